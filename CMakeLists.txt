@@ -1,0 +1,22 @@
+cmake_minimum_required(VERSION 3.25)
+project(
+  Bocage
+  VERSION 0.1.0
+  DESCRIPTION "Learns to recognise your own objects, and finds similar images"
+  LANGUAGES C CXX)
+
+option(BOCAGE_BUILD_TESTS "Build the tests and benchmarks" ON)
+option(BOCAGE_WERROR "Treat compiler warnings as errors" OFF)
+
+include(cmake/Toolchain.cmake)
+include(cmake/Dependencies.cmake)
+
+foreach(folder core proto imaging store rpc coordinator worker client cli)
+  add_subdirectory(${folder})
+endforeach()
+
+if(BOCAGE_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+  add_subdirectory(bench)
+endif()

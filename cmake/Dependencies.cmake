@@ -1,0 +1,21 @@
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(OpenSSL REQUIRED)
+find_package(Protobuf REQUIRED)
+foreach(package absl CLI11 fmt gRPC hwy nlohmann_json RocksDB spdlog)
+  find_package(${package} CONFIG REQUIRED)
+endforeach()
+pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips-cpp)
+
+# Debian ships OpenCV's CMake package only with all of OpenCV, a gigabyte; we need two modules.
+find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
+find_library(OPENCV_CORE opencv_core REQUIRED)
+find_library(OPENCV_IMGPROC opencv_imgproc REQUIRED)
+add_library(OpenCV::imgproc INTERFACE IMPORTED)
+target_include_directories(OpenCV::imgproc INTERFACE ${OPENCV_INCLUDE_DIR})
+target_link_libraries(OpenCV::imgproc INTERFACE ${OPENCV_IMGPROC} ${OPENCV_CORE})
+
+if(BOCAGE_BUILD_TESTS)
+  find_package(GTest CONFIG REQUIRED)
+  find_package(benchmark CONFIG REQUIRED)
+endif()

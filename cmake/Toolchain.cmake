@@ -1,0 +1,31 @@
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+
+# A fused multiply-add rounds once where other targets round twice, and models must not differ.
+add_compile_options(-ffp-contract=off)
+
+# Every library that is loaded adds to the start-up of every command.
+add_link_options(LINKER:--as-needed)
+
+# Gives a target the project's include root and warnings.
+function(bocage_configure target)
+  target_include_directories(${target} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_compile_options(
+    ${target} PRIVATE -Wall -Wextra -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual
+                      -Wno-missing-field-initializers $<$<BOOL:${BOCAGE_WERROR}>:-Werror>)
+endfunction()
+
+# bocage_library(NAME SOURCES ... PUBLIC ... PRIVATE ...) defines the library bocage_NAME.
+function(bocage_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(bocage_${name} STATIC ${arg_SOURCES})
+  bocage_configure(bocage_${name})
+  target_link_libraries(bocage_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()

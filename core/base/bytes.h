@@ -1,0 +1,121 @@
+// The encoding of models and signatures: little-endian fields with no padding. Fingerprints hash
+// these bytes, so unlike protobuf's they must never vary.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <span>
+#include <string>
+#include <string_view>
+#include <type_traits>
+#include <vector>
+
+#include "core/base/status.h"
+
+namespace bocage {
+
+static_assert(std::endian::native == std::endian::little);
+
+// A type whose bytes in memory are its encoding.
+template <typename T>
+concept Packed = std::has_unique_object_representations_v<T> || std::is_same_v<T, float>;
+
+class ByteWriter {
+ public:
+  template <Packed T>
+  void Put(const T& value) {
+    bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+  }
+
+  template <Packed T>
+  void PutVector(const std::vector<T>& values) {
+    Put(static_cast<uint32_t>(values.size()));
+    bytes_.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(T));
+  }
+
+  void PutString(std::string_view text) {
+    Put(static_cast<uint32_t>(text.size()));
+    bytes_.append(text);
+  }
+
+  std::string Take() && { return std::move(bytes_); }
+
+ private:
+  std::string bytes_;
+};
+
+// Reads untrusted bytes. After the first failure every read gives zero or nothing, so a parser
+// reads and checks in a straight line, and asks Finish() once.
+class ByteReader {
+ public:
+  explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
+
+  template <Packed T>
+  T Get() {
+    T value{};
+    const std::string_view bytes = Take(sizeof value);
+    if (ok_) std::memcpy(&value, bytes.data(), sizeof value);
+    return value;
+  }
+
+  // The length of a list whose items take at least `item_size` bytes each.
+  uint32_t GetCount(size_t item_size) {
+    const auto count = Get<uint32_t>();
+    return Require(count <= rest_.size() / item_size) ? count : 0;
+  }
+
+  template <Packed T>
+  std::vector<T> GetVector() {
+    std::vector<T> values(GetCount(sizeof(T)));
+    const std::string_view bytes = Take(values.size() * sizeof(T));
+    if (!bytes.empty()) std::memcpy(values.data(), bytes.data(), bytes.size());
+    return values;
+  }
+
+  std::string_view GetString() { return Take(GetCount(1)); }
+
+  // Fails the read unless `condition` holds. Returns whether all is well so far.
+  bool Require(bool condition) {
+    ok_ = ok_ && condition;
+    return ok_;
+  }
+
+  bool ok() const { return ok_; }
+
+  // Succeeds if every read and check did, and no byte is left.
+  Status Finish(std::string_view what) const {
+    if (ok_ && rest_.empty()) return OkStatus();
+    return Error(Code::kDataLoss, "the {} is damaged or cut short", what);
+  }
+
+ private:
+  std::string_view Take(size_t size) {
+    if (!Require(size <= rest_.size())) return {};
+    const std::string_view taken = rest_.substr(0, size);
+    rest_.remove_prefix(size);
+    return taken;
+  }
+
+  std::string_view rest_;
+  bool ok_ = true;
+};
+
+// The bytes of anything with a Write(ByteWriter&).
+template <typename T>
+std::string Encode(const T& value) {
+  ByteWriter writer;
+  value.Write(writer);
+  return std::move(writer).Take();
+}
+
+// The reverse, through T::Read(ByteReader&, context...). `what` names the thing in an error.
+template <typename T, typename... Context>
+StatusOr<T> Decode(std::string_view bytes, std::string_view what, const Context&... context) {
+  ByteReader reader(bytes);
+  T value = T::Read(reader, context...);
+  RETURN_IF_ERROR(reader.Finish(what));
+  return value;
+}
+
+}  // namespace bocage

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "core/base/bytes.h"
+
+namespace bocage {
+
+// Upright 8-bit pixels, row after row: grey, or interleaved sRGB.
+struct Picture {
+  Picture() = default;
+  Picture(int columns, int rows, int channel_count = 1)
+      : width(columns),
+        height(rows),
+        channels(channel_count),
+        pixels(static_cast<size_t>(columns) * rows * channel_count) {}
+
+  uint8_t* Row(int y) { return pixels.data() + static_cast<size_t>(y) * width * channels; }
+  const uint8_t* Row(int y) const {
+    return pixels.data() + static_cast<size_t>(y) * width * channels;
+  }
+
+  void Write(ByteWriter& writer) const;
+  static Picture Read(ByteReader& reader);
+
+  bool operator==(const Picture&) const = default;
+
+  int width = 0;
+  int height = 0;
+  int channels = 1;
+  std::vector<uint8_t> pixels;
+};
+
+// Rec. 601 luma.
+Picture ToGrey(const Picture& picture);
+
+// Whether the picture shows nothing: one tone, give or take sensor noise.
+bool IsBlank(const Picture& picture);
+
+}  // namespace bocage

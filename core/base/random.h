@@ -1,0 +1,58 @@
+// Random numbers that are the same on every machine, which the standard distributions are not.
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <initializer_list>
+#include <span>
+#include <utility>
+
+namespace bocage {
+
+// Keeps the streams of one seed apart. Models depend on these values.
+enum class Purpose : uint8_t {
+  kExampleOrder = 1,
+  kCodePatches = 2,
+  kCandidateSubset = 3,
+  kNode = 4,
+};
+
+// SplitMix64 (Steele, Lea and Flood), keyed so that no draw depends on the order of other work.
+class Random {
+ public:
+  Random(uint64_t seed, Purpose purpose, std::initializer_list<uint64_t> key = {}) : state_(seed) {
+    state_ = Next() ^ static_cast<uint64_t>(purpose);
+    for (const uint64_t part : key) state_ = Next() ^ part;
+  }
+
+  uint64_t Next() {
+    uint64_t z = state_ += 0x9e3779b97f4a7c15;
+    z = (z ^ (z >> 30)) * 0xbf58476d1ce4e5b9;
+    z = (z ^ (z >> 27)) * 0x94d049bb133111eb;
+    return z ^ (z >> 31);
+  }
+
+  // From 0 to bound - 1, for a bound under 2^31.
+  int Below(size_t bound) { return static_cast<int>(((Next() >> 32) * bound) >> 32); }
+
+  // From low to high, both included.
+  int Between(int low, int high) { return low + Below(high - low + 1); }
+
+  // Moves a random choice of `count` items, in random order, to the front, and returns them.
+  template <typename T>
+  std::span<T> Choose(std::span<T> items, size_t count) {
+    count = std::min(count, items.size());
+    for (size_t i = 0; i < count; ++i) std::swap(items[i], items[i + Below(items.size() - i)]);
+    return items.first(count);
+  }
+
+  template <typename T>
+  void Shuffle(std::span<T> items) {
+    Choose(items, items.size());
+  }
+
+ private:
+  uint64_t state_;
+};
+
+}  // namespace bocage

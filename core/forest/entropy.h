@@ -1,0 +1,33 @@
+// Shannon entropy in integers, so that the best split is the same on every machine.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace bocage {
+
+// The most samples that one split may be scored on.
+inline constexpr int kMostScoredSamples = 4096;
+
+// n log2(n), in units of 2^-12, for n from 0 to kMostScoredSamples.
+std::span<const int32_t> NLogN();
+
+// Scores many candidate splits of one node at once, a class at a time.
+class SplitScores {
+ public:
+  void Reset(size_t candidates);
+
+  // Adds a class of `samples`, of which yes[i] answer "yes" to candidate i.
+  void AddClass(int samples, std::span<const uint16_t> yes);
+
+  // The first of the candidates that leave least entropy, or -1 if none splits the samples.
+  int Best() const;
+
+ private:
+  int samples_ = 0;
+  std::vector<int32_t> yes_;
+  std::vector<int32_t> class_terms_;
+};
+
+}  // namespace bocage

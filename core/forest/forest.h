@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstdint>
+#include <vector>
+
+#include "core/base/bytes.h"
+#include "core/base/picture.h"
+
+namespace bocage {
+
+struct Verdict {
+  std::vector<float> confidences;  // One for each class; they add up to one.
+  bool unknown = false;            // The picture is like nothing that the forest was trained on.
+};
+
+// Where in a picture a forest found its reasons.
+struct Evidence {
+  struct Vertex {
+    float x;  // As a share of the picture's width.
+    float y;
+    int parent;  // The vertex that this one is tied to, or -1.
+  };
+  using Instance = std::vector<Vertex>;
+
+  std::vector<Instance> instances;  // Of one graph.
+};
+
+// A trained classifier. Immutable, and safe to use from many threads.
+class Forest {
+ public:
+  // Stored in models.
+  enum class Kind : uint8_t { kJedynakFleuret = 1 };
+
+  virtual ~Forest() = default;
+
+  virtual Kind kind() const = 0;
+  virtual int tree_count() const = 0;
+
+  // Classify and Explain take pictures stretched to a square of this side.
+  virtual int side() const = 0;
+
+  virtual Verdict Classify(const Picture& picture) const = 0;
+  virtual Evidence Explain(const Picture& picture, int label) const = 0;
+
+  virtual void Write(ByteWriter& writer) const = 0;
+};
+
+}  // namespace bocage

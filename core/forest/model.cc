@@ -1,0 +1,62 @@
+#include "core/forest/model.h"
+
+#include <array>
+
+#include "core/base/digest.h"
+#include "core/forest/paper/forest.h"
+
+namespace bocage {
+namespace {
+
+using Magic = std::array<char, 8>;
+constexpr Magic kMagic = {'B', 'O', 'C', 'A', 'G', 'E', '\r', '\n'};
+constexpr uint32_t kFormatVersion = 1;
+constexpr size_t kDigestSize = 32;
+
+std::unique_ptr<const Forest> ReadForest(ByteReader& reader, int class_count) {
+  switch (reader.Get<Forest::Kind>()) {
+    case Forest::Kind::kJedynakFleuret:
+      return std::make_unique<paper::Forest>(paper::Forest::Read(reader, class_count));
+  }
+  reader.Require(false);
+  return nullptr;
+}
+
+}  // namespace
+
+std::string Model::Serialize() const {
+  ByteWriter writer;
+  writer.Put(kMagic);
+  writer.Put(kFormatVersion);
+  writer.Put(static_cast<uint32_t>(labels.size()));
+  for (const std::string& label : labels) writer.PutString(label);
+  writer.Put(forest->kind());
+  forest->Write(writer);
+  std::string bytes = std::move(writer).Take();
+  bytes += Digest(bytes);
+  return bytes;
+}
+
+StatusOr<Model> Model::Parse(std::string_view bytes) {
+  ByteReader reader(bytes);
+  if (reader.Get<Magic>() != kMagic) return Error(Code::kDataLoss, "this is not a Bocage model");
+  if (const auto version = reader.Get<uint32_t>(); version > kFormatVersion) {
+    return Error(Code::kFailedPrecondition,
+                 "the model has format version {}, and this Bocage reads up to version {}; "
+                 "upgrade Bocage",
+                 version, kFormatVersion);
+  }
+  reader.Require(bytes.size() > kDigestSize &&
+                 bytes.ends_with(Digest(bytes.substr(0, bytes.size() - kDigestSize))));
+  Model model;
+  const uint32_t class_count = reader.GetCount(sizeof(uint32_t));
+  if (reader.Require(class_count >= 2 && class_count <= kMostClasses)) {
+    for (uint32_t i = 0; i < class_count; ++i) model.labels.emplace_back(reader.GetString());
+    model.forest = ReadForest(reader, static_cast<int>(class_count));
+  }
+  reader.Get<std::array<char, kDigestSize>>();
+  RETURN_IF_ERROR(reader.Finish("model"));
+  return model;
+}
+
+}  // namespace bocage

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/base/status.h"
+#include "core/forest/forest.h"
+
+namespace bocage {
+
+inline constexpr int kMostClasses = 2000;
+
+// A forest and the names of its classes. docs/storage.md describes the bytes.
+struct Model {
+  std::string Serialize() const;
+  static StatusOr<Model> Parse(std::string_view bytes);
+
+  std::vector<std::string> labels;
+  std::unique_ptr<const Forest> forest;
+};
+
+}  // namespace bocage

@@ -1,0 +1,118 @@
+#include "core/forest/paper/arrangement.h"
+
+#include <cstdlib>
+#include <limits>
+#include <utility>
+
+namespace bocage::paper {
+namespace {
+
+constexpr uint64_t Bit(int vertex) { return uint64_t{1} << vertex; }
+
+// Removes a vertex from a set, and returns whether it was there.
+bool Take(uint64_t& set, int vertex) {
+  return (std::exchange(set, set & ~Bit(vertex)) & Bit(vertex)) != 0;
+}
+
+}  // namespace
+
+void Arrangement::Reset(const CodeSets& picture) {
+  picture_ = &picture;
+  vertices_.clear();
+  focus_ = 0;
+  news_for_parent_ = news_from_parent_ = outlined_ = 0;
+}
+
+bool Arrangement::Ask(Query query) {
+  const PixelSet& targets = (*picture_)[CodeOf(query.relation)];
+  const Sector sector = SectorOf(query.relation);
+  PixelSet viewers;
+  FindViewers(targets, sector, viewers);
+  if (vertices_.empty()) {
+    if (!Overlap((*picture_)[query.from], viewers)) return false;
+    vertices_.push_back({.domain = &(*picture_)[query.from], .parent = -1});
+  } else if (!Overlap(*vertices_[query.from].domain, viewers) ||
+             !Overlap(Domain(query.from), viewers)) {
+    // Domains only shrink, so a stale one can already say "no".
+    return false;
+  }
+  const int added = size();
+  vertices_.push_back({.domain = &targets, .parent = focus_, .sector = sector});
+  Restrict(focus_, viewers, added);
+  vertices_[focus_].children |= Bit(added);
+  news_from_parent_ |= Bit(added);
+  return true;
+}
+
+const PixelSet& Arrangement::Domain(int vertex) {
+  MoveFocus(vertex);
+  return *vertices_[vertex].domain;
+}
+
+const Outline& Arrangement::OutlineOf(int vertex) {
+  const PixelSet& domain = Domain(vertex);
+  Outline& outline = WorkspaceOf(vertex).outline;
+  if ((outlined_ & Bit(vertex)) == 0) TraceOutline(domain, outline);
+  outlined_ |= Bit(vertex);
+  return outline;
+}
+
+Arrangement::Workspace& Arrangement::WorkspaceOf(int vertex) {
+  while (std::ssize(workspaces_) <= vertex) workspaces_.push_back(std::make_unique<Workspace>());
+  return *workspaces_[vertex];
+}
+
+void Arrangement::MoveFocus(int vertex) {
+  // A parent comes before its children, so the later of two vertices is never above the other.
+  for (; focus_ > vertex; focus_ = parent(focus_)) {
+    if (Take(news_for_parent_, focus_)) Revise(parent(focus_), focus_, vertices_[focus_].sector);
+  }
+  if (focus_ == vertex) return;
+  MoveFocus(parent(vertex));
+  if (Take(news_from_parent_, vertex)) Revise(vertex, focus_, vertices_[vertex].sector.Reversed());
+  focus_ = vertex;
+}
+
+void Arrangement::Revise(int vertex, int source, Sector towards_source) {
+  PixelSet viewers;
+  FindViewers(*vertices_[source].domain, towards_source, viewers);
+  Restrict(vertex, viewers, source);
+}
+
+void Arrangement::Restrict(int vertex, const PixelSet& allowed, int source) {
+  PixelSet& domain = WorkspaceOf(vertex).domain;
+  if (!Narrow(*std::exchange(vertices_[vertex].domain, &domain), allowed, domain)) return;
+  // The pixels lost were partners of none in `source`, so it alone need not hear of them.
+  if (source != parent(vertex)) news_for_parent_ |= Bit(vertex);
+  news_from_parent_ |= vertices_[vertex].children & ~Bit(source);
+  outlined_ &= ~Bit(vertex);
+}
+
+std::vector<Pixel> Arrangement::InstanceFrom(Pixel first) {
+  // Edges of about this length can be told apart when drawn.
+  constexpr int kLegibleLength = 24;
+  std::vector<Pixel> instance = {first};
+  for (int vertex = 1; vertex < size(); ++vertex) {
+    const Pixel from = instance[parent(vertex)];
+    PixelSet origin{};
+    origin.Insert(from.x, from.y);
+    PixelSet choices;
+    FindViewers(origin, vertices_[vertex].sector.Reversed(), choices);
+    Narrow(choices, Domain(vertex), choices);
+    Pixel best{};
+    int least_gap = std::numeric_limits<int>::max();
+    for (int y = 0; y < kSide; ++y) {
+      for (int x = 0; x < kSide; ++x) {
+        const int gap = std::abs(std::abs(x - from.x) + std::abs(y - from.y) - kLegibleLength);
+        if (gap < least_gap && choices.Contains(x, y)) {
+          least_gap = gap;
+          best = {x, y};
+        }
+      }
+    }
+    instance.push_back(best);
+  }
+  return instance;
+}
+
+}  // namespace bocage::paper

@@ -1,0 +1,100 @@
+#include "core/forest/paper/forest.h"
+
+#include <algorithm>
+#include <memory>
+
+#include "core/codes/pixel_coder.h"
+
+namespace bocage::paper {
+namespace {
+
+// The paper has no way to say "none of these"; we take a scattered vote to mean it.
+constexpr float kLeastShareOfKnown = 0.2F;
+constexpr int kInstancesShown = 6;
+
+std::vector<Pixel> PixelsOf(const PixelSet& set) {
+  std::vector<Pixel> pixels;
+  for (int y = 0; y < kSide; ++y) {
+    for (int x = 0; x < kSide; ++x) {
+      if (set.Contains(x, y)) pixels.push_back({x, y});
+    }
+  }
+  return pixels;
+}
+
+Evidence::Instance Describe(Arrangement& arrangement, Pixel first) {
+  Evidence::Instance instance;
+  for (const Pixel pixel : arrangement.InstanceFrom(first)) {
+    instance.push_back({.x = (static_cast<float>(pixel.x) + 0.5F) / kSide,
+                        .y = (static_cast<float>(pixel.y) + 0.5F) / kSide,
+                        .parent = arrangement.parent(static_cast<int>(instance.size()))});
+  }
+  return instance;
+}
+
+}  // namespace
+
+Forest Forest::Read(ByteReader& reader, int class_count) {
+  const CodeTree code_tree = CodeTree::Read(reader);
+  return {class_count, code_tree, Trees::Read(reader, class_count)};
+}
+
+void Forest::Write(ByteWriter& writer) const {
+  code_tree_.Write(writer);
+  trees_.Write(writer);
+}
+
+const CodeSets& Forest::Recode(const Picture& picture) const {
+  thread_local PixelCoder coder;
+  thread_local const auto sets = std::make_unique<CodeSets>();
+  SplitByCode(coder.Apply(code_tree_, ToGrey(picture)), *sets);
+  return *sets;
+}
+
+Verdict Forest::Classify(const Picture& picture) const {
+  const CodeSets& sets = Recode(picture);
+  thread_local Arrangement arrangement;
+  std::vector<float> votes(class_count_);
+  for (const Tree& tree : trees_.trees) {
+    arrangement.Reset(sets);
+    const std::span<const Tree::Share> leaf = tree.Walk(arrangement);
+    float pictures = 0;
+    for (const Tree::Share share : leaf) pictures += static_cast<float>(share.pictures);
+    for (const Tree::Share share : leaf) {
+      votes[share.label] += static_cast<float>(share.pictures) / pictures;
+    }
+  }
+  for (float& vote : votes) vote /= static_cast<float>(tree_count());
+  const bool unknown = std::ranges::max(votes) < kLeastShareOfKnown || IsBlank(picture);
+  return {.confidences = std::move(votes), .unknown = unknown};
+}
+
+Evidence Forest::Explain(const Picture& picture, int label) const {
+  // Shows the graph of the leaf that most training pictures of this label reached too.
+  const CodeSets& sets = Recode(picture);
+  Arrangement arrangement;
+  const Tree* best = nullptr;
+  int most_pictures = 0;
+  for (const Tree& tree : trees_.trees) {
+    arrangement.Reset(sets);
+    for (const Tree::Share share : tree.Walk(arrangement)) {
+      if (share.label == label && share.pictures > most_pictures && arrangement.size() > 0) {
+        most_pictures = share.pictures;
+        best = &tree;
+      }
+    }
+  }
+  Evidence evidence;
+  if (best == nullptr) return evidence;
+  arrangement.Reset(sets);
+  best->Walk(arrangement);
+  const std::vector<Pixel> starts = PixelsOf(arrangement.Domain(0));
+  const size_t shown = std::min<size_t>(kInstancesShown, starts.size());
+  for (size_t i = 0; i < shown; ++i) {
+    evidence.instances.push_back(
+        Describe(arrangement, starts[(2 * i + 1) * starts.size() / (2 * shown)]));
+  }
+  return evidence;
+}
+
+}  // namespace bocage::paper

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <utility>
+
+#include "core/codes/code_tree.h"
+#include "core/forest/forest.h"
+#include "core/forest/paper/tree.h"
+
+namespace bocage::paper {
+
+// Jedynak and Fleuret's classifier: the mean of the distributions in the leaves reached.
+class Forest final : public bocage::Forest {
+ public:
+  Forest(int class_count, const CodeTree& code_tree, Trees trees)
+      : class_count_(class_count), code_tree_(code_tree), trees_(std::move(trees)) {}
+
+  static Forest Read(ByteReader& reader, int class_count);
+
+  Kind kind() const override { return Kind::kJedynakFleuret; }
+  int side() const override { return kSide; }
+  int tree_count() const override { return static_cast<int>(trees_.trees.size()); }
+  Verdict Classify(const Picture& picture) const override;
+  Evidence Explain(const Picture& picture, int label) const override;
+  void Write(ByteWriter& writer) const override;
+
+ private:
+  // Valid until this thread's next call.
+  const CodeSets& Recode(const Picture& picture) const;
+
+  int class_count_;
+  CodeTree code_tree_;
+  Trees trees_;
+};
+
+}  // namespace bocage::paper
