@@ -1,0 +1,84 @@
+#include "imaging/draw.h"
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <opencv2/imgproc.hpp>
+
+#include "imaging/opencv.h"
+#include "imaging/resize.h"
+
+namespace bocage::imaging {
+namespace {
+
+constexpr int kCanvasSide = 512;
+
+// Successive colours are far apart on the colour wheel.
+cv::Vec3b DistinctColour(int index) {
+  cv::Mat3b colour(1, 1, cv::Vec3b(index * 69 % 180, index % 3 == 2 ? 130 : 220, 255));
+  cv::cvtColor(colour, colour, cv::COLOR_HSV2RGB);
+  return colour(0);
+}
+
+// The picture enlarged, grey and dimmed, so that marks stand out.
+Picture Canvas(const Picture& picture) {
+  const Picture grey = ResizeToFit(ToGrey(picture), kCanvasSide);
+  Picture canvas(grey.width, grey.height, 3);
+  cv::cvtColor(AsMat(grey) * 0.7, AsMat(canvas), cv::COLOR_GRAY2RGB);
+  return canvas;
+}
+
+cv::Point At(const Picture& canvas, float x, float y) {
+  return {static_cast<int>(x * static_cast<float>(canvas.width)),
+          static_cast<int>(y * static_cast<float>(canvas.height))};
+}
+
+void DrawInstance(const Evidence::Instance& instance, const cv::Scalar& colour, Picture& canvas) {
+  cv::Mat mat = AsMat(canvas);
+  for (const auto [x, y, parent] : instance) {
+    if (parent < 0) continue;
+    cv::line(mat, At(canvas, x, y), At(canvas, instance[parent].x, instance[parent].y), colour, 2,
+             cv::LINE_AA);
+  }
+  for (const Evidence::Vertex vertex : instance) {
+    const cv::Point centre = At(canvas, vertex.x, vertex.y);
+    cv::circle(mat, centre, 5, colour, cv::FILLED, cv::LINE_AA);
+    cv::circle(mat, centre, 5, cv::Scalar::all(0), 1, cv::LINE_AA);
+  }
+}
+
+}  // namespace
+
+Picture DrawCodes(const Picture& codes) {
+  std::array<int, 256> counts{};
+  for (const uint8_t code : codes.pixels) ++counts[code];
+  cv::Mat3b palette(256, 1);
+  for (int code = 0; code < palette.rows; ++code) palette(code) = DistinctColour(code);
+  palette(static_cast<int>(std::ranges::max_element(counts) - counts.begin())) = {24, 24, 24};
+  Picture drawing(codes.width, codes.height, 3);
+  cv::applyColorMap(AsMat(codes), AsMat(drawing), palette);
+  return drawing;
+}
+
+Picture DrawPoints(const Picture& picture, std::span<const Peak> points) {
+  Picture canvas = Canvas(picture);
+  for (size_t rank = points.size(); rank-- > 0;) {
+    const float x = (static_cast<float>(points[rank].x) + 0.5F) / static_cast<float>(picture.width);
+    const float y =
+        (static_cast<float>(points[rank].y) + 0.5F) / static_cast<float>(picture.height);
+    const double weakness = static_cast<double>(rank) / static_cast<double>(points.size());
+    cv::circle(AsMat(canvas), At(canvas, x, y), 1, {255, 240 * (1 - weakness), 0}, cv::FILLED,
+               cv::LINE_AA);
+  }
+  return canvas;
+}
+
+Picture DrawEvidence(const Picture& picture, const Evidence& evidence) {
+  Picture canvas = Canvas(picture);
+  for (int i = 0; i < std::ssize(evidence.instances); ++i) {
+    DrawInstance(evidence.instances[i], DistinctColour(i), canvas);
+  }
+  return canvas;
+}
+
+}  // namespace bocage::imaging

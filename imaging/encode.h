@@ -1,0 +1,19 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/base/picture.h"
+#include "core/base/status.h"
+
+namespace bocage::imaging {
+
+std::string EncodePng(const Picture& picture);
+std::string EncodeJpeg(const Picture& picture, int quality);
+
+// The form in which a database keeps a picture, and workers receive it: exact if it is small, else
+// a JPEG of high quality. It holds pixels alone, none of the original's metadata.
+std::string PackPicture(const Picture& picture);
+StatusOr<Picture> UnpackPicture(std::string_view packed);
+
+}  // namespace bocage::imaging

@@ -1,0 +1,28 @@
+// Resource names, such as collections/parts/models/3.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "core/base/status.h"
+
+namespace bocage::rpc {
+
+inline constexpr std::string_view kModels = "models";
+inline constexpr std::string_view kTrainingRuns = "trainingRuns";
+
+// A model or a training run.
+struct Numbered {
+  std::string collection;
+  int number;
+};
+
+std::string CollectionName(std::string_view collection);
+std::string NumberedName(std::string_view collection, std::string_view kind, int number);
+
+// These fail with INVALID_ARGUMENT.
+Status CheckCollectionId(std::string_view collection);
+StatusOr<std::string> ParseCollectionName(std::string_view name);
+StatusOr<Numbered> ParseNumberedName(std::string_view name, std::string_view kind);
+
+}  // namespace bocage::rpc
