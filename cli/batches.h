@@ -1,0 +1,68 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "cli/files.h"
+#include "cli/image_files.h"
+#include "cli/output.h"
+#include "cli/progress_bar.h"
+#include "rpc/errors.h"
+#include "rpc/limits.h"
+
+namespace bocage::cli {
+
+// The files of one call, and their bytes.
+struct FileBatch {
+  std::vector<const ImageFile*> files;
+  std::vector<std::string> contents;
+};
+
+// Reads files, and passes them to `call` in batches, with a progress bar. `call` returns a message
+// with an `error` field for each file. `take` then gets every file, in order, with its message or
+// the reason that it has none, which has been reported. A call that fails ends everything.
+template <typename Item, typename Call, typename Take>
+Status SendInBatches(std::span<const ImageFile> files, const std::string& activity, Output& output,
+                     Call call, Take take) {
+  constexpr size_t kMostFiles = 256;
+  constexpr size_t kEnoughBytes = 48'000'000;
+  static_assert(rpc::kMostFileBytes + 1.5 * kEnoughBytes < rpc::kMostMessageBytes);
+
+  ProgressBar progress(activity);
+  for (size_t done = 0; done < files.size();) {
+    progress.Show(static_cast<int64_t>(done), std::ssize(files));
+    FileBatch batch;
+    std::vector<Status> reads;
+    for (size_t bytes = 0;
+         bytes < kEnoughBytes && reads.size() < kMostFiles && done + reads.size() < files.size();) {
+      const ImageFile& file = files[done + reads.size()];
+      StatusOr<std::string> content = ReadFile(file.path);
+      reads.push_back(content.status());
+      if (!content.ok()) continue;
+      bytes += content->size();
+      batch.files.push_back(&file);
+      batch.contents.push_back(*std::move(content));
+    }
+    const size_t sent = batch.files.size();
+    ASSIGN_OR_RETURN(google::protobuf::RepeatedPtrField<Item> items, call(std::move(batch)));
+    if (std::cmp_not_equal(items.size(), sent)) {
+      return Error(Code::kInternal, "the server gave {} answers for {} images", items.size(), sent);
+    }
+    auto next = items.begin();
+    for (const Status& read : reads) {
+      const ImageFile& file = files[done++];
+      StatusOr<Item> item = read.ok() ? StatusOr<Item>(std::move(*next++)) : read;
+      if (item.ok() && item->has_error()) item = rpc::FromProto(item->error());
+      if (!item.ok()) output.Fail(fmt::format("{}: {}", file.Name(), MessageOf(item.status())));
+      RETURN_IF_ERROR(take(file, item));
+    }
+  }
+  return OkStatus();
+}
+
+template <typename Item>
+using BatchAnswer = StatusOr<google::protobuf::RepeatedPtrField<Item>>;
+
+}  // namespace bocage::cli

@@ -1,0 +1,114 @@
+#include "cli/commands/classify.h"
+
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "cli/batches.h"
+#include "cli/text.h"
+
+namespace bocage::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Mirrors the images' folders, under names that no photo has and no two images share.
+class ExplanationFolder {
+ public:
+  explicit ExplanationFolder(fs::path folder) : folder_(std::move(folder)) {}
+
+  StatusOr<fs::path> Save(const ImageFile& file, std::string_view png) {
+    const std::string stem = folder_ / fs::path(file.relative).replace_extension();
+    fs::path path = stem + ".explained.png";
+    for (int copy = 2; !used_.insert(path).second; ++copy) {
+      path = fmt::format("{}.explained-{}.png", stem, copy);
+    }
+    RETURN_IF_ERROR(WriteFile(path, png));
+    return path;
+  }
+
+ private:
+  fs::path folder_;
+  std::set<fs::path> used_;
+};
+
+Json AsJson(const ImageFile& file, const std::string& model, const v1::Classification& answer) {
+  Json top = Json::array();
+  for (const v1::Guess& guess : answer.top()) {
+    top.push_back({{"label", guess.label()}, {"confidence", Rounded(guess.confidence())}});
+  }
+  return {{"image", file.Name()},
+          {"label", answer.label()},
+          {"confidence", Rounded(answer.confidence())},
+          {"unknown", answer.unknown()},
+          {"top", top},
+          {"model", model}};
+}
+
+std::vector<std::string> AsRow(const ImageFile& file, const v1::Classification& answer) {
+  constexpr float kWorthShowing = 0.01F;
+  std::string others;
+  for (int i = 1; i < answer.top_size() && answer.top(i).confidence() >= kWorthShowing; ++i) {
+    others += fmt::format("{}{} {}", i > 1 ? ", " : "", answer.top(i).label(),
+                          Percent(answer.top(i).confidence()));
+  }
+  return {file.Name(),
+          answer.unknown() ? fmt::format("unknown (nearest: {})", answer.label()) : answer.label(),
+          Percent(answer.confidence()), others};
+}
+
+}  // namespace
+
+Status ClassifyFiles(const Common& common, std::span<const ImageFile> files,
+                     const v1::ClassifyOptions& options, Output& output,
+                     const ClassifiedFile& classified) {
+  ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kRead));
+  std::string model;
+  const auto call = [&](FileBatch batch) -> BatchAnswer<v1::Classification> {
+    ASSIGN_OR_RETURN(auto response,
+                     session.client().BatchClassify(std::move(batch.contents), options));
+    model = response.model();
+    return std::move(*response.mutable_classifications());
+  };
+  return SendInBatches<v1::Classification>(
+      files, "Classifying", output, call,
+      [&](const ImageFile& file, const auto& answer) { return classified(file, model, answer); });
+}
+
+Status Classify(const ClassifyOptions& options, const Common& common, Output& output) {
+  const std::vector<ImageFile> files = FindImages(options.paths, output);
+  if (files.empty()) return OkStatus();
+  v1::ClassifyOptions asked;
+  asked.set_top(options.top);
+  asked.set_explain(!options.explain.empty());
+  ExplanationFolder explanations(options.explain);
+  Table table{.columns = {{"image"}, {"label"}, {"confidence", true}, {"other guesses"}}};
+
+  const auto show = [&](const ImageFile& file, const std::string& model,
+                        const StatusOr<v1::Classification>& answer) -> Status {
+    if (!answer.ok()) {
+      if (output.json()) {
+        output.PrintJson({{"image", file.Name()}, {"error", MessageOf(answer.status())}});
+      }
+      return OkStatus();
+    }
+    Json object = AsJson(file, model, *answer);
+    if (asked.explain()) {
+      ASSIGN_OR_RETURN(const fs::path path, explanations.Save(file, answer->explanation()));
+      object["explanation"] = AsText(path);
+    }
+    if (output.json()) {
+      output.PrintJson(object);
+    } else {
+      table.rows.push_back(AsRow(file, *answer));
+    }
+    return OkStatus();
+  };
+  Status status = ClassifyFiles(common, files, asked, output, show);
+  output.PrintTable(table);
+  if (asked.explain() && !table.rows.empty()) {
+    output.Note(fmt::format("The evidence is drawn in {}.", AsText(options.explain)));
+  }
+  return status;
+}
+
+}  // namespace bocage::cli

@@ -1,0 +1,20 @@
+// The part of `classify` that `evaluate` shares.
+#pragma once
+
+#include <functional>
+#include <span>
+#include <string>
+
+#include "cli/commands/commands.h"
+#include "cli/image_files.h"
+
+namespace bocage::cli {
+
+using ClassifiedFile = std::function<Status(const ImageFile& file, const std::string& model,
+                                            const StatusOr<v1::Classification>& answer)>;
+
+Status ClassifyFiles(const Common& common, std::span<const ImageFile> files,
+                     const v1::ClassifyOptions& options, Output& output,
+                     const ClassifiedFile& classified);
+
+}  // namespace bocage::cli

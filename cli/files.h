@@ -1,0 +1,17 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "core/base/status.h"
+
+namespace bocage::cli {
+
+// Refuses a file past the size that can be sent. An error does not name the file.
+StatusOr<std::string> ReadFile(const std::filesystem::path& path);
+
+// Makes the file's folder if need be.
+Status WriteFile(const std::filesystem::path& path, std::string_view bytes);
+
+}  // namespace bocage::cli

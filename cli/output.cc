@@ -1,0 +1,64 @@
+#include "cli/output.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cmath>
+#include <nlohmann/json.hpp>
+
+#include "cli/progress_bar.h"
+#include "cli/text.h"
+
+namespace bocage::cli {
+
+void Output::PrintJson(const Json& object) {
+  Write(stdout, object.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+void Output::PrintLine(std::string_view line) { Write(stdout, Printable(line)); }
+
+void Output::PrintTable(const Table& table) {
+  if (table.rows.empty()) return;
+  std::vector<std::vector<std::string>> lines(1);
+  for (const Table::Column& column : table.columns) lines[0].push_back(column.heading);
+  lines.insert(lines.end(), table.rows.begin(), table.rows.end());
+  std::vector<size_t> widths(table.columns.size());
+  for (std::vector<std::string>& cells : lines) {
+    for (size_t i = 0; i < cells.size(); ++i) {
+      cells[i] = Printable(cells[i]);
+      widths[i] = std::max(widths[i], DisplayWidth(cells[i]));
+    }
+  }
+  for (const std::vector<std::string>& cells : lines) {
+    std::string line;
+    for (size_t i = 0; i < cells.size(); ++i) {
+      line += table.columns[i].numeric ? fmt::format("{:>{}}  ", cells[i], widths[i])
+                                       : fmt::format("{:<{}}  ", cells[i], widths[i]);
+    }
+    Write(stdout, line.erase(line.find_last_not_of(' ') + 1));
+  }
+}
+
+void Output::Note(std::string_view remark) { Write(stderr, Printable(remark)); }
+
+void Output::Fail(std::string_view message) {
+  Note(fmt::format("bocage: {}", message));
+  failed_ = true;
+}
+
+bool Output::Finish() {
+  if (std::ferror(stdout) != 0) Fail("cannot write the results to standard output");
+  return !failed_;
+}
+
+// NOLINTNEXTLINE(readability-convert-member-functions-to-static): all printing goes through here.
+void Output::Write(std::FILE* stream, std::string_view line) {
+  ProgressBar::Erase();
+  const std::string whole = fmt::format("{}\n", line);
+  std::fwrite(whole.data(), 1, whole.size(), stream);
+  std::fflush(stream);
+}
+
+double Rounded(double value) { return std::round(value * 1e6) / 1e6; }
+
+}  // namespace bocage::cli

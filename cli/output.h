@@ -1,0 +1,54 @@
+#pragma once
+
+#include <cstdio>
+#include <nlohmann/json_fwd.hpp>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace bocage::cli {
+
+using Json = nlohmann::ordered_json;
+
+struct Table {
+  struct Column {
+    std::string heading;
+    bool numeric = false;
+  };
+
+  std::vector<Column> columns;
+  std::vector<std::vector<std::string>> rows;
+};
+
+// Results go to standard output, all else to standard error. Users' text is never let loose on
+// their terminal.
+class Output {
+ public:
+  explicit Output(bool json) : json_(json) {}
+
+  // Whether results are wanted as JSON, in place of lines and tables.
+  bool json() const { return json_; }
+
+  void PrintJson(const Json& object);
+  void PrintLine(std::string_view line = {});
+  void PrintTable(const Table& table);
+
+  void Note(std::string_view remark);
+
+  // Reports something that was not done, which makes the exit status 1.
+  void Fail(std::string_view message);
+
+  // Whether all was done and printed.
+  bool Finish();
+
+ private:
+  void Write(std::FILE* stream, std::string_view line);
+
+  bool json_;
+  bool failed_ = false;
+};
+
+// A figure for JSON, without the noise of widening a float.
+double Rounded(double value);
+
+}  // namespace bocage::cli

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <string>
+#include <utility>
+#include <vector>
+
+namespace bocage::cli {
+
+// Compares answers with true labels.
+class Scorecard {
+ public:
+  struct Class {
+    int images = 0;   // That are of this class.
+    int answers = 0;  // That name it.
+    int right = 0;
+
+    // Zero where there is nothing to divide by.
+    double Precision() const { return answers == 0 ? 0 : static_cast<double>(right) / answers; }
+    double Recall() const { return images == 0 ? 0 : static_cast<double>(right) / images; }
+  };
+
+  struct Confusion {
+    std::string label;
+    std::string answer;
+    int images;
+  };
+
+  void Add(const std::string& label, const std::string& answer);
+
+  const Class& total() const { return total_; }
+  const std::map<std::string, Class>& classes() const { return classes_; }
+
+  // Commonest first.
+  std::vector<Confusion> Confusions() const;
+
+ private:
+  Class total_;
+  std::map<std::string, Class> classes_;
+  std::map<std::pair<std::string, std::string>, int> confusions_;
+};
+
+}  // namespace bocage::cli

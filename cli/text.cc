@@ -1,0 +1,52 @@
+#include "cli/text.h"
+
+#include <absl/strings/escaping.h>
+#include <fmt/format.h>
+#include <google/protobuf/stubs/common.h>
+
+#include <cmath>
+
+namespace bocage::cli {
+
+std::string AsText(const std::string& name) {
+  if (google::protobuf::internal::IsStructurallyValidUTF8(name)) return name;
+  return fmt::format("$'{}'", absl::CEscape(name));
+}
+
+std::string Printable(std::string_view text) {
+  std::string printable;
+  for (const char c : text) {
+    const bool is_control = static_cast<unsigned char>(c) < ' ' || c == '\x7f';
+    printable += is_control ? absl::CEscape({&c, 1}) : std::string(1, c);
+  }
+  return printable;
+}
+
+size_t DisplayWidth(std::string_view text) {
+  // fmt knows which characters are wide, and tells through the padding that it adds.
+  const size_t room = 2 * text.size() + 1;
+  return room - (fmt::formatted_size("{:{}}", text, room) - text.size());
+}
+
+std::string Percent(double share) { return fmt::format("{:.1f}%", 100 * share); }
+
+std::string Duration(double seconds) {
+  if (seconds < 9.95) return fmt::format("{:.1f} s", seconds);
+  const int64_t whole = std::lround(seconds);
+  if (whole < 60) return fmt::format("{} s", whole);
+  if (whole < 3600) return fmt::format("{} min {} s", whole / 60, whole % 60);
+  return fmt::format("{} h {} min", whole / 3600, whole / 60 % 60);
+}
+
+std::string ByteSize(int64_t bytes) {
+  const auto size = static_cast<double>(bytes);
+  return size < 1e6 ? fmt::format("{:.0f} KB", std::ceil(size / 1e3))
+                    : fmt::format("{:.1f} MB", size / 1e6);
+}
+
+std::string Count(int64_t count, std::string_view one, std::string_view many) {
+  if (count == 1) return fmt::format("1 {}", one);
+  return many.empty() ? fmt::format("{} {}s", count, one) : fmt::format("{} {}", count, many);
+}
+
+}  // namespace bocage::cli

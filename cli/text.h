@@ -1,0 +1,26 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace bocage::cli {
+
+// A file name as UTF-8, which ids, labels and JSON must be. A name that is not is quoted as a shell
+// would, $'caf\351.jpg', so that it stays distinct from every other.
+std::string AsText(const std::string& name);
+
+// Escapes the characters that a terminal would act on.
+std::string Printable(std::string_view text);
+
+// The columns that printable text takes on a terminal.
+size_t DisplayWidth(std::string_view text);
+
+std::string Percent(double share);
+std::string Duration(double seconds);
+std::string ByteSize(int64_t bytes);
+
+// "1 image", "2 images".
+std::string Count(int64_t count, std::string_view one, std::string_view many = {});
+
+}  // namespace bocage::cli

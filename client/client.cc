@@ -1,0 +1,138 @@
+#include "client/client.h"
+
+#include <grpcpp/channel.h>
+
+#include <chrono>
+#include <utility>
+
+#include "bocage/v1/images.grpc.pb.h"
+#include "bocage/v1/recognition.grpc.pb.h"
+#include "bocage/v1/search.grpc.pb.h"
+#include "bocage/v1/training.grpc.pb.h"
+#include "rpc/errors.h"
+#include "rpc/names.h"
+#include "rpc/transport.h"
+
+namespace bocage {
+namespace {
+
+constexpr std::chrono::minutes kCallTime(30);
+
+template <typename Item>
+void MoveInto(std::vector<Item>& items, google::protobuf::RepeatedPtrField<Item>* field) {
+  for (Item& item : items) field->Add(std::move(item));
+}
+
+}  // namespace
+
+class Client::Connection {
+ public:
+  Connection(std::shared_ptr<grpc::Channel> channel, std::string server)
+      : channel_(std::move(channel)), server_(std::move(server)) {}
+
+  template <typename Stub, typename Request, typename Response>
+  StatusOr<Response> Call(grpc::Status (Stub::*method)(grpc::ClientContext*, const Request&,
+                                                       Response*),
+                          const Request& request) const {
+    grpc::ClientContext context;
+    context.set_deadline(std::chrono::system_clock::now() + kCallTime);
+    Response response;
+    RETURN_IF_ERROR(Explain((Stub(channel_).*method)(&context, request, &response)));
+    return response;
+  }
+
+  // Has no deadline, as a run takes what it takes; keepalives notice a server that is gone.
+  StatusOr<v1::TrainingRun> Watch(const std::string& name, const Progress& progress) const {
+    grpc::ClientContext context;
+    v1::WatchTrainingRunRequest request;
+    request.set_name(name);
+    v1::TrainingService::Stub stub(channel_);
+    const auto stream = stub.WatchTrainingRun(&context, request);
+    v1::WatchTrainingRunResponse response;
+    while (stream->Read(&response)) {
+      if (progress) progress(response.training_run());
+    }
+    RETURN_IF_ERROR(Explain(stream->Finish()));
+    return response.training_run();
+  }
+
+ private:
+  Status Explain(const grpc::Status& status) const {
+    if (status.error_code() != grpc::StatusCode::UNAVAILABLE) return rpc::FromGrpc(status);
+    return Error(
+        Code::kUnavailable,
+        "cannot reach {}; check the address, and that `bocage serve` is running there ({})",
+        server_, status.error_message());
+  }
+
+  std::shared_ptr<grpc::Channel> channel_;
+  std::string server_;
+};
+
+Client::Client(const std::string& address, const std::string& collection)
+    : connection_(std::make_shared<Connection>(rpc::Connect(address), "the server at " + address)),
+      collection_(rpc::CollectionName(collection)) {}
+
+Client::Client(std::shared_ptr<grpc::Channel> channel, const std::string& collection)
+    : connection_(std::make_shared<Connection>(std::move(channel), "the server")),
+      collection_(rpc::CollectionName(collection)) {}
+
+StatusOr<v1::BatchAddImagesResponse> Client::AddImages(std::vector<v1::NewImage> images) const {
+  v1::BatchAddImagesRequest request;
+  request.set_parent(collection_);
+  MoveInto(images, request.mutable_images());
+  return connection_->Call(&v1::ImageService::Stub::BatchAddImages, request);
+}
+
+StatusOr<v1::Model> Client::Train(const v1::TrainingOptions& options,
+                                  std::vector<std::string> image_ids,
+                                  const Progress& progress) const {
+  v1::CreateTrainingRunRequest request;
+  request.set_parent(collection_);
+  *request.mutable_options() = options;
+  MoveInto(image_ids, request.mutable_image_ids());
+  ASSIGN_OR_RETURN(const v1::CreateTrainingRunResponse created,
+                   connection_->Call(&v1::TrainingService::Stub::CreateTrainingRun, request));
+  ASSIGN_OR_RETURN(const v1::TrainingRun run,
+                   connection_->Watch(created.training_run().name(), progress));
+  if (run.has_error()) return rpc::FromProto(run.error());
+  return run.model();
+}
+
+StatusOr<v1::ClassifyResponse> Client::Classify(std::string content,
+                                                const v1::ClassifyOptions& options) const {
+  v1::ClassifyRequest request;
+  request.set_collection(collection_);
+  request.set_content(std::move(content));
+  *request.mutable_options() = options;
+  return connection_->Call(&v1::RecognitionService::Stub::Classify, request);
+}
+
+StatusOr<v1::BatchClassifyResponse> Client::BatchClassify(
+    std::vector<std::string> contents, const v1::ClassifyOptions& options) const {
+  v1::BatchClassifyRequest request;
+  request.set_collection(collection_);
+  MoveInto(contents, request.mutable_contents());
+  *request.mutable_options() = options;
+  return connection_->Call(&v1::RecognitionService::Stub::BatchClassify, request);
+}
+
+StatusOr<v1::SearchResponse> Client::Search(std::string content,
+                                            const v1::SearchOptions& options) const {
+  v1::SearchRequest request;
+  request.set_collection(collection_);
+  request.set_content(std::move(content));
+  *request.mutable_options() = options;
+  return connection_->Call(&v1::SearchService::Stub::Search, request);
+}
+
+StatusOr<v1::BatchSearchResponse> Client::BatchSearch(std::vector<std::string> contents,
+                                                      const v1::SearchOptions& options) const {
+  v1::BatchSearchRequest request;
+  request.set_collection(collection_);
+  MoveInto(contents, request.mutable_contents());
+  *request.mutable_options() = options;
+  return connection_->Call(&v1::SearchService::Stub::BatchSearch, request);
+}
+
+}  // namespace bocage

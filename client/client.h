@@ -1,0 +1,57 @@
+// The C++ client of a Bocage coordinator. docs/api.md has an example.
+#pragma once
+
+#include <functional>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "bocage/v1/images.pb.h"
+#include "bocage/v1/recognition.pb.h"
+#include "bocage/v1/search.pb.h"
+#include "bocage/v1/training.pb.h"
+#include "core/base/status.h"
+
+namespace grpc {
+class Channel;
+}
+
+namespace bocage {
+
+// Calls one collection. Cheap to copy, and safe to use from many threads. `content` is always the
+// bytes of an image file. In a batch, an unreadable image gets an error of its own and the call
+// succeeds; the .proto files describe each message.
+class Client {
+ public:
+  using Progress = std::function<void(const v1::TrainingRun&)>;
+
+  // `address` is HOST:PORT. Nothing is sent until the first call.
+  explicit Client(const std::string& address, const std::string& collection = "default");
+  Client(std::shared_ptr<grpc::Channel> channel, const std::string& collection);
+
+  StatusOr<v1::BatchAddImagesResponse> AddImages(std::vector<v1::NewImage> images) const;
+
+  // Trains on these stored images, or with no ids on all that have a label, and waits for the
+  // model, which is then active.
+  StatusOr<v1::Model> Train(const v1::TrainingOptions& options = {},
+                            std::vector<std::string> image_ids = {},
+                            const Progress& progress = nullptr) const;
+
+  StatusOr<v1::ClassifyResponse> Classify(std::string content,
+                                          const v1::ClassifyOptions& options = {}) const;
+  StatusOr<v1::BatchClassifyResponse> BatchClassify(std::vector<std::string> contents,
+                                                    const v1::ClassifyOptions& options = {}) const;
+
+  StatusOr<v1::SearchResponse> Search(std::string content,
+                                      const v1::SearchOptions& options = {}) const;
+  StatusOr<v1::BatchSearchResponse> BatchSearch(std::vector<std::string> contents,
+                                                const v1::SearchOptions& options = {}) const;
+
+ private:
+  class Connection;
+
+  std::shared_ptr<const Connection> connection_;
+  std::string collection_;  // Its resource name.
+};
+
+}  // namespace bocage

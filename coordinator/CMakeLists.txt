@@ -1,0 +1,18 @@
+bocage_library(
+  coordinator
+  SOURCES catalog.cc
+          coordinator.cc
+          library.cc
+          services/image_service.cc
+          services/recognition_service.cc
+          services/search_service.cc
+          services/task_service.cc
+          services/training_service.cc
+          thread_pool.cc
+          training/lease_board.cc
+          training/paper_plan.cc
+          training/plan.cc
+          training/run_input.cc
+          training/trainer.cc
+  PUBLIC bocage_store
+  PRIVATE bocage_imaging bocage_rpc spdlog::spdlog)

@@ -1,0 +1,65 @@
+#include "coordinator/training/paper_plan.h"
+
+#include <algorithm>
+#include <iterator>
+#include <utility>
+
+#include "core/forest/paper/forest.h"
+#include "core/forest/paper/grower.h"
+
+namespace bocage::coordinator {
+namespace {
+
+// Enough work to dwarf the synced write of its result.
+constexpr int kTreesPerTask = 10;
+// About 300 MB in a worker.
+constexpr int kPoolCapacity = 2000;
+static_assert(kPoolCapacity >= kMostClasses && kPoolCapacity <= kMostScoredSamples);
+
+}  // namespace
+
+PaperPlan::PaperPlan(const RunInput& run_input)
+    : Plan(run_input), pools_(MakePools(kPoolCapacity)) {}
+
+int PaperPlan::CountTasks(const TaskResults& /*results*/) const {
+  return 1 + (input().options().trees() + kTreesPerTask - 1) / kTreesPerTask;
+}
+
+int PaperPlan::TreesOfTask(int index) const {
+  return std::min(kTreesPerTask, input().options().trees() - (index - 1) * kTreesPerTask);
+}
+
+cluster::v1::Task PaperPlan::GrowingTask(int index, const TaskResults& results) const {
+  // Neighbouring tasks share a pool, so that a worker's cache serves them.
+  const int tasks = CountTasks(results) - 1;
+  const int pool = (index - 1) * std::min(pools_.count(), tasks) / tasks;
+  cluster::v1::Task task;
+  *task.mutable_material() = MakeMaterial(pools_.Members(pool), results.at(0));
+  for (int i = 0; i < TreesOfTask(index); ++i) {
+    cluster::v1::TreeOrder& order = *task.mutable_grow_trees()->add_trees();
+    order.set_number((index - 1) * kTreesPerTask + i);
+    const auto relations = paper::DrawRelations(input().options().seed(), order.number());
+    order.mutable_candidates()->Assign(relations.begin(), relations.end());
+  }
+  return task;
+}
+
+Status PaperPlan::CheckResult(int index, std::string_view result) const {
+  if (index == 0) return Decode<CodeTree>(result, "code tree").status();
+  ASSIGN_OR_RETURN(const auto grown, Decode<paper::Trees>(result, "result", input().labels_size()));
+  if (std::ssize(grown.trees) == TreesOfTask(index)) return OkStatus();
+  return Error(Code::kInvalidArgument, "the result has the wrong number of trees");
+}
+
+StatusOr<std::unique_ptr<const Forest>> PaperPlan::Assemble(const TaskResults& results) const {
+  const int classes = input().labels_size();
+  ASSIGN_OR_RETURN(const auto code_tree, Decode<CodeTree>(results.at(0), "code tree"));
+  paper::Trees all;
+  for (int index = 1; index < CountTasks(results); ++index) {
+    ASSIGN_OR_RETURN(auto grown, Decode<paper::Trees>(results.at(index), "result", classes));
+    std::ranges::move(grown.trees, std::back_inserter(all.trees));
+  }
+  return std::make_unique<paper::Forest>(classes, code_tree, std::move(all));
+}
+
+}  // namespace bocage::coordinator

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "coordinator/training/plan.h"
+
+namespace bocage::coordinator {
+
+// Jedynak and Fleuret's forest, ten trees to a task.
+class PaperPlan final : public Plan {
+ public:
+  static constexpr int kDefaultTrees = 140;
+
+  explicit PaperPlan(const RunInput& run_input);
+
+  int CountTasks(const TaskResults& results) const override;
+  cluster::v1::Task GrowingTask(int index, const TaskResults& results) const override;
+  Status CheckResult(int index, std::string_view result) const override;
+  StatusOr<std::unique_ptr<const Forest>> Assemble(const TaskResults& results) const override;
+
+ private:
+  int TreesOfTask(int index) const;
+
+  Pools pools_;
+};
+
+}  // namespace bocage::coordinator

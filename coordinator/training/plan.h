@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <span>
+#include <string_view>
+
+#include "bocage/cluster/v1/tasks.pb.h"
+#include "core/forest/model.h"
+#include "core/forest/pools.h"
+#include "store/run_store.h"
+
+namespace bocage::coordinator {
+
+using store::RunInput;
+using store::TaskResults;
+
+// How a preset turns a run's input into tasks, and their results into a forest. Every method is a
+// pure function of the input and the results. Task 0 learns the codes; the others grow trees.
+class Plan {
+ public:
+  // `input` must outlive the plan.
+  static std::unique_ptr<const Plan> For(const RunInput& input);
+  virtual ~Plan() = default;
+
+  // How many tasks the run will take, as far as is known.
+  virtual int CountTasks(const TaskResults& results) const = 0;
+
+  // Any but task 0, once that has its result. The id is left to the caller.
+  virtual cluster::v1::Task GrowingTask(int index, const TaskResults& results) const = 0;
+  cluster::v1::Task CodesTask() const;
+
+  virtual Status CheckResult(int index, std::string_view result) const = 0;
+
+  virtual StatusOr<std::unique_ptr<const Forest>> Assemble(const TaskResults& results) const = 0;
+
+ protected:
+  explicit Plan(const RunInput& input) : input_(input) {}
+
+  const RunInput& input() const { return input_; }
+  Pools MakePools(int capacity) const;
+  cluster::v1::Material MakeMaterial(std::span<const int> examples, std::string_view codes) const;
+
+ private:
+  const RunInput& input_;
+};
+
+// Fills in the defaults, and refuses what the preset cannot do.
+StatusOr<v1::TrainingOptions> CompleteOptions(v1::TrainingOptions options);
+
+}  // namespace bocage::coordinator
