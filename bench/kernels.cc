@@ -1,0 +1,161 @@
+// Times each kernel on every vector target, and prints its speed as a multiple of its scalar
+// reference's in the same run. Takes Google Benchmark's flags.
+#include <benchmark/benchmark.h>
+#include <fmt/core.h>
+#include <hwy/targets.h>
+
+#include <functional>
+
+#include "core/codes/pixel_coder.h"
+#include "core/forest/paper/grower.h"
+#include "tests/reference/codes.h"
+#include "tests/reference/paper.h"
+#include "tests/reference/signature.h"
+#include "tests/support/pictures.h"
+
+namespace bocage {
+namespace {
+
+using benchmark::DoNotOptimize;
+
+struct Kernel {
+  std::string name;
+  std::function<void()> reference;
+  std::function<void()> fast;
+};
+
+// What the kernels of the paper's forest work on: a picture of 128 by 128.
+struct PaperData {
+  Random random = test::Seeded(1);
+  Picture grey = test::Blobs(paper::kSide, paper::kSide, 1, random);
+  CodeTree tree = CodeTree::Fit({&grey, 1}, CodeTree::kPaperTolerance, random);
+  PixelCoder coder;
+  Picture codes = coder.Apply(tree, grey);
+  paper::CodedExample example{tree, grey, 0};
+  std::vector<paper::Relation> relations = paper::DrawRelations(0, 0);
+  std::vector<uint16_t> yes = std::vector<uint16_t>(relations.size());
+  paper::CodeSets sets{};
+  paper::Outline outline{};
+};
+
+std::vector<Kernel> PaperKernels() {
+  static PaperData data;
+  static const paper::PixelSet& set = data.example.sets[5];
+  const auto count_with = [](auto count) {
+    return [count] {
+      count(data.example.outlines[5], data.relations, data.example.limits.data(), data.yes.data());
+    };
+  };
+  return {
+      {"code 128x128 pixels", [] { DoNotOptimize(reference::CodePixels(data.tree, data.grey)); },
+       [] { data.coder.Apply(data.tree, data.grey); }},
+      {"split pixels by code", [] { reference::SplitByCode(data.codes, data.sets); },
+       [] { paper::SplitByCode(data.codes, data.sets); }},
+      {"update a domain in each of 16 sectors",
+       [] {
+         for (const paper::Sector sector : paper::kSectors) {
+           DoNotOptimize(reference::Intersect(set, reference::FindViewers(set, sector)));
+         }
+       },
+       [] {
+         for (const paper::Sector sector : paper::kSectors) {
+           FindViewers(set, sector, data.sets[0]);
+           Narrow(set, data.sets[0], data.sets[1]);
+         }
+       }},
+      {"trace an outline", [] { DoNotOptimize(reference::TraceOutline(set)); },
+       [] { TraceOutline(set, data.outline); }},
+      {"answer 100 queries", count_with(reference::CountAnswers), count_with(paper::CountAnswers)},
+  };
+}
+
+// A picture of 384 by 256, and a collection.
+struct SignatureData {
+  Random random = test::Seeded(2);
+  Plane fine = reference::AsPlane(test::Noise(384, 256, 1, random));
+  Plane coarse = reference::Reduce(fine);
+  Plane result;
+  std::vector<Peak> peaks;
+  std::vector<Histogram> histograms{1000};
+  std::vector<uint32_t> distances = std::vector<uint32_t>(histograms.size());
+};
+
+std::vector<Kernel> SignatureKernels() {
+  static SignatureData data;
+  return {
+      {"reduce 384x256 pixels", [] { DoNotOptimize(reference::Reduce(data.fine)); },
+       [] { Reduce(data.fine, data.result); }},
+      {"measure contrast",
+       [] { DoNotOptimize(reference::MeasureContrast(data.fine, data.coarse)); },
+       [] { MeasureContrast(data.fine, data.coarse, data.result); }},
+      {"enhance contrast",
+       [] { DoNotOptimize(reference::Enhance(data.fine, data.coarse, data.coarse)); },
+       [] { Enhance(data.fine, data.coarse, data.coarse, data.result); }},
+      {"find peaks", [] { DoNotOptimize(reference::FindPeaks(data.fine, 0)); },
+       [] { FindPeaks(data.fine, 0, data.peaks); }},
+      {"1,000 histogram distances",
+       [] {
+         for (const Histogram& other : data.histograms) {
+           DoNotOptimize(reference::HistogramDistance(data.histograms[0], other));
+         }
+       },
+       [] { HistogramDistances(data.histograms[0], data.histograms, data.distances); }},
+  };
+}
+
+void Register(const std::string& name, int64_t target, const std::function<void()>& work) {
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it.
+  benchmark::RegisterBenchmark(name.c_str(), [=](benchmark::State& state) {
+    hwy::SetSupportedTargetsForTest(target);
+    while (state.KeepRunning()) work();
+  })->Unit(benchmark::kMicrosecond);
+}
+
+// Prints a Markdown table. A kernel's reference runs first.
+class RatioReporter final : public benchmark::BenchmarkReporter {
+ public:
+  explicit RatioReporter(std::vector<int64_t> targets) : targets_(std::move(targets)) {}
+
+  bool ReportContext(const Context& /*context*/) override {
+    fmt::print("| kernel | reference |");
+    for (const int64_t target : targets_) fmt::print(" {} |", hwy::TargetName(target));
+    fmt::print("\n|---|");
+    for (size_t i = 0; i <= targets_.size(); ++i) fmt::print("--:|");
+    return true;
+  }
+
+  void ReportRuns(const std::vector<Run>& runs) override {
+    const std::string name = runs.front().benchmark_name();
+    const double time = runs.front().GetAdjustedCPUTime();
+    if (name.ends_with("/reference")) {
+      reference_time_ = time;
+      fmt::print("\n| {} | {:.1f} µs |", name.substr(0, name.rfind('/')), time);
+    } else {
+      fmt::print(" {:.1f}× |", reference_time_ / time);
+    }
+  }
+
+  void Finalize() override { fmt::print("\n"); }
+
+ private:
+  std::vector<int64_t> targets_;
+  double reference_time_ = 0;
+};
+
+}  // namespace
+}  // namespace bocage
+
+int main(int argc, char** argv) {
+  benchmark::Initialize(&argc, argv);
+  const std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
+  for (const auto& kernels : {bocage::PaperKernels(), bocage::SignatureKernels()}) {
+    for (const bocage::Kernel& kernel : kernels) {
+      bocage::Register(kernel.name + "/reference", 0, kernel.reference);
+      for (const int64_t target : targets) {
+        bocage::Register(kernel.name + "/" + hwy::TargetName(target), target, kernel.fast);
+      }
+    }
+  }
+  bocage::RatioReporter reporter(targets);
+  benchmark::RunSpecifiedBenchmarks(&reporter);
+}

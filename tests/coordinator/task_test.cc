@@ -1,0 +1,120 @@
+// Plays the worker by hand.
+#include <grpcpp/channel.h>
+
+#include <future>
+
+#include "bocage/cluster/v1/tasks.grpc.pb.h"
+#include "rpc/errors.h"
+#include "tests/support/served.h"
+#include "worker/worker.h"
+
+namespace bocage::test {
+namespace {
+
+namespace tasks = cluster::v1;
+
+class Tasks : public Served {
+ protected:
+  Tasks() { AddShapes(4); }
+
+  // Ends the calls that a failed test may have left waiting.
+  void TearDown() override { coordinator_.reset(); }
+
+  void StartTraining(int trees) {
+    training_ = std::async(std::launch::async,
+                           [trees, caller = client()] { return caller.Train(Trees(trees)); });
+  }
+
+  tasks::Task Lease() const {
+    tasks::LeaseTaskResponse response;
+    while (!response.has_task()) {
+      grpc::ClientContext context;
+      Ok(rpc::FromGrpc(Stub().LeaseTask(&context, {}, &response)));
+    }
+    return response.task();
+  }
+
+  Status Finish(const tasks::Task& task, tasks::FinishTaskRequest request) const {
+    *request.mutable_id() = task.id();
+    grpc::ClientContext context;
+    tasks::FinishTaskResponse response;
+    return rpc::FromGrpc(Stub().FinishTask(&context, request, &response));
+  }
+
+  static tasks::FinishTaskRequest Result(const std::string& bytes) {
+    tasks::FinishTaskRequest request;
+    request.set_result(bytes);
+    return request;
+  }
+
+  static tasks::FinishTaskRequest Failure() {
+    tasks::FinishTaskRequest request;
+    request.set_failure("out of luck");
+    return request;
+  }
+
+  StatusOr<v1::Model> LetAWorkerFinish() {
+    const worker::Worker worker(coordinator_->ConnectInProcess(), "test", 1);
+    return training_.get();
+  }
+
+  std::future<StatusOr<v1::Model>> training_;
+
+ private:
+  tasks::TaskService::Stub Stub() const { return {coordinator_->ConnectInProcess()}; }
+};
+
+TEST_F(Tasks, CarryEachTreesOwnSubsetOfCandidates) {
+  StartTraining(12);
+  const tasks::Task codes = Lease();
+  EXPECT_TRUE(codes.has_fit_codes());
+  Ok(Finish(codes, Result(std::string(63, '\0'))));
+  const tasks::GrowTrees first = Lease().grow_trees();
+  const tasks::GrowTrees second = Lease().grow_trees();
+  ASSERT_EQ(first.trees_size(), 10);
+  ASSERT_EQ(second.trees_size(), 2);
+  EXPECT_EQ(second.trees(1).number(), 11);
+  EXPECT_EQ(first.trees(0).candidates_size(), 100);
+  EXPECT_FALSE(std::ranges::equal(first.trees(0).candidates(), first.trees(1).candidates()));
+}
+
+TEST_F(Tasks, ThatFailOrComeBackMalformedLeaveNoTraceInTheModel) {
+  StartTraining(12);
+  const std::string expected = Ok(LetAWorkerFinish()).fingerprint();
+  StartTraining(12);
+  const tasks::Task task = Lease();
+  EXPECT_TRUE(Fails(Finish(task, Result("junk")), Code::kDataLoss, "damaged"));
+  Ok(Finish(Lease(), Failure()));
+  EXPECT_EQ(Ok(LetAWorkerFinish()).fingerprint(), expected);
+  EXPECT_TRUE(Finish(task, Result("late")).ok());
+}
+
+TEST_F(Tasks, ThatKeepFailingEndTheRunWithTheirCauseAndNoModel) {
+  StartTraining(1);
+  for (int i = 0; i < 3; ++i) Ok(Finish(Lease(), Failure()));
+  EXPECT_TRUE(Fails(training_.get(), Code::kInternal, "out of luck"));
+  EXPECT_TRUE(Fails(client().Classify(ShapePng("ring", 0)), Code::kFailedPrecondition, "no model"));
+}
+
+TEST_F(Tasks, UseTheImagesAsTheyWereWhenTheRunStarted) {
+  StartTraining(5);
+  const std::string expected = Ok(LetAWorkerFinish()).fingerprint();
+  StartTraining(5);
+  const tasks::Task task = Lease();
+  Ok(client().AddImages({NewImage("ring/0", "", ShapePng("cross", 99))}));
+  Ok(Finish(task, Failure()));
+  EXPECT_EQ(Ok(LetAWorkerFinish()).fingerprint(), expected);
+}
+
+TEST_F(Tasks, WithAStoredResultAreNotLentAgainAfterARestart) {
+  StartTraining(12);
+  Ok(Finish(Lease(), Result(std::string(63, '\0'))));
+  Restart();
+  EXPECT_EQ(training_.get().status().code(), Code::kUnavailable);
+  const tasks::Task task = Lease();
+  EXPECT_EQ(task.id().run(), 1);
+  EXPECT_EQ(task.id().index(), 1);
+}
+
+}  // namespace
+}  // namespace bocage::test

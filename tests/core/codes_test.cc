@@ -1,0 +1,48 @@
+#include "tests/reference/codes.h"
+
+#include <algorithm>
+
+#include "core/codes/pixel_coder.h"
+#include "tests/support/checks.h"
+#include "tests/support/pictures.h"
+
+namespace bocage::test {
+namespace {
+
+TEST(PixelCoder, AgreesWithTheReferenceAtAnySize) {
+  Random random = Seeded(1);
+  PixelCoder coder;
+  for (const auto& [width, height] : {std::pair(128, 128), {1, 1}, {3, 70}, {65, 2}, {191, 17}}) {
+    const Picture grey = Noise(width, height, 1, random);
+    CodeTree tree{.tolerance = static_cast<uint8_t>(random.Below(40))};
+    for (CodeTree::Question& question : tree.questions) {
+      question = {static_cast<uint8_t>(random.Below(CodeTree::kPatchArea)),
+                  static_cast<CodeTree::Comparison>(random.Below(CodeTree::kComparisons))};
+    }
+    OnEveryTarget([&] { EXPECT_EQ(coder.Apply(tree, grey), reference::CodePixels(tree, grey)); });
+  }
+}
+
+TEST(CodeTree, SpreadsPixelsEvenlyOverTheCodes) {
+  Random random = Seeded(2);
+  const Picture grey = Noise(200, 200, 1, random);
+  const Picture codes = PixelCoder().Apply(CodeTree::Fit({&grey, 1}, 16, random), grey);
+  for (int code = 0; code < CodeTree::kCodes; ++code) {
+    EXPECT_GT(std::ranges::count(codes.pixels, code), std::ssize(codes.pixels) / 32 / 8) << code;
+  }
+}
+
+TEST(CodeTree, CanBeFittedToFlatPictures) {
+  const Picture flat(8, 8);
+  const CodeTree tree = CodeTree::Fit({&flat, 1}, 16, Seeded(3));
+  EXPECT_EQ(Ok(Decode<CodeTree>(Encode(tree), "code tree")), tree);
+}
+
+TEST(CodeTree, RefusesAQuestionOutsideThePatch) {
+  CodeTree tree;
+  tree.questions[7].neighbour = CodeTree::kPatchArea;
+  EXPECT_TRUE(Fails(Decode<CodeTree>(Encode(tree), "code tree"), Code::kDataLoss, "damaged"));
+}
+
+}  // namespace
+}  // namespace bocage::test

@@ -1,0 +1,10 @@
+// Like everything in this folder: the definition of a kernel, a pixel at a time.
+#pragma once
+
+#include "core/codes/code_tree.h"
+
+namespace bocage::reference {
+
+Picture CodePixels(const CodeTree& tree, const Picture& grey);
+
+}  // namespace bocage::reference

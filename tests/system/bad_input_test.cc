@@ -1,0 +1,95 @@
+#include <csignal>
+#include <filesystem>
+
+#include "tests/support/checks.h"
+#include "tests/support/process.h"
+
+namespace bocage::test {
+namespace {
+
+class BadInput : public testing::Test {
+ protected:
+  // What a command that must fail says.
+  std::string Complaint(std::vector<std::string> arguments) const {
+    arguments.insert(arguments.end(), {"--db", db_});
+    const Outcome outcome = Bocage(std::move(arguments));
+    EXPECT_EQ(outcome.status, 1);
+    return outcome.err;
+  }
+
+  Scratch scratch_;
+  const std::string db_ = scratch_ / "db";
+  const std::string image_ = scratch_.Write("one/ring/a.png", ShapePng("ring", 0));
+};
+
+TEST_F(BadInput, AnUnreadableImageIsNamedAndTheRestGoesOn) {
+  const std::string folder = scratch_.WriteShapes("train", 3, 1);
+  const std::string cut = scratch_.Write("train/ring/cut.png", ShapePng("ring", 0).substr(0, 500));
+  for (const char* command : {"train", "add", "classify", "search", "evaluate"}) {
+    const Outcome outcome = Bocage({command, folder, "--db", db_, "--json"});
+    EXPECT_EQ(outcome.status, 1);
+    EXPECT_EQ(outcome.err, "bocage: " + cut + ": the PNG file is damaged or cut short\n");
+    const auto lines = outcome.Json();
+    EXPECT_EQ(lines.size() == 1 ? lines[0]["images"].get<size_t>() : lines.size() - 1, 12);
+  }
+}
+
+TEST_F(BadInput, AMissingOrEmptyFolderMakesNoDatabase) {
+  scratch_.Write("empty/notes.txt", "none yet");
+  for (const char* command : {"train", "add"}) {
+    EXPECT_THAT(Complaint({command, scratch_ / "absent"}), HasSubstr("check the path"));
+    EXPECT_THAT(Complaint({command, scratch_ / "empty"}), HasSubstr("holds no image"));
+  }
+  EXPECT_FALSE(std::filesystem::exists(db_));
+}
+
+TEST_F(BadInput, TooFewClassesAreToldWhatToDo) {
+  EXPECT_THAT(Complaint({"train"}), HasSubstr("bocage train DIR"));
+  EXPECT_THAT(Complaint({"train", scratch_ / "one"}), HasSubstr("two classes or more"));
+  EXPECT_THAT(Complaint({"train", scratch_ / "one/ring"}), HasSubstr("sub-folder for each class"));
+}
+
+TEST_F(BadInput, ClassifyingBeforeTrainingIsToldToTrain) {
+  EXPECT_THAT(Complaint({"classify", image_}), HasSubstr("bocage train DIR"));
+  BocageJson({"add", image_, "--db", db_});
+  EXPECT_THAT(Complaint({"classify", image_}), HasSubstr("no model yet"));
+}
+
+TEST_F(BadInput, ALockedDatabaseIsToldToUseTheServer) {
+  const Server server(db_, 0);
+  EXPECT_THAT(Complaint({"add", image_}), HasSubstr("--server"));
+  EXPECT_THAT(Complaint({"search", image_}), HasSubstr("locked"));
+}
+
+TEST_F(BadInput, AnUnreachableServerIsNamed) {
+  Server server(db_, 0);
+  server.Stop(SIGTERM);
+  const Outcome outcome = Bocage({"search", image_, "--server", server.address});
+  EXPECT_EQ(outcome.status, 1);
+  EXPECT_THAT(outcome.err, HasSubstr("cannot reach the server at " + server.address));
+}
+
+TEST_F(BadInput, ATakenPortIsNotShared) {
+  const Server server(scratch_ / "other", 0);
+  EXPECT_THAT(Complaint({"serve", "--listen", server.address}), HasSubstr("cannot listen"));
+}
+
+TEST_F(BadInput, WrongUsageExitsWithTwo) {
+  const std::vector<std::vector<std::string>> commands = {
+      {},
+      {"frobnicate"},
+      {"classify"},
+      {"search", image_, "-k", "0"},
+      {"train", "--preset", "other"},
+      {"add", image_, "--collection", "a/b"},
+      {"add", image_, "--server", "nowhere"},
+      {"add", image_, "--server", "127.0.0.1:1", "--db", db_}};
+  for (const std::vector<std::string>& arguments : commands) {
+    const Outcome outcome = Bocage(arguments);
+    EXPECT_EQ(outcome.status, 2) << outcome.err;
+    EXPECT_EQ(outcome.out, "");
+  }
+}
+
+}  // namespace
+}  // namespace bocage::test

@@ -1,0 +1,106 @@
+#include <filesystem>
+
+#include "cli/files.h"
+#include "imaging/decode.h"
+#include "tests/support/checks.h"
+#include "tests/support/process.h"
+
+namespace bocage::test {
+namespace {
+
+using nlohmann::json;
+
+class Commands : public testing::Test {
+ protected:
+  std::vector<json> Run(std::vector<std::string> arguments) const {
+    arguments.insert(arguments.end(), {"--db", db_});
+    return BocageJson(std::move(arguments));
+  }
+
+  Scratch scratch_;
+  const std::string db_ = scratch_ / "db";
+  const std::string train_ = scratch_.WriteShapes("train", 8, 1);
+};
+
+Picture ReadPicture(const std::string& path) {
+  return Ok(imaging::DecodeImage(Ok(cli::ReadFile(path)))).picture;
+}
+
+TEST_F(Commands, TrainThenClassifyEvaluateAndSearch) {
+  const std::string test = scratch_.WriteShapes("test", 3, 2);
+  const json trained = Run({"train", train_}).back();
+  EXPECT_EQ(trained["fingerprint"].get<std::string>().size(), 64);
+
+  const json answer = Run({"classify", test + "/ring/0.png", "--explain", scratch_ / "why"}).at(0);
+  EXPECT_EQ(answer["image"], test + "/ring/0.png");
+  EXPECT_EQ(answer["label"], "ring");
+  EXPECT_EQ(answer["unknown"], false);
+  EXPECT_EQ(answer["model"], trained["model"]);
+  EXPECT_EQ(answer["top"].size(), 3);
+  EXPECT_EQ(answer["top"][0]["confidence"], answer["confidence"]);
+  EXPECT_EQ(ReadPicture(answer["explanation"]).channels, 3);
+
+  std::filesystem::rename(test + "/ring/0.png", test + "/cross/9.png");
+  const json figures = Run({"evaluate", test}).at(0);
+  EXPECT_EQ(figures["images"], 12);
+  EXPECT_NEAR(figures["accuracy"].get<double>(), 11.0 / 12, 1e-6);
+  EXPECT_EQ(figures["classes"][0],
+            json({{"label", "cross"}, {"images", 4}, {"precision", 1}, {"recall", 0.75}}));
+  EXPECT_EQ(figures["confusions"],
+            json::array({{{"label", "cross"}, {"answer", "ring"}, {"images", 1}}}));
+
+  const json matches = Run({"search", train_ + "/wedge/5.png", "-k", "2"}).at(0)["matches"];
+  EXPECT_EQ(matches.size(), 2);
+  EXPECT_EQ(matches[0], json({{"id", train_ + "/wedge/5.png"}, {"label", "wedge"}, {"score", 1}}));
+}
+
+TEST_F(Commands, TrainUsesWhatTheFolderHoldsNowOrAllThatIsStored) {
+  const json all = Run({"train", train_}).back();
+  std::filesystem::remove_all(train_ + "/ring");
+  EXPECT_EQ(Run({"train", train_}).back()["classes"], 3);
+  std::filesystem::remove_all(train_);
+  EXPECT_EQ(Run({"train"}).back()["fingerprint"], all["fingerprint"]);
+}
+
+TEST_F(Commands, AddSaysWhatBecameOfEachFile) {
+  const std::string file = train_ + "/ring/0.png";
+  EXPECT_EQ(Run({"add", file}).at(0),
+            json({{"image", file}, {"id", file}, {"status", "added"}, {"error", nullptr}}));
+  EXPECT_EQ(Run({"add", file}).at(0)["status"], "unchanged");
+  EXPECT_EQ(Run({"add", file, "--label", "hoop"}).at(0)["status"], "replaced");
+  EXPECT_EQ(Run({"add", file, "--id", "mine"}).at(0)["id"], "mine");
+  const std::string odd = scratch_.Write("caf\xe9.png", ShapePng("cross", 0));
+  const json id = Run({"add", odd}).at(0)["id"];
+  EXPECT_EQ(id, Run({"search", odd}).at(0)["matches"][0]["id"]);
+}
+
+TEST_F(Commands, PrintTablesForPeople) {
+  EXPECT_THAT(Bocage({"train", train_, "--db", db_}).out, HasSubstr("32 images of 4 classes"));
+  const Outcome evaluated = Bocage({"evaluate", train_, "--db", db_});
+  EXPECT_THAT(evaluated.out, HasSubstr("class    images  precision  recall\n"
+                                       "cross         8     100.0%  100.0%\n"));
+  EXPECT_EQ(evaluated.err, "");
+}
+
+TEST_F(Commands, InspectDrawsWithNoDatabase) {
+  const std::string file = train_ + "/ring/0.png";
+  EXPECT_EQ(BocageJson({"inspect", file, "--out", scratch_ / "out"}).at(0)["width"], 64);
+  EXPECT_EQ(ReadPicture(scratch_ / "out/seen.png"), ReadPicture(file));
+  EXPECT_THAT(ReadPicture(scratch_ / "out/binary.png").pixels,
+              testing::Each(testing::AnyOf(0, 255)));
+  for (const char* drawing : {"out/codes.png", "out/points.png"}) {
+    EXPECT_EQ(ReadPicture(scratch_ / drawing).channels, 3);
+  }
+}
+
+TEST(Help, HasExamplesForEveryCommand) {
+  for (const std::string command :
+       {"add", "train", "classify", "evaluate", "search", "inspect", "serve", "worker"}) {
+    const Outcome help = Bocage({command, "--help"});
+    EXPECT_EQ(help.status, 0);
+    EXPECT_THAT(help.out, HasSubstr("Examples:\n  bocage " + command));
+  }
+}
+
+}  // namespace
+}  // namespace bocage::test
