@@ -5,7 +5,7 @@ project(
   DESCRIPTION "Learns to recognise your own objects, and finds similar images"
   LANGUAGES C CXX)
 
-option(BOCAGE_BUILD_TESTS "Build the tests and benchmarks" ON)
+option(BOCAGE_BUILD_TESTS "Build the tests and benchmarks" OFF)
 option(BOCAGE_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)
