@@ -88,9 +88,7 @@ void Arrangement::Restrict(int vertex, const PixelSet& allowed, int source) {
   outlined_ &= ~Bit(vertex);
 }
 
-std::vector<Pixel> Arrangement::InstanceFrom(Pixel first) {
-  // Edges of about this length can be told apart when drawn.
-  constexpr int kLegibleLength = 24;
+std::vector<Pixel> Arrangement::InstanceFrom(Pixel first, int edge_length) {
   std::vector<Pixel> instance = {first};
   for (int vertex = 1; vertex < size(); ++vertex) {
     const Pixel from = instance[parent(vertex)];
@@ -103,7 +101,7 @@ std::vector<Pixel> Arrangement::InstanceFrom(Pixel first) {
     int least_gap = std::numeric_limits<int>::max();
     for (int y = 0; y < kSide; ++y) {
       for (int x = 0; x < kSide; ++x) {
-        const int gap = std::abs(std::abs(x - from.x) + std::abs(y - from.y) - kLegibleLength);
+        const int gap = std::abs(std::abs(x - from.x) + std::abs(y - from.y) - edge_length);
         if (gap < least_gap && choices.Contains(x, y)) {
           least_gap = gap;
           best = {x, y};

@@ -41,8 +41,9 @@ class Arrangement {
   const PixelSet& Domain(int vertex);
   const Outline& OutlineOf(int vertex);
 
-  // An instance, a pixel for each vertex, that starts at a pixel of Domain(0).
-  std::vector<Pixel> InstanceFrom(Pixel first);
+  // An instance, a pixel for each vertex, that starts at a pixel of Domain(0) and has edges as
+  // near to this length as may be.
+  std::vector<Pixel> InstanceFrom(Pixel first, int edge_length);
 
  private:
   using VertexSet = uint64_t;

@@ -10,7 +10,7 @@ namespace {
 
 // The paper has no way to say "none of these"; we take a scattered vote to mean it.
 constexpr float kLeastShareOfKnown = 0.2F;
-constexpr int kInstancesShown = 6;
+constexpr int kInstancesShown = 4;
 
 std::vector<Pixel> PixelsOf(const PixelSet& set) {
   std::vector<Pixel> pixels;
@@ -22,9 +22,9 @@ std::vector<Pixel> PixelsOf(const PixelSet& set) {
   return pixels;
 }
 
-Evidence::Instance Describe(Arrangement& arrangement, Pixel first) {
+Evidence::Instance Describe(Arrangement& arrangement, Pixel first, int edge_length) {
   Evidence::Instance instance;
-  for (const Pixel pixel : arrangement.InstanceFrom(first)) {
+  for (const Pixel pixel : arrangement.InstanceFrom(first, edge_length)) {
     instance.push_back({.x = (static_cast<float>(pixel.x) + 0.5F) / kSide,
                         .y = (static_cast<float>(pixel.y) + 0.5F) / kSide,
                         .parent = arrangement.parent(static_cast<int>(instance.size()))});
@@ -89,10 +89,10 @@ Evidence Forest::Explain(const Picture& picture, int label) const {
   arrangement.Reset(sets);
   best->Walk(arrangement);
   const std::vector<Pixel> starts = PixelsOf(arrangement.Domain(0));
-  const size_t shown = std::min<size_t>(kInstancesShown, starts.size());
-  for (size_t i = 0; i < shown; ++i) {
-    evidence.instances.push_back(
-        Describe(arrangement, starts[(2 * i + 1) * starts.size() / (2 * shown)]));
+  // Other starts and other lengths of edge keep the instances from lying on top of each other.
+  for (int i = 0; i < kInstancesShown; ++i) {
+    const Pixel first = starts[(2 * i + 1) * starts.size() / (2 * kInstancesShown)];
+    evidence.instances.push_back(Describe(arrangement, first, 10 + 20 * i));
   }
   return evidence;
 }
