@@ -58,7 +58,11 @@ class Client::Connection {
 
  private:
   Status Explain(const grpc::Status& status) const {
-    if (status.error_code() != grpc::StatusCode::UNAVAILABLE) return rpc::FromGrpc(status);
+    // We cancel no call, but a server that is shutting down does.
+    if (status.error_code() != grpc::StatusCode::UNAVAILABLE &&
+        status.error_code() != grpc::StatusCode::CANCELLED) {
+      return rpc::FromGrpc(status);
+    }
     return Error(
         Code::kUnavailable,
         "cannot reach {}; check the address, and that `bocage serve` is running there ({})",
