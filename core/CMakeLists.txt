@@ -3,7 +3,27 @@ bocage_library(
   SOURCES base/digest.cc
           base/picture.cc
           codes/code_tree.cc
+          codes/edges.cc
+          codes/padded_grey.cc
           codes/pixel_coder.cc
+          forest/anchored/anchor_samples.cc
+          forest/anchored/calibration.cc
+          forest/anchored/channels.cc
+          forest/anchored/dictionary.cc
+          forest/anchored/forest.cc
+          forest/anchored/grid.cc
+          forest/anchored/grove.cc
+          forest/anchored/grove_trainer.cc
+          forest/anchored/grower.cc
+          forest/anchored/lessons.cc
+          forest/anchored/query.cc
+          forest/anchored/refit.cc
+          forest/anchored/scorer.cc
+          forest/anchored/settings.cc
+          forest/anchored/source.cc
+          forest/anchored/variation.cc
+          forest/anchored/view.cc
+          forest/anchored/walker.cc
           forest/entropy.cc
           forest/model.cc
           forest/paper/arrangement.cc
@@ -13,6 +33,7 @@ bocage_library(
           forest/paper/staircase.cc
           forest/paper/tree.cc
           forest/pools.cc
+          forest/scorecard.cc
           index/histogram_index.cc
           signature/binarisation.cc
           signature/histogram.cc

@@ -47,6 +47,21 @@ void DrawInstance(const Evidence::Instance& instance, const cv::Scalar& colour, 
   }
 }
 
+// A glow, from nothing through red to yellow.
+void DrawVotes(const Picture& votes, Picture& canvas) {
+  cv::Mat1b smooth;
+  cv::resize(AsMat(votes), smooth, {canvas.width, canvas.height}, 0, 0, cv::INTER_CUBIC);
+  cv::Mat3b pixels = AsMat(canvas);
+  for (int y = 0; y < canvas.height; ++y) {
+    for (int x = 0; x < canvas.width; ++x) {
+      const double vote = smooth(y, x) / 255.0;
+      const double opacity = 0.7 * std::clamp(1.8 * vote - 0.3, 0.0, 1.0);
+      const cv::Vec3d glow(255, 255 * std::max(0.0, 1.6 * vote - 0.6), 0);
+      pixels(y, x) = (1 - opacity) * cv::Vec3d(pixels(y, x)) + opacity * glow;
+    }
+  }
+}
+
 }  // namespace
 
 Picture DrawCodes(const Picture& codes) {
@@ -75,6 +90,7 @@ Picture DrawPoints(const Picture& picture, std::span<const Peak> points) {
 
 Picture DrawEvidence(const Picture& picture, const Evidence& evidence) {
   Picture canvas = Canvas(picture);
+  if (!evidence.votes.pixels.empty()) DrawVotes(evidence.votes, canvas);
   for (int i = 0; i < std::ssize(evidence.instances); ++i) {
     DrawInstance(evidence.instances[i], DistinctColour(i), canvas);
   }

@@ -24,15 +24,52 @@ Picture Picture::Read(ByteReader& reader) {
   return picture;
 }
 
-Picture ToGrey(const Picture& picture) {
-  if (picture.channels == 1) return picture;
-  Picture grey(picture.width, picture.height);
+void ToGrey(const Picture& picture, Picture& grey) {
+  if (picture.channels == 1) {
+    grey = picture;
+    return;
+  }
+  grey.Reshape(picture.width, picture.height);
   const uint8_t* rgb = picture.pixels.data();
   for (uint8_t& level : grey.pixels) {
     level = static_cast<uint8_t>((77 * rgb[0] + 150 * rgb[1] + 29 * rgb[2] + 128) >> 8);
     rgb += 3;
   }
+}
+
+Picture ToGrey(const Picture& picture) {
+  Picture grey;
+  ToGrey(picture, grey);
   return grey;
+}
+
+void Shrink(const Picture& picture, bool halve_width, bool halve_height, Picture& shrunk) {
+  const int channels = picture.channels;
+  shrunk.Reshape(halve_width ? (picture.width + 1) / 2 : picture.width,
+                 halve_height ? (picture.height + 1) / 2 : picture.height, channels);
+  const int row_bytes = shrunk.width * channels;
+  const int paired_bytes = halve_width ? picture.width / 2 * channels : 0;
+  for (int y = 0; y < shrunk.height; ++y) {
+    const uint8_t* __restrict above = picture.Row(halve_height ? 2 * y : y);
+    const uint8_t* __restrict below =
+        picture.Row(halve_height ? std::min(2 * y + 1, picture.height - 1) : y);
+    uint8_t* __restrict out = shrunk.Row(y);
+    // A constant count of channels lets the compiler vectorise.
+    const auto pair_up = [&]<int kChannels>() {
+      for (int i = 0; i < paired_bytes; i += kChannels) {
+        for (int c = 0; c < kChannels; ++c) {
+          const int left = 2 * i + c;
+          out[i + c] =
+              (above[left] + above[left + kChannels] + below[left] + below[left + kChannels] + 2) /
+              4;
+        }
+      }
+    };
+    channels == 1 ? pair_up.template operator()<1>() : pair_up.template operator()<3>();
+    for (int i = paired_bytes; i < row_bytes; ++i) {
+      out[i] = (above[paired_bytes + i] + below[paired_bytes + i] + 1) / 2;
+    }
+  }
 }
 
 bool IsBlank(const Picture& picture) {

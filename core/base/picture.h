@@ -11,11 +11,15 @@ namespace bocage {
 // Upright 8-bit pixels, row after row: grey, or interleaved sRGB.
 struct Picture {
   Picture() = default;
-  Picture(int columns, int rows, int channel_count = 1)
-      : width(columns),
-        height(rows),
-        channels(channel_count),
-        pixels(static_cast<size_t>(columns) * rows * channel_count) {}
+  Picture(int columns, int rows, int channel_count = 1) { Reshape(columns, rows, channel_count); }
+
+  // Keeps the memory, and the bytes that still fit.
+  void Reshape(int columns, int rows, int channel_count = 1) {
+    width = columns;
+    height = rows;
+    channels = channel_count;
+    pixels.resize(static_cast<size_t>(columns) * rows * channel_count);
+  }
 
   uint8_t* Row(int y) { return pixels.data() + static_cast<size_t>(y) * width * channels; }
   const uint8_t* Row(int y) const {
@@ -34,7 +38,11 @@ struct Picture {
 };
 
 // Rec. 601 luma.
+void ToGrey(const Picture& picture, Picture& grey);
 Picture ToGrey(const Picture& picture);
+
+// Averages blocks of 1 or 2 by 1 or 2 pixels. An odd last row or column is kept.
+void Shrink(const Picture& picture, bool halve_width, bool halve_height, Picture& shrunk);
 
 // Whether the picture shows nothing: one tone, give or take sensor noise.
 bool IsBlank(const Picture& picture);

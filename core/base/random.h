@@ -6,6 +6,7 @@
 #include <initializer_list>
 #include <span>
 #include <utility>
+#include <vector>
 
 namespace bocage {
 
@@ -15,6 +16,14 @@ enum class Purpose : uint8_t {
   kCodePatches = 2,
   kCandidateSubset = 3,
   kNode = 4,
+  kFolds = 5,
+  kDeck = 6,
+  kView = 7,
+  kGrain = 8,
+  kThresholds = 9,
+  kAnchors = 10,
+  kTree = 11,
+  kRefit = 12,
 };
 
 // SplitMix64 (Steele, Lea and Flood), keyed so that no draw depends on the order of other work.
@@ -38,12 +47,29 @@ class Random {
   // From low to high, both included.
   int Between(int low, int high) { return low + Below(high - low + 1); }
 
+  double Uniform(double low, double high) {
+    return low + (high - low) * static_cast<double>(Next() >> 11) * 0x1p-53;
+  }
+
+  bool Chance(double probability) { return Uniform(0, 1) < probability; }
+
   // Moves a random choice of `count` items, in random order, to the front, and returns them.
   template <typename T>
   std::span<T> Choose(std::span<T> items, size_t count) {
     count = std::min(count, items.size());
     for (size_t i = 0; i < count; ++i) std::swap(items[i], items[i + Below(items.size() - i)]);
     return items.first(count);
+  }
+
+  // Takes at most `count` items at even steps from a random start, so that each run of like items
+  // gets its share.
+  template <typename T>
+  void TakeEvenly(std::span<const T> items, size_t count, std::vector<T>& taken) {
+    count = std::min(count, items.size());
+    const size_t step = (items.size() << 16) / count;
+    const size_t start = Below(step >> 8) * size_t{256};
+    taken.resize(count);
+    for (size_t i = 0; i < count; ++i) taken[i] = items[(start + i * step) >> 16];
   }
 
   template <typename T>

@@ -1,6 +1,5 @@
 #include "core/codes/pixel_coder.h"
 
-#include <algorithm>
 #include <array>
 
 #undef HWY_TARGET_INCLUDE
@@ -28,25 +27,31 @@ struct Probe {
 };
 
 // Lanes take different paths, so every question is asked and the answers select among subtrees.
-template <int kNode>
+template <int kCodes, int kNode>
 HWY_INLINE hn::Vec<Bytes> Descend(const Probe* probes, const Ranges& ranges,
                                   const uint8_t* centre) {
   const Bytes d;
-  if constexpr (kNode >= CodeTree::kCodes - 1) {
-    return hn::Set(d, kNode - (CodeTree::kCodes - 1));
+  if constexpr (kNode >= kCodes - 1) {
+    return hn::Set(d, kNode - (kCodes - 1));
   } else {
     const auto [offset, comparison] = probes[kNode];
     const auto grey = hn::LoadU(d, centre + offset);
     const auto allowed =
         hn::Clamp(grey, hn::Load(d, ranges.low[comparison]), hn::Load(d, ranges.high[comparison]));
-    return hn::IfThenElse(hn::Eq(grey, allowed), Descend<2 * kNode + 2>(probes, ranges, centre),
-                          Descend<2 * kNode + 1>(probes, ranges, centre));
+    return hn::IfThenElse(hn::Eq(grey, allowed),
+                          Descend<kCodes, 2 * kNode + 2>(probes, ranges, centre),
+                          Descend<kCodes, 2 * kNode + 1>(probes, ranges, centre));
   }
 }
 
-// Reads up to a vector past each row of `origin`, and writes as much past the last of `codes`.
-void CodeRows(const CodeTree& tree, const uint8_t* origin, int stride, Picture& codes) {
+template <int kCodes>
+void CodeRows(const CodeTree& tree, const PaddedGrey& grey, Picture& codes) {
   using enum CodeTree::Comparison;
+  static_assert(CodeTree::kRadius <= PaddedGrey::kBorder && kMostLanes <= PaddedGrey::kSlack);
+  const int width = grey.width();
+  const int stride = grey.stride();
+  // The last vector of a row spills into the next, or into a row that is then dropped.
+  codes.Reshape(width, grey.height() + (kMostLanes + width - 1) / width);
   const Bytes d;
   std::array<Probe, CodeTree::kCodes - 1> probes;
   for (size_t i = 0; i < probes.size(); ++i) {
@@ -57,8 +62,10 @@ void CodeRows(const CodeTree& tree, const uint8_t* origin, int stride, Picture& 
   hn::Store(hn::Zero(d), d, ranges.low[static_cast<int>(kNoLighter)]);
   hn::Store(hn::Set(d, 255), d, ranges.high[static_cast<int>(kNoDarker)]);
   const auto tolerance = hn::Set(d, tree.tolerance);
-  for (int y = 0; y < codes.height; ++y, origin += stride) {
-    for (int x = 0; x < codes.width; x += static_cast<int>(hn::Lanes(d))) {
+  for (int y = 0; y < grey.height(); ++y) {
+    const uint8_t* origin = grey.Row(y);
+    uint8_t* out = codes.Row(y);
+    for (int x = 0; x < width; x += static_cast<int>(hn::Lanes(d))) {
       const auto centre = hn::LoadU(d, origin + x);
       const auto low = hn::SaturatedSub(centre, tolerance);
       const auto high = hn::SaturatedAdd(centre, tolerance);
@@ -66,9 +73,18 @@ void CodeRows(const CodeTree& tree, const uint8_t* origin, int stride, Picture& 
       hn::Store(low, d, ranges.low[static_cast<int>(kSame)]);
       hn::Store(high, d, ranges.high[static_cast<int>(kNoLighter)]);
       hn::Store(high, d, ranges.high[static_cast<int>(kSame)]);
-      hn::StoreU(Descend<0>(probes.data(), ranges, origin + x), d, codes.Row(y) + x);
+      hn::StoreU(Descend<kCodes, 0>(probes.data(), ranges, origin + x), d, out + x);
     }
   }
+  codes.Reshape(width, grey.height());
+}
+
+void CodePixelsKernel(const CodeTree& tree, const PaddedGrey& grey, Picture& codes) {
+  CodeRows<CodeTree::kCodes>(tree, grey, codes);
+}
+
+void CodePixelsCoarselyKernel(const CodeTree& tree, const PaddedGrey& grey, Picture& codes) {
+  CodeRows<CodeTree::kCodes / 2>(tree, grey, codes);
 }
 
 }  // namespace
@@ -78,26 +94,15 @@ HWY_AFTER_NAMESPACE();
 #if HWY_ONCE
 namespace bocage {
 
-HWY_EXPORT(CodeRows);
+HWY_EXPORT(CodePixelsKernel);
+HWY_EXPORT(CodePixelsCoarselyKernel);
 
-const Picture& PixelCoder::Apply(const CodeTree& tree, const Picture& grey) {
-  constexpr int kRadius = CodeTree::kRadius;
-  constexpr int kSlack = 64;
-  const int stride = grey.width + 2 * kRadius;
-  padded_.resize(stride * (grey.height + 2 * kRadius) + kSlack);
-  for (int y = -kRadius; y < grey.height + kRadius; ++y) {
-    const uint8_t* from = grey.Row(std::clamp(y, 0, grey.height - 1));
-    uint8_t* to = &padded_[(y + kRadius) * stride];
-    to = std::fill_n(to, kRadius, from[0]);
-    to = std::copy_n(from, grey.width, to);
-    std::fill_n(to, kRadius, from[grey.width - 1]);
-  }
-  codes_.width = grey.width;
-  codes_.height = grey.height;
-  codes_.pixels.resize(grey.pixels.size() + kSlack);
-  HWY_DYNAMIC_DISPATCH(CodeRows)(tree, &padded_[kRadius * stride + kRadius], stride, codes_);
-  codes_.pixels.resize(grey.pixels.size());
-  return codes_;
+void CodePixels(const CodeTree& tree, const PaddedGrey& grey, Picture& codes) {
+  HWY_DYNAMIC_DISPATCH(CodePixelsKernel)(tree, grey, codes);
+}
+
+void CodePixelsCoarsely(const CodeTree& tree, const PaddedGrey& grey, Picture& codes) {
+  HWY_DYNAMIC_DISPATCH(CodePixelsCoarselyKernel)(tree, grey, codes);
 }
 
 }  // namespace bocage

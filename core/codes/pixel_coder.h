@@ -1,23 +1,21 @@
 #pragma once
 
-#include <cstdint>
-#include <vector>
-
 #include "core/base/picture.h"
 #include "core/codes/code_tree.h"
+#include "core/codes/padded_grey.h"
 
 namespace bocage {
 
-// Applies code trees to a grey picture, whose edge pixels repeat beyond its border. Keeps its
-// buffers from one picture to the next; use one for each thread.
-class PixelCoder {
- public:
-  // Returns a picture of codes, valid until the next call.
-  const Picture& Apply(const CodeTree& tree, const Picture& grey);
+// Gives each pixel its code. `codes` keeps its memory from one call to the next.
+void CodePixels(const CodeTree& tree, const PaddedGrey& grey, Picture& codes);
 
- private:
-  std::vector<uint8_t> padded_;
-  Picture codes_;
-};
+// As CodePixels, but leaves out the last question, and so gives one of 16 codes.
+void CodePixelsCoarsely(const CodeTree& tree, const PaddedGrey& grey, Picture& codes);
+
+inline Picture CodePixels(const CodeTree& tree, const Picture& grey) {
+  Picture codes;
+  CodePixels(tree, PaddedGrey(grey), codes);
+  return codes;
+}
 
 }  // namespace bocage

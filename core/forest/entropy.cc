@@ -45,12 +45,12 @@ void SplitScores::AddClass(int samples, std::span<const uint16_t> yes) {
   }
 }
 
-int SplitScores::Best() const {
+int SplitScores::Best(int fewest) const {
   const std::span<const int32_t> nlogn = NLogN();
   int best = -1;
   int32_t least = std::numeric_limits<int32_t>::max();
   for (size_t i = 0; i < yes_.size(); ++i) {
-    if (yes_[i] == 0 || yes_[i] == samples_) continue;
+    if (yes_[i] < fewest || yes_[i] > samples_ - fewest) continue;
     const int32_t entropy = nlogn[yes_[i]] + nlogn[samples_ - yes_[i]] - class_terms_[i];
     if (entropy < least) {
       least = entropy;

@@ -13,6 +13,18 @@ inline constexpr int kMostScoredSamples = 4096;
 // n log2(n), in units of 2^-12, for n from 0 to kMostScoredSamples.
 std::span<const int32_t> NLogN();
 
+// Calls visit(label, members) for each class of samples that are in order of label.
+template <typename Sample, typename LabelOf, typename Visit>
+void ForEachClass(std::span<const Sample> samples, LabelOf label_of, Visit visit) {
+  while (!samples.empty()) {
+    const int label = label_of(samples.front());
+    size_t count = 1;
+    while (count < samples.size() && label_of(samples[count]) == label) ++count;
+    visit(label, samples.first(count));
+    samples = samples.subspan(count);
+  }
+}
+
 // Scores many candidate splits of one node at once, a class at a time.
 class SplitScores {
  public:
@@ -21,8 +33,9 @@ class SplitScores {
   // Adds a class of `samples`, of which yes[i] answer "yes" to candidate i.
   void AddClass(int samples, std::span<const uint16_t> yes);
 
-  // The first of the candidates that leave least entropy, or -1 if none splits the samples.
-  int Best() const;
+  // The first of the candidates that leave least entropy, among those that send at least `fewest`
+  // samples each way; -1 if there is none.
+  int Best(int fewest = 1) const;
 
  private:
   int samples_ = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <vector>
 
 #include "core/base/bytes.h"
@@ -22,22 +23,24 @@ struct Evidence {
   };
   using Instance = std::vector<Vertex>;
 
+  // A forest fills one of these.
   std::vector<Instance> instances;  // Of one graph.
+  Picture votes;  // A coarse grid over the picture: 255 where it spoke most for the answer.
 };
 
 // A trained classifier. Immutable, and safe to use from many threads.
 class Forest {
  public:
   // Stored in models.
-  enum class Kind : uint8_t { kJedynakFleuret = 1 };
+  enum class Kind : uint8_t { kJedynakFleuret = 1, kAnchored = 2 };
 
   virtual ~Forest() = default;
 
   virtual Kind kind() const = 0;
   virtual int tree_count() const = 0;
 
-  // Classify and Explain take pictures stretched to a square of this side.
-  virtual int side() const = 0;
+  // If given, Classify and Explain take only pictures stretched to a square of this side.
+  virtual std::optional<int> side() const = 0;
 
   virtual Verdict Classify(const Picture& picture) const = 0;
   virtual Evidence Explain(const Picture& picture, int label) const = 0;

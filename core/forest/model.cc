@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/base/digest.h"
+#include "core/forest/anchored/forest.h"
 #include "core/forest/paper/forest.h"
 
 namespace bocage {
@@ -15,6 +16,8 @@ constexpr size_t kDigestSize = 32;
 
 std::unique_ptr<const Forest> ReadForest(ByteReader& reader, int class_count) {
   switch (reader.Get<Forest::Kind>()) {
+    case Forest::Kind::kAnchored:
+      return std::make_unique<anchored::Forest>(anchored::Forest::Read(reader, class_count));
     case Forest::Kind::kJedynakFleuret:
       return std::make_unique<paper::Forest>(paper::Forest::Read(reader, class_count));
   }

@@ -2,19 +2,20 @@
 
 #include <algorithm>
 
-#include "core/base/random.h"
-
 namespace bocage {
 
+std::vector<std::vector<int>> ShuffledClasses(std::span<const int> labels, int class_count,
+                                              Random random) {
+  std::vector<std::vector<int>> classes(class_count);
+  for (int i = 0; i < std::ssize(labels); ++i) classes[labels[i]].push_back(i);
+  for (std::vector<int>& members : classes) random.Shuffle(std::span(members));
+  return classes;
+}
+
 Pools::Pools(std::span<const int> labels, int class_count, int capacity, uint64_t seed)
-    : classes_(class_count) {
-  for (int i = 0; i < std::ssize(labels); ++i) classes_[labels[i]].push_back(i);
+    : classes_(ShuffledClasses(labels, class_count, {seed, Purpose::kExampleOrder})) {
   size_t largest = 1;
-  Random random(seed, Purpose::kExampleOrder);
-  for (std::vector<int>& members : classes_) {
-    random.Shuffle(std::span(members));
-    largest = std::max(largest, members.size());
-  }
+  for (const std::vector<int>& members : classes_) largest = std::max(largest, members.size());
   const auto fits = [&](size_t quota) {
     size_t size = 0;
     for (const std::vector<int>& members : classes_) size += std::min(members.size(), quota);

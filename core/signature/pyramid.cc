@@ -8,15 +8,17 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "core/base/lanes-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace bocage::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+namespace ln = lanes::HWY_NAMESPACE;
 using Floats = hn::CappedTag<float, Plane::kSlack / 2>;
 using Vector = hn::Vec<Floats>;
 
-HWY_INLINE int Step() { return static_cast<int>(hn::Lanes(Floats())); }
 HWY_INLINE Vector At(const float* row, int x) { return hn::LoadU(Floats(), row + x); }
 HWY_INLINE Vector Times(float factor, Vector v) { return hn::Mul(hn::Set(Floats(), factor), v); }
 
@@ -42,13 +44,13 @@ void ReduceKernel(const Plane& fine, Plane& coarse) {
   for (int y = 0; y < coarse.height(); ++y) {
     const float* in[5];
     for (int i = 0; i < 5; ++i) in[i] = ClampedRow(fine, 2 * y + i - 2);
-    for (int x = 0; x < fine.width(); x += Step()) {
+    for (int x = 0; x < fine.width(); x += ln::Step(d)) {
       hn::StoreU(Binomial(At(in[0], x), At(in[1], x), At(in[2], x), At(in[3], x), At(in[4], x)), d,
                  row + x);
     }
     row[-2] = row[-1] = row[0];
     row[fine.width()] = row[fine.width() + 1] = row[fine.width() - 1];
-    for (int x = 0; x < coarse.width(); x += Step()) {
+    for (int x = 0; x < coarse.width(); x += ln::Step(d)) {
       Vector a, b, c, e, f, unused;  // NOLINT(readability-isolate-declaration)
       hn::LoadInterleaved2(d, &row[2 * x - 2], a, b);
       hn::LoadInterleaved2(d, &row[2 * x], c, e);
@@ -71,14 +73,14 @@ class Expander {
     const float* centre = coarse_.Row(y / 2);
     const float* below = ClampedRow(coarse_, y / 2 + 1);
     float* row = narrow_.data() + 1;
-    for (int x = 0; x < width; x += Step()) {
+    for (int x = 0; x < width; x += ln::Step(d)) {
       hn::StoreU(y % 2 == 0 ? OnPixel(At(above, x), At(centre, x), At(below, x))
                             : BetweenPixels(At(centre, x), At(below, x)),
                  d, row + x);
     }
     row[-1] = row[0];
     row[width] = row[width - 1];
-    for (int x = 0; x < width; x += Step()) {
+    for (int x = 0; x < width; x += ln::Step(d)) {
       hn::StoreInterleaved2(OnPixel(At(row, x - 1), At(row, x), At(row, x + 1)),
                             BetweenPixels(At(row, x), At(row, x + 1)), d, &wide_[2 * x]);
     }
@@ -108,7 +110,7 @@ void MeasureContrastKernel(const Plane& fine, const Plane& coarse, Plane& contra
   Expander surrounds(coarse);
   for (int y = 0; y < fine.height(); ++y) {
     const float* surround = surrounds.Row(y);
-    for (int x = 0; x < fine.width(); x += Step()) {
+    for (int x = 0; x < fine.width(); x += ln::Step(d)) {
       const Vector tone = At(fine.Row(y), x);
       const Vector left = RoomLeft(hn::Gt(tone, At(surround, x)), tone, At(surround, x));
       hn::StoreU(hn::Sub(hn::Set(d, 1), left), d, contrast.Row(y) + x);
@@ -128,7 +130,7 @@ void EnhanceKernel(const Plane& fine, const Plane& coarse, const Plane& rebuilt_
     const float* new_surround = new_surrounds.Row(y);
     const float* in = fine.Row(y);
     float* out = rebuilt.Row(y);
-    for (int x = 0; x < width; x += Step()) {
+    for (int x = 0; x < width; x += ln::Step(d)) {
       const auto lighter = hn::Gt(At(in, x), At(old_surround, x));
       const Vector left = RoomLeft(lighter, At(in, x), At(old_surround, x));
       const Vector room = hn::Mul(Room(lighter, At(new_surround, x)), hn::Mul(left, left));
@@ -141,18 +143,16 @@ void FindPeaksKernel(const Plane& contrast, float floor, std::vector<Peak>& peak
   const Floats d;
   peaks.clear();
   for (int y = 1; y + 1 < contrast.height(); ++y) {
-    for (int x = 1; x + 1 < contrast.width(); x += Step()) {
+    for (int x = 1; x + 1 < contrast.width(); x += ln::Step(d)) {
       const Vector centre = At(contrast.Row(y), x);
       Vector highest = centre;
       for (int i = 0; i < 9; ++i) {
         highest = hn::Max(highest, At(contrast.Row(y + i / 3 - 1), x + i % 3 - 1));
       }
       const auto is_peak = hn::And(hn::Eq(centre, highest), hn::Gt(centre, hn::Set(d, floor)));
-      uint64_t lanes = 0;
-      hn::StoreMaskBits(d, hn::And(is_peak, hn::FirstN(d, contrast.width() - 1 - x)),
-                        reinterpret_cast<uint8_t*>(&lanes));
-      for (; lanes != 0; lanes &= lanes - 1) {
-        const int column = x + std::countr_zero(lanes);
+      uint64_t found = ln::BitsOf(d, hn::And(is_peak, hn::FirstN(d, contrast.width() - 1 - x)));
+      for (; found != 0; found &= found - 1) {
+        const int column = x + std::countr_zero(found);
         peaks.push_back(
             {contrast.Row(y)[column], static_cast<uint16_t>(column), static_cast<uint16_t>(y)});
       }

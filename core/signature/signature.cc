@@ -6,24 +6,6 @@
 namespace bocage {
 namespace {
 
-Picture Halved(const Picture& picture) {
-  Picture half((picture.width + 1) / 2, (picture.height + 1) / 2, picture.channels);
-  const int channels = picture.channels;
-  for (int y = 0; y < half.height; ++y) {
-    const uint8_t* above = picture.Row(2 * y);
-    const uint8_t* below = picture.Row(std::min(2 * y + 1, picture.height - 1));
-    uint8_t* out = half.Row(y);
-    for (int x = 0; x < half.width; ++x) {
-      const int left = 2 * x * channels;
-      const int right = std::min(2 * x + 1, picture.width - 1) * channels;
-      for (int c = 0; c < channels; ++c) {
-        *out++ = (above[left + c] + above[right + c] + below[left + c] + below[right + c] + 2) / 4;
-      }
-    }
-  }
-  return half;
-}
-
 // Red, green and blue in 16 bits each, so that one addition sums all three.
 uint64_t WideColour(const Picture& picture, int x, int y) {
   const uint8_t* pixel = &picture.Row(y)[x * picture.channels];
@@ -63,11 +45,12 @@ Symbol SymbolAt(const Picture& binary, const Picture& picture, Peak point) {
 Signature Signature::Of(const Picture& picture) {
   const auto levels = Binarise(ToGrey(picture));
   Signature signature;
-  Picture colours = picture;
+  static_assert(kSignatureLevels == 2);
+  Picture half;
+  Shrink(picture, /*halve_width=*/true, /*halve_height=*/true, half);
   for (int k = 0; k < kSignatureLevels; ++k) {
-    if (k > 0) colours = Halved(colours);
     for (const Peak point : levels[k].points) {
-      signature.strings[k].push_back(SymbolAt(levels[k].binary, colours, point));
+      signature.strings[k].push_back(SymbolAt(levels[k].binary, k == 0 ? picture : half, point));
     }
   }
   return signature;

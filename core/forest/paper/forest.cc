@@ -45,9 +45,8 @@ void Forest::Write(ByteWriter& writer) const {
 }
 
 const CodeSets& Forest::Recode(const Picture& picture) const {
-  thread_local PixelCoder coder;
   thread_local const auto sets = std::make_unique<CodeSets>();
-  SplitByCode(coder.Apply(code_tree_, ToGrey(picture)), *sets);
+  SplitByCode(CodePixels(code_tree_, ToGrey(picture)), *sets);
   return *sets;
 }
 

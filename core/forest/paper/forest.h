@@ -17,7 +17,7 @@ class Forest final : public bocage::Forest {
   static Forest Read(ByteReader& reader, int class_count);
 
   Kind kind() const override { return Kind::kJedynakFleuret; }
-  int side() const override { return kSide; }
+  std::optional<int> side() const override { return kSide; }
   int tree_count() const override { return static_cast<int>(trees_.trees.size()); }
   Verdict Classify(const Picture& picture) const override;
   Evidence Explain(const Picture& picture, int label) const override;

@@ -26,24 +26,13 @@ void Prefetch(const T& object) {
   }
 }
 
-// Calls `visit` with each run of samples that share a label.
-template <typename Sample, typename Visit>
-void ForEachClass(std::span<const Sample> samples, Visit visit) {
-  while (!samples.empty()) {
-    const int label = samples.front().example->label;
-    const auto end = std::ranges::find_if(
-        samples, [&](const Sample& sample) { return sample.example->label != label; });
-    const auto count = static_cast<size_t>(end - samples.begin());
-    visit(label, samples.first(count));
-    samples = samples.subspan(count);
-  }
-}
+constexpr auto kLabelOf = [](const auto& sample) { return sample.example->label; };
 
 }  // namespace
 
 CodedExample::CodedExample(const CodeTree& code_tree, const Picture& grey, int class_index)
     : label(class_index) {
-  SplitByCode(PixelCoder().Apply(code_tree, grey), sets);
+  SplitByCode(CodePixels(code_tree, grey), sets);
   for (int code = 0; code < CodeTree::kCodes; ++code) TraceOutline(sets[code], outlines[code]);
   for (Relation relation = 0; relation < kRelations; ++relation) {
     limits[relation] = ViewLimits(outlines[CodeOf(relation)], SectorOf(relation));
@@ -71,7 +60,7 @@ Tree Grower::Grow(int tree_number, std::span<const Relation> relations) {
   tree_number_ = tree_number;
   relations_ = relations;
   tree_ = {};
-  std::ranges::sort(samples_, {}, [](const Sample& sample) { return sample.example->label; });
+  std::ranges::sort(samples_, {}, kLabelOf);
   for (const Sample& sample : samples_) sample.arrangement->Reset(sample.example->sets);
   GrowNode(samples_);
   return std::move(tree_);
@@ -117,27 +106,21 @@ std::optional<Query> Grower::ChooseQuery(std::span<const Sample> samples) {
   random.Shuffle(std::span(origins_).first(
       vertices == 0 ? origins_.size() : std::min(kNewestVertices, origins_.size())));
 
-  // Even steps through samples in order of label give each class its share.
-  const size_t judges = std::min(samples.size(), kMostJudges);
-  const size_t offset = random.Below(samples.size());
-  scratch_.clear();
-  for (size_t i = 0; i < judges; ++i)
-    scratch_.push_back(samples[(i * samples.size() + offset) / judges]);
-
+  random.TakeEvenly(samples, kMostJudges, scratch_);
   for (size_t first = 0; first < origins_.size(); first += kOriginsPerNode) {
     const auto origins =
         std::span(origins_).subspan(first, std::min(kOriginsPerNode, origins_.size() - first));
     if (const std::optional<Query> best = BestQuery(scratch_, origins)) return best;
   }
   // The judges may all be copies of one picture.
-  return judges < samples.size() ? BestQuery(samples, origins_) : std::nullopt;
+  return scratch_.size() < samples.size() ? BestQuery(samples, origins_) : std::nullopt;
 }
 
 std::optional<Query> Grower::BestQuery(std::span<const Sample> samples,
                                        std::span<const uint16_t> origins) {
   const size_t candidates = origins.size() * relations_.size();
   scores_.Reset(candidates);
-  ForEachClass(samples, [&](int /*label*/, std::span<const Sample> members) {
+  ForEachClass(samples, kLabelOf, [&](int /*label*/, std::span<const Sample> members) {
     yes_.assign(candidates, 0);
     for (const auto& [example, arrangement] : members) {
       for (const Relation relation : relations_) Prefetch(example->limits[relation]);
@@ -156,7 +139,7 @@ std::optional<Query> Grower::BestQuery(std::span<const Sample> samples,
 
 void Grower::AddLeaf(std::span<const Sample> samples) {
   const auto first = static_cast<uint32_t>(tree_.shares.size());
-  ForEachClass(samples, [&](int label, std::span<const Sample> members) {
+  ForEachClass(samples, kLabelOf, [&](int label, std::span<const Sample> members) {
     tree_.shares.push_back({static_cast<uint16_t>(label), static_cast<uint16_t>(members.size())});
   });
   tree_.nodes.push_back(

@@ -5,18 +5,19 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "core/base/lanes-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace bocage::paper::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+namespace ln = lanes::HWY_NAMESPACE;
 constexpr int kBands = PixelSet::kBands;
 constexpr int kBandRows = PixelSet::kBandRows;
 using Words = hn::CappedTag<uint64_t, kBands>;
 using Vector = hn::Vec<Words>;
 using BandRow = uint64_t[2][kBands];
-
-HWY_INLINE int Step() { return static_cast<int>(hn::Lanes(Words())); }
 
 // Moves whole rows sideways by kDx pixels.
 template <int kDx>
@@ -51,7 +52,7 @@ template <int kDx, int kDy, bool kAdd>
 void Smear(const PixelSet& from, PixelSet& to) {
   const Words d;
   alignas(64) BandRow edge;
-  for (int band = 0; band < kBands; band += Step()) {
+  for (int band = 0; band < kBands; band += ln::Step(d)) {
     Vector left = hn::Zero(d);
     Vector right = hn::Zero(d);
     for (int i = 0; i < kBandRows; ++i) {
@@ -64,7 +65,7 @@ void Smear(const PixelSet& from, PixelSet& to) {
     hn::Store(right, d, edge[1] + band);
   }
   CarryAcrossBands<kDx, kDy>(edge);
-  for (int band = 0; band < kBands; band += Step()) {
+  for (int band = 0; band < kBands; band += ln::Step(d)) {
     Vector left = hn::Load(d, edge[0] + band);
     Vector right = hn::Load(d, edge[1] + band);
     for (int i = 0; i < kBandRows; ++i) {
@@ -103,7 +104,7 @@ void SmearRows(const PixelSet& from, PixelSet& to) {
   const Words d;
   constexpr int kNear = kDx > 0 ? 0 : 1;
   for (int y = 0; y < kBandRows; ++y) {
-    for (int band = 0; band < kBands; band += Step()) {
+    for (int band = 0; band < kBands; band += ln::Step(d)) {
       const Vector near = hn::Load(d, from.words[y][kNear] + band);
       const Vector far = hn::Load(d, from.words[y][1 - kNear] + band);
       const Vector crossed = hn::VecFromMask(d, hn::Ne(near, hn::Zero(d)));
@@ -149,7 +150,7 @@ bool OverlapKernel(const PixelSet& a, const PixelSet& b) {
   const Words d;
   Vector common = hn::Zero(d);
   for (int row = 0; row < 2 * kBandRows; ++row) {
-    for (int band = 0; band < kBands; band += Step()) {
+    for (int band = 0; band < kBands; band += ln::Step(d)) {
       common = hn::OrAnd(common, hn::Load(d, a.words[row / 2][row % 2] + band),
                          hn::Load(d, b.words[row / 2][row % 2] + band));
     }
@@ -161,7 +162,7 @@ bool NarrowKernel(const PixelSet& set, const PixelSet& allowed, PixelSet& narrow
   const Words d;
   Vector lost = hn::Zero(d);
   for (int row = 0; row < 2 * kBandRows; ++row) {
-    for (int band = 0; band < kBands; band += Step()) {
+    for (int band = 0; band < kBands; band += ln::Step(d)) {
       const Vector before = hn::Load(d, set.words[row / 2][row % 2] + band);
       const Vector kept = hn::Load(d, allowed.words[row / 2][row % 2] + band);
       lost = hn::Or(lost, hn::AndNot(kept, before));
@@ -176,12 +177,10 @@ void SplitByCodeKernel(const Picture& codes, CodeSets& sets) {
   const hn::CappedTag<uint8_t, 64> bytes;
   std::array<PixelSet, CodeTree::kDepth> planes{};
   for (int y = 0; y < kSide; ++y) {
-    for (int x = 0; x < kSide; x += static_cast<int>(hn::Lanes(bytes))) {
+    for (int x = 0; x < kSide; x += ln::Step(bytes)) {
       const auto row = hn::LoadU(bytes, codes.Row(y) + x);
       for (int bit = 0; bit < CodeTree::kDepth; ++bit) {
-        uint64_t found = 0;
-        hn::StoreMaskBits(bytes, hn::TestBit(row, hn::Set(bytes, 1 << bit)),
-                          reinterpret_cast<uint8_t*>(&found));
+        const uint64_t found = ln::BitsOf(bytes, hn::TestBit(row, hn::Set(bytes, 1 << bit)));
         planes[bit].Word(y, x / 64) |= found << (x % 64);
       }
     }
@@ -189,7 +188,7 @@ void SplitByCodeKernel(const Picture& codes, CodeSets& sets) {
   const Words d;
   for (int code = 0; code < CodeTree::kCodes; ++code) {
     for (int row = 0; row < 2 * kBandRows; ++row) {
-      for (int band = 0; band < kBands; band += Step()) {
+      for (int band = 0; band < kBands; band += ln::Step(d)) {
         Vector differs = hn::Zero(d);
         for (int bit = 0; bit < CodeTree::kDepth; ++bit) {
           const Vector wanted = hn::Set(d, uint64_t{0} - ((code >> bit) & 1));

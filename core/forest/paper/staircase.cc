@@ -8,11 +8,14 @@
 #include <hwy/foreach_target.h>
 #include <hwy/highway.h>
 
+#include "core/base/lanes-inl.h"
+
 HWY_BEFORE_NAMESPACE();
 namespace bocage::paper::HWY_NAMESPACE {
 namespace {
 
 namespace hn = hwy::HWY_NAMESPACE;
+namespace ln = lanes::HWY_NAMESPACE;
 using Bytes = hn::CappedTag<uint8_t, 64>;
 
 // Has no branch on the pixels, which are as good as random.
@@ -36,7 +39,7 @@ void TraceRows(const PixelSet& set, Staircase& east, Staircase& west) {
 
 void TraceColumns(const PixelSet& set, Staircase& south, Staircase& north) {
   const Bytes d;
-  for (int x = 0; x < kSide; x += static_cast<int>(hn::Lanes(d))) {
+  for (int x = 0; x < kSide; x += ln::Step(d)) {
     auto from_top = hn::Set(d, kEmptyLine);
     auto from_bottom = from_top;
     auto progress = hn::Set(d, kSide - 1);
@@ -47,10 +50,8 @@ void TraceColumns(const PixelSet& set, Staircase& south, Staircase& north) {
         const uint64_t up =
             set.words[PixelSet::kBandRows - 1 - row][x / 64][PixelSet::kBands - 1 - band] >>
             (x % 64);
-        from_bottom = hn::IfThenElse(hn::LoadMaskBits(d, reinterpret_cast<const uint8_t*>(&down)),
-                                     progress, from_bottom);
-        from_top = hn::IfThenElse(hn::LoadMaskBits(d, reinterpret_cast<const uint8_t*>(&up)),
-                                  progress, from_top);
+        from_bottom = hn::IfThenElse(ln::MaskOf(d, down), progress, from_bottom);
+        from_top = hn::IfThenElse(ln::MaskOf(d, up), progress, from_top);
         progress = hn::Sub(progress, hn::Set(d, 1));
       }
     }

@@ -1,11 +1,14 @@
-#include "cli/scorecard.h"
+#include "core/forest/scorecard.h"
 
 #include <algorithm>
+#include <cmath>
 #include <functional>
 
-namespace bocage::cli {
+namespace bocage {
 
-void Scorecard::Add(const std::string& label, const std::string& answer) {
+void Scorecard::Add(const std::string& label, const std::string& answer, double confidence) {
+  overconfidence_[std::clamp(static_cast<int>(10 * confidence), 0, 9)] +=
+      confidence - (label == answer ? 1 : 0);
   ++total_.images;
   ++total_.answers;
   ++classes_[label].images;
@@ -18,6 +21,12 @@ void Scorecard::Add(const std::string& label, const std::string& answer) {
   }
 }
 
+double Scorecard::CalibrationError() const {
+  double sum = 0;
+  for (const double gap : overconfidence_) sum += std::abs(gap);
+  return sum / std::max(1, total_.images);
+}
+
 std::vector<Scorecard::Confusion> Scorecard::Confusions() const {
   std::vector<Confusion> list;
   list.reserve(confusions_.size());
@@ -26,4 +35,4 @@ std::vector<Scorecard::Confusion> Scorecard::Confusions() const {
   return list;
 }
 
-}  // namespace bocage::cli
+}  // namespace bocage

@@ -1,11 +1,12 @@
 #pragma once
 
+#include <array>
 #include <map>
 #include <string>
 #include <utility>
 #include <vector>
 
-namespace bocage::cli {
+namespace bocage {
 
 // Compares answers with true labels.
 class Scorecard {
@@ -26,7 +27,11 @@ class Scorecard {
     int images;
   };
 
-  void Add(const std::string& label, const std::string& answer);
+  void Add(const std::string& label, const std::string& answer, double confidence);
+
+  // The expected calibration error: how far confidence is from accuracy, on average over answers
+  // grouped in ten equal ranges of confidence.
+  double CalibrationError() const;
 
   const Class& total() const { return total_; }
   const std::map<std::string, Class>& classes() const { return classes_; }
@@ -36,8 +41,9 @@ class Scorecard {
 
  private:
   Class total_;
+  std::array<double, 10> overconfidence_{};
   std::map<std::string, Class> classes_;
   std::map<std::pair<std::string, std::string>, int> confusions_;
 };
 
-}  // namespace bocage::cli
+}  // namespace bocage

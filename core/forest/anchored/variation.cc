@@ -1,0 +1,106 @@
+#include "core/forest/anchored/variation.h"
+
+#include <algorithm>
+#include <numbers>
+#include <vector>
+
+#include "core/base/portable_math.h"
+
+namespace bocage::anchored {
+namespace {
+
+constexpr double kMostTurn = 15 * std::numbers::pi / 180;
+constexpr double kMildStrength = 0.3;
+// Grey views keep colour from becoming a shortcut where shape would do.
+constexpr double kGreyShare = 0.4;
+constexpr double kHiddenShare = 0.5;
+
+// A factor whose logarithm is uniform.
+double RandomFactor(double low, double high, Random& random) {
+  return portable::Exp(random.Uniform(low, high));
+}
+
+// Roughly normal, with a standard deviation of 16.
+const std::vector<int8_t>& Noise() {
+  static const std::vector<int8_t> kNoise = [] {
+    std::vector<int8_t> noise(1 << 17);
+    Random random(0, Purpose::kGrain);
+    for (int8_t& speck : noise) {
+      for (int term = 0; term < 3; ++term)
+        speck = static_cast<int8_t>(speck + random.Between(-16, 16));
+    }
+    return noise;
+  }();
+  return kNoise;
+}
+
+void ChangeLight(double strength, Random& random, Picture& grey) {
+  const auto gain = static_cast<int>(64 * RandomFactor(-0.5 * strength, 0.25 * strength, random));
+  const auto offset = static_cast<int>(64 * strength * random.Uniform(-12, 12)) + 32;
+  const int grain = random.Chance(0.5) ? static_cast<int>(strength * random.Uniform(0, 20)) : 0;
+  const int8_t* noise = &Noise()[random.Below(Noise().size() - grey.pixels.size())];
+  Relight(grey.Row(0), noise, grey.width * grey.height, gain, grain, offset);
+}
+
+}  // namespace
+
+Variation::Variation(const Settings& settings, const Invariances& invariances, int round,
+                     std::span<const Source> occluders)
+    : optics_(settings.optics),
+      mild_share_(settings.mild_share),
+      invariances_(invariances),
+      zoom_(optics_.IsClose(round) ? kCloseZoom : 1),
+      occluders_(occluders) {}
+
+Box Variation::Draw(const Source& source, Random random, View& view) const {
+  const bool mild = random.Chance(mild_share_);
+  const bool in_colour = !random.Chance(kGreyShare);
+  const double strength = mild ? kMildStrength : 1;
+  view.Draw(optics_, source, RandomPose(zoom_, strength, random), in_colour);
+  const Box hidden = !mild && random.Chance(kHiddenShare) ? Hide(in_colour, random, view) : Box();
+  ChangeLight(strength, random, view.grey);
+  return hidden;
+}
+
+Pose Variation::RandomPose(double zoom, double strength, Random& random) const {
+  const double most_turn = invariances_.rotation ? std::numbers::pi : strength * kMostTurn;
+  const double turn = random.Uniform(-most_turn, most_turn);
+  zoom *= RandomFactor(-0.25 * strength, 0.25 * strength, random);
+  const double aspect = RandomFactor(-0.1 * strength, 0.1 * strength, random);
+  const double width = invariances_.mirror && random.Chance(0.5) ? -zoom * aspect : zoom * aspect;
+  const double height = zoom / aspect;
+  const double most_shift = 0.04 * strength + std::max(0.0, 1 - zoom) / 2;
+  const double cos = portable::Cos(turn);
+  const double sin = portable::Sin(turn);
+  return {.a = width * cos,
+          .b = -width * sin,
+          .c = height * sin,
+          .d = height * cos,
+          .x = random.Uniform(-most_shift, most_shift),
+          .y = random.Uniform(-most_shift, most_shift)};
+}
+
+Box Variation::Hide(bool in_colour, Random& random, View& view) const {
+  const int side = optics_.side;
+  const auto width = static_cast<int>(side * random.Uniform(0.2, 0.55));
+  const auto height = static_cast<int>(side * random.Uniform(0.2, 0.55));
+  const int left = random.Below(side - width);
+  const int top = random.Below(side - height);
+  const Box box = {left, top, left + width, top + height};
+
+  // The box shows the middle of another picture, transposed so that it is no true example.
+  const double zoom = zoom_ * RandomFactor(-0.7, 0.7, random);
+  const Pose pose = RandomPose(zoom, 1, random);
+  const double u = (left + width / 2.0) / side - 0.5;
+  const double v = (top + height / 2.0) / side - 0.5;
+  const Pose transposed = {.a = pose.c,
+                           .b = pose.d,
+                           .c = pose.a,
+                           .d = pose.b,
+                           .x = random.Uniform(-0.25, 0.25) - pose.c * u - pose.d * v,
+                           .y = random.Uniform(-0.25, 0.25) - pose.a * u - pose.b * v};
+  view.DrawOver(optics_, occluders_[random.Below(occluders_.size())], transposed, in_colour, box);
+  return box;
+}
+
+}  // namespace bocage::anchored
