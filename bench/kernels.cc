@@ -29,8 +29,8 @@ struct PaperData {
   Random random = test::Seeded(1);
   Picture grey = test::Blobs(paper::kSide, paper::kSide, 1, random);
   CodeTree tree = CodeTree::Fit({&grey, 1}, CodeTree::kPaperTolerance, random);
-  PixelCoder coder;
-  Picture codes = coder.Apply(tree, grey);
+  PaddedGrey padded{grey};
+  Picture codes = CodePixels(tree, grey);
   paper::CodedExample example{tree, grey, 0};
   std::vector<paper::Relation> relations = paper::DrawRelations(0, 0);
   std::vector<uint16_t> yes = std::vector<uint16_t>(relations.size());
@@ -48,7 +48,7 @@ std::vector<Kernel> PaperKernels() {
   };
   return {
       {"code 128x128 pixels", [] { DoNotOptimize(reference::CodePixels(data.tree, data.grey)); },
-       [] { data.coder.Apply(data.tree, data.grey); }},
+       [] { CodePixels(data.tree, data.padded, data.codes); }},
       {"split pixels by code", [] { reference::SplitByCode(data.codes, data.sets); },
        [] { paper::SplitByCode(data.codes, data.sets); }},
       {"update a domain in each of 16 sectors",

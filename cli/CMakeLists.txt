@@ -5,14 +5,17 @@ bocage_library(
           commands/classify.cc
           commands/evaluate.cc
           commands/inspect.cc
+          commands/models.cc
           commands/search.cc
           commands/serve.cc
           commands/train.cc
+          evaluation.cc
           files.cc
           image_files.cc
+          model_summary.cc
           output.cc
           progress_bar.cc
-          scorecard.cc
+          report_page.cc
           session.cc
           text.cc
   PUBLIC bocage_client bocage_coordinator bocage_worker nlohmann_json::nlohmann_json

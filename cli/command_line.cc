@@ -72,6 +72,7 @@ class CommandLine {
     DefineAdd();
     DefineSearch();
     DefineInspect();
+    DefineModels();
     DefineServe();
     DefineWorker();
   }
@@ -135,18 +136,26 @@ class CommandLine {
         Define(app_, "train", Train, "Learn to tell classes of images apart",
                "  bocage train photos/        photos/bolt/*.jpg, photos/nut/*.jpg, ...\n"
                "  bocage train                every labelled image that is stored\n"
+               "  bocage train parts/ --ignore-rotation --ignore-mirroring\n"
                "  bocage train photos/ --preset jedynak-fleuret --trees 140");
     v1::TrainingOptions* training = &options.training;
     command.add_option("DIR", options.folder, "A folder with a sub-folder for each class")
         ->type_name("");
+    command.add_flag_callback(
+        "--ignore-mirroring", [=] { training->set_ignore_mirroring(true); },
+        "A mirror image is of the same class");
+    command.add_flag_callback(
+        "--ignore-rotation", [=] { training->set_ignore_rotation(true); },
+        "An image turned by any angle is of the same class");
     AddChoice<v1::Preset>(
-        command, "--preset", {{"jedynak-fleuret", v1::PRESET_JEDYNAK_FLEURET}},
+        command, "--preset",
+        {{"anchored", v1::PRESET_ANCHORED}, {"jedynak-fleuret", v1::PRESET_JEDYNAK_FLEURET}},
         [=](v1::Preset preset) { training->set_preset(preset); },
-        "The kind of forest: jedynak-fleuret (default)");
+        "The kind of forest: anchored (default) or jedynak-fleuret");
     command
         .add_option_function<int>(
             "--trees", [=](int trees) { training->set_trees(trees); },
-            "How many trees to grow (default: 140)")
+            "How many trees to grow (default: as the task needs)")
         ->type_name("N")
         ->check(CLI::Range(1, rpc::kMostTrees).description(""));
     command
@@ -172,7 +181,10 @@ class CommandLine {
   void DefineEvaluate() {
     auto [command, options] =
         Define(app_, "evaluate", Evaluate, "Measure the model on labelled images",
-               "  bocage evaluate test-photos/");
+               "  bocage evaluate test-photos/\n"
+               "  bocage evaluate test-photos/ --report mistakes.html");
+    command.add_option("--report", options.report, "Write a web page that shows the mistakes")
+        ->type_name("FILE");
     command.add_option("DIR", options.folder, "A folder with a sub-folder for each class")
         ->required()
         ->type_name("");
@@ -217,6 +229,46 @@ class CommandLine {
         ->required()
         ->type_name("DIR");
     command.add_flag("--json", json_, "Print one JSON object");
+  }
+
+  void DefineModels() {
+    CLI::App& models =
+        *app_.add_subcommand("models", "List, switch, delete, export and import models")
+             ->group("Commands")
+             ->require_subcommand(1)
+             ->footer("Examples:\n  bocage models list\n  bocage models rollback");
+    const auto define = [&](const std::string& verb, auto run, const std::string& summary,
+                            const std::string& example) {
+      const auto defined = Define(models, verb, run, summary, "  bocage models " + verb + example);
+      AddCommon(defined.first);
+      return defined;
+    };
+    const auto add_model = [](std::pair<CLI::App&, ModelOptions&> defined, bool required) {
+      defined.first
+          .add_option("MODEL", defined.second.model,
+                      required ? "A model's number" : "A model's number (default: the active one)")
+          ->required(required)
+          ->type_name("");
+    };
+    define("list", ListModels, "List the collection's models", "");
+    add_model(define("show", ShowModel, "Show a model and its estimate", " 3"), false);
+    add_model(define("activate", ActivateModel, "Make a model the one that classifies", " 3"),
+              true);
+    define("rollback", RollBackModel, "Go back to the model that was active before", "");
+    add_model(define("delete", DeleteModel, "Delete a model that is not active", " 2"), true);
+
+    const auto exporting =
+        define("export", ExportModel, "Write a model to one file", " --out parts.bocage");
+    add_model(exporting, false);
+    exporting.first.add_option("--out", exporting.second.file, "The file to write")
+        ->required()
+        ->type_name("FILE");
+    exporting.first.add_flag("--overwrite", exporting.second.overwrite,
+                             "Replace the file if it exists");
+
+    auto [command, options] =
+        define("import", ImportModel, "Store and activate an exported model", " parts.bocage");
+    command.add_option("FILE", options.file, "An exported model")->required()->type_name("");
   }
 
   void DefineServe() {

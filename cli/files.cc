@@ -25,6 +25,11 @@ StatusOr<std::string> ReadFile(const fs::path& path) {
   return Error(Code::kDataLoss, "the file cannot be read to its end");
 }
 
+StatusOr<imaging::DecodedImage> ReadImage(const fs::path& path) {
+  ASSIGN_OR_RETURN(const std::string content, ReadFile(path));
+  return imaging::DecodeImage(content);
+}
+
 Status WriteFile(const fs::path& path, std::string_view bytes) {
   std::error_code error;
   if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);

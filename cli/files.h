@@ -5,11 +5,15 @@
 #include <string_view>
 
 #include "core/base/status.h"
+#include "imaging/decode.h"
 
 namespace bocage::cli {
 
 // Refuses a file past the size that can be sent. An error does not name the file.
 StatusOr<std::string> ReadFile(const std::filesystem::path& path);
+
+// Decodes on this machine, with no server. An error does not name the file.
+StatusOr<imaging::DecodedImage> ReadImage(const std::filesystem::path& path);
 
 // Makes the file's folder if need be.
 Status WriteFile(const std::filesystem::path& path, std::string_view bytes);

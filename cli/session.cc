@@ -6,17 +6,24 @@
 #include "worker/worker.h"
 
 namespace bocage::cli {
+namespace {
+
+store::Access AccessFor(Session::Use use) {
+  if (use == Session::Use::kRead) return store::Access::kRead;
+  return use == Session::Use::kChange ? store::Access::kWrite : store::Access::kCreate;
+}
+
+}  // namespace
 
 StatusOr<Session> Session::Open(const Common& common, Use use) {
   if (!common.server.empty()) {
     return Session(nullptr, nullptr, Client(common.server, common.collection));
   }
-  ASSIGN_OR_RETURN(auto coordinator,
-                   coordinator::Coordinator::Start({
-                       .database = common.database,
-                       .access = use == Use::kRead ? store::Access::kRead : store::Access::kWrite,
-                       .threads = common.threads,
-                   }));
+  ASSIGN_OR_RETURN(auto coordinator, coordinator::Coordinator::Start({
+                                         .database = common.database,
+                                         .access = AccessFor(use),
+                                         .threads = common.threads,
+                                     }));
   const std::shared_ptr<grpc::Channel> channel = coordinator->ConnectInProcess();
   auto worker = use == Use::kTrain
                     ? std::make_unique<worker::Worker>(channel, "this process", common.threads)

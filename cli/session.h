@@ -26,7 +26,7 @@ struct Common {
 // that live in this process for as long as the session.
 class Session {
  public:
-  enum class Use : uint8_t { kRead, kWrite, kTrain };
+  enum class Use : uint8_t { kRead, kChange, kCreate, kTrain };
 
   static StatusOr<Session> Open(const Common& common, Use use);
 

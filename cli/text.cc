@@ -2,14 +2,15 @@
 
 #include <absl/strings/escaping.h>
 #include <fmt/format.h>
-#include <google/protobuf/stubs/common.h>
 
 #include <cmath>
+
+#include "rpc/names.h"
 
 namespace bocage::cli {
 
 std::string AsText(const std::string& name) {
-  if (google::protobuf::internal::IsStructurallyValidUTF8(name)) return name;
+  if (rpc::IsText(name)) return name;
   return fmt::format("$'{}'", absl::CEscape(name));
 }
 

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "bocage/v1/images.grpc.pb.h"
+#include "bocage/v1/models.grpc.pb.h"
 #include "bocage/v1/recognition.grpc.pb.h"
 #include "bocage/v1/search.grpc.pb.h"
 #include "bocage/v1/training.grpc.pb.h"
@@ -21,6 +22,12 @@ constexpr std::chrono::minutes kCallTime(30);
 template <typename Item>
 void MoveInto(std::vector<Item>& items, google::protobuf::RepeatedPtrField<Item>* field) {
   for (Item& item : items) field->Add(std::move(item));
+}
+
+template <typename Response>
+StatusOr<v1::Model> ModelOf(const StatusOr<Response>& response) {
+  RETURN_IF_ERROR(response.status());
+  return response->model();
 }
 
 }  // namespace
@@ -137,6 +144,66 @@ StatusOr<v1::BatchSearchResponse> Client::BatchSearch(std::vector<std::string> c
   MoveInto(contents, request.mutable_contents());
   *request.mutable_options() = options;
   return connection_->Call(&v1::SearchService::Stub::BatchSearch, request);
+}
+
+template <typename Request>
+Request Client::Naming(const std::string& model) const {
+  Request request;
+  if (model.empty()) {
+    request.set_name(collection_);
+  } else if (model.find('/') == std::string::npos) {
+    request.set_name(fmt::format("{}/{}/{}", collection_, rpc::kModels, model));
+  } else {
+    request.set_name(model);
+  }
+  return request;
+}
+
+StatusOr<std::vector<v1::Model>> Client::ListModels() const {
+  v1::ListModelsRequest request;
+  request.set_parent(collection_);
+  std::vector<v1::Model> models;
+  do {
+    ASSIGN_OR_RETURN(const auto page,
+                     connection_->Call(&v1::ModelService::Stub::ListModels, request));
+    models.insert(models.end(), page.models().begin(), page.models().end());
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return models;
+}
+
+StatusOr<v1::Model> Client::GetModel(const std::string& model) const {
+  return ModelOf(
+      connection_->Call(&v1::ModelService::Stub::GetModel, Naming<v1::GetModelRequest>(model)));
+}
+
+StatusOr<v1::Model> Client::ActivateModel(const std::string& model) const {
+  return ModelOf(connection_->Call(&v1::ModelService::Stub::ActivateModel,
+                                   Naming<v1::ActivateModelRequest>(model)));
+}
+
+StatusOr<v1::Model> Client::RollBackModel() const {
+  v1::RollBackModelRequest request;
+  request.set_collection(collection_);
+  return ModelOf(connection_->Call(&v1::ModelService::Stub::RollBackModel, request));
+}
+
+Status Client::DeleteModel(const std::string& model) const {
+  return connection_
+      ->Call(&v1::ModelService::Stub::DeleteModel, Naming<v1::DeleteModelRequest>(model))
+      .status();
+}
+
+StatusOr<v1::ExportModelResponse> Client::ExportModel(const std::string& model) const {
+  return connection_->Call(&v1::ModelService::Stub::ExportModel,
+                           Naming<v1::ExportModelRequest>(model));
+}
+
+StatusOr<v1::Model> Client::ImportModel(std::string content) const {
+  v1::ImportModelRequest request;
+  request.set_parent(collection_);
+  request.set_content(std::move(content));
+  return ModelOf(connection_->Call(&v1::ModelService::Stub::ImportModel, request));
 }
 
 }  // namespace bocage

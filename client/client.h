@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bocage/v1/images.pb.h"
+#include "bocage/v1/models.pb.h"
 #include "bocage/v1/recognition.pb.h"
 #include "bocage/v1/search.pb.h"
 #include "bocage/v1/training.pb.h"
@@ -47,8 +48,21 @@ class Client {
   StatusOr<v1::BatchSearchResponse> BatchSearch(std::vector<std::string> contents,
                                                 const v1::SearchOptions& options = {}) const;
 
+  // `model` is a model's number or whole name. To GetModel and ExportModel, none means the active
+  // one.
+  StatusOr<std::vector<v1::Model>> ListModels() const;
+  StatusOr<v1::Model> GetModel(const std::string& model = "") const;
+  StatusOr<v1::Model> ActivateModel(const std::string& model) const;
+  StatusOr<v1::Model> RollBackModel() const;
+  Status DeleteModel(const std::string& model) const;
+  StatusOr<v1::ExportModelResponse> ExportModel(const std::string& model = "") const;
+  StatusOr<v1::Model> ImportModel(std::string content) const;
+
  private:
   class Connection;
+
+  template <typename Request>
+  Request Naming(const std::string& model) const;
 
   std::shared_ptr<const Connection> connection_;
   std::string collection_;  // Its resource name.

@@ -4,11 +4,14 @@ bocage_library(
           coordinator.cc
           library.cc
           services/image_service.cc
+          services/model_service.cc
           services/recognition_service.cc
           services/search_service.cc
           services/task_service.cc
           services/training_service.cc
           thread_pool.cc
+          training/anchored_plan.cc
+          training/estimate.cc
           training/lease_board.cc
           training/paper_plan.cc
           training/plan.cc

@@ -31,6 +31,7 @@ class Server final : public Coordinator {
       rpc::EnableHealthAndReflection();
     }
     services_.push_back(MakeImageService(library_));
+    services_.push_back(MakeModelService(catalog_));
     services_.push_back(MakeRecognitionService(catalog_, pool_));
     services_.push_back(MakeSearchService(library_, pool_));
     services_.push_back(MakeTaskService(trainer_, *database_));

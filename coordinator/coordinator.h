@@ -15,7 +15,7 @@ namespace bocage::coordinator {
 
 struct Options {
   std::filesystem::path database;
-  store::Access access = store::Access::kWrite;
+  store::Access access = store::Access::kCreate;
   // HOST:PORT, where port 0 picks a free one. If given, this is a server, and it resumes unfinished
   // runs. If empty, only this process can reach it.
   std::string listen;

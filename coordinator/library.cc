@@ -44,6 +44,7 @@ StatusOr<std::optional<Extract>> Examine(const ImageStore& images, const v1::New
   extract.record.set_picture_digest(Digest(Encode(decoded.picture)));
   extract.record.set_width(decoded.width);
   extract.record.set_height(decoded.height);
+  extract.record.set_colour(decoded.picture.channels == 3);
   extract.content = {.picture = imaging::PackPicture(decoded.picture),
                      .signature = Encode(Signature::Of(decoded.picture))};
   return extract;

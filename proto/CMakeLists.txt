@@ -1,6 +1,6 @@
 set(records bocage/storage/v1/records bocage/v1/common)
-set(services bocage/cluster/v1/tasks bocage/v1/images bocage/v1/recognition bocage/v1/search
-             bocage/v1/training)
+set(services bocage/cluster/v1/tasks bocage/v1/images bocage/v1/models
+             bocage/v1/recognition bocage/v1/search bocage/v1/training)
 
 set(schemas ${records} ${services})
 list(TRANSFORM schemas APPEND .proto)

@@ -20,6 +20,9 @@ struct Numbered {
 std::string CollectionName(std::string_view collection);
 std::string NumberedName(std::string_view collection, std::string_view kind, int number);
 
+// Whether a protocol buffer's string may hold these bytes, which must be UTF-8.
+bool IsText(const std::string& bytes);
+
 // These fail with INVALID_ARGUMENT.
 Status CheckCollectionId(std::string_view collection);
 StatusOr<std::string> ParseCollectionName(std::string_view name);

@@ -71,7 +71,7 @@ Status Claim(const fs::path& folder) {
 
 StatusOr<std::unique_ptr<Database>> Database::Open(const fs::path& folder, Access access) {
   if (std::error_code error; !fs::exists(folder / kMarkerFile, error) && !error) {
-    if (access == Access::kRead) {
+    if (access != Access::kCreate) {
       return Error(Code::kFailedPrecondition,
                    "there is no database at {}; make one with `bocage train DIR` or `bocage add "
                    "PATH`, or point --db at yours",
@@ -79,9 +79,9 @@ StatusOr<std::unique_ptr<Database>> Database::Open(const fs::path& folder, Acces
     }
     RETURN_IF_ERROR(Claim(folder));
   }
-  ASSIGN_OR_RETURN(FolderLock lock, FolderLock::Take(folder, access == Access::kWrite));
+  ASSIGN_OR_RETURN(FolderLock lock, FolderLock::Take(folder, access != Access::kRead));
   rocksdb::DB* db = nullptr;
-  RETURN_IF_ERROR(Convert(access == Access::kWrite
+  RETURN_IF_ERROR(Convert(access != Access::kRead
                               ? rocksdb::DB::Open(DatabaseOptions(), folder, &db)
                               : rocksdb::DB::OpenForReadOnly(DatabaseOptions(), folder, &db)));
   std::unique_ptr<Database> database(
@@ -95,7 +95,7 @@ Database::Database(FolderLock lock, std::unique_ptr<rocksdb::DB> db, Access acce
 
 Database::~Database() {
   // Spares every later reader the replay of the log. If it fails, the log still holds everything.
-  if (access_ == Access::kWrite) db_->Flush({}).PermitUncheckedError();
+  if (access_ != Access::kRead) db_->Flush({}).PermitUncheckedError();
 }
 
 Status Database::CheckFormat(const fs::path& folder) {

@@ -22,8 +22,9 @@ namespace bocage::store {
 inline constexpr int kFormatVersion = 1;
 
 enum class Access : uint8_t {
-  kRead,   // Creates nothing, and shares the database with other readers.
-  kWrite,  // Creates the database if need be, and shares it with nobody.
+  kRead,    // Shares the database with other readers.
+  kWrite,   // Shares it with nobody.
+  kCreate,  // As kWrite, and creates it if need be.
 };
 
 // Changes that happen together or not at all.

@@ -1,9 +1,9 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "bocage/v1/common.pb.h"
 #include "store/database.h"
@@ -17,9 +17,11 @@ class ModelStore {
       : database_(database), collection_(collection) {}
 
   StatusOr<std::optional<v1::Model>> Find(int number) const;
+  StatusOr<std::map<int, v1::Model>> List() const;
   StatusOr<std::string> GetBytes(int number) const;
 
   void Put(int number, const v1::Model& description, std::string bytes, Batch& batch) const;
+  void Delete(int number, Batch& batch) const;
 
  private:
   const Database& database_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <functional>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -12,18 +13,23 @@
 
 namespace bocage::worker {
 
-// Fetches the pictures of `count` examples of the task's material, from `first` on.
-using PictureSource = std::function<StatusOr<std::vector<Picture>>(int first, int count)>;
+using Examples = google::protobuf::RepeatedPtrField<cluster::v1::Example>;
 
-// A good number of pictures to fetch at once.
-inline constexpr int kPicturesPerFetch = 32;
+// Fetches the pictures that have these digests.
+using PictureSource =
+    std::function<StatusOr<std::vector<Picture>>(std::span<const std::string> digests)>;
 
 // The result's bytes depend on the task alone.
 StatusOr<std::string> Compute(const cluster::v1::Task& task, const PictureSource& pictures,
                               MaterialCache& cache);
 
-// All the material's pictures, grey and stretched to a square.
-StatusOr<std::vector<Picture>> FetchGreySquares(const cluster::v1::Material& material,
-                                                const PictureSource& pictures, int side);
+// Calls `visit` with each of these examples in turn, and its picture. Few pictures are held at
+// once, and one that repeats the last is not fetched again, which `is_new` tells.
+using PictureVisitor = std::function<void(int example, const Picture& picture, bool is_new)>;
+Status ForEachPicture(const Examples& examples, std::span<const int> indices,
+                      const PictureSource& pictures, const PictureVisitor& visit);
+
+// The `count` numbers from `first` on.
+std::vector<int> Range(int first, int count);
 
 }  // namespace bocage::worker

@@ -8,17 +8,24 @@ namespace bocage::worker {
 namespace {
 
 struct CodedPool {
-  explicit CodedPool(int size) : examples(size), coding(size, kPicturesPerFetch) {}
+  explicit CodedPool(int size) : examples(size), coding(size, /*chunk_size=*/32) {}
 
   std::vector<std::unique_ptr<paper::CodedExample>> examples;
   SharedWork coding;
 };
 
+Picture GreySquare(const Picture& picture) {
+  return ToGrey(imaging::Resize(picture, paper::kSide, paper::kSide));
+}
+
 }  // namespace
 
 StatusOr<std::string> FitPaperCodes(const cluster::v1::Material& material,
                                     const PictureSource& pictures) {
-  ASSIGN_OR_RETURN(const auto greys, FetchGreySquares(material, pictures, paper::kSide));
+  std::vector<Picture> greys;
+  RETURN_IF_ERROR(ForEachPicture(
+      material.examples(), Range(0, material.examples_size()), pictures,
+      [&](int, const Picture& picture, bool) { greys.push_back(GreySquare(picture)); }));
   return Encode(CodeTree::Fit(greys, CodeTree::kPaperTolerance,
                               Random(material.options().seed(), Purpose::kCodePatches)));
 }
@@ -28,14 +35,12 @@ StatusOr<std::string> GrowPaperTrees(const cluster::v1::Material& material,
                                      const PictureSource& pictures, MaterialCache& cache) {
   ASSIGN_OR_RETURN(const auto code_tree, Decode<CodeTree>(material.codes(), "code tree"));
   const auto pool = cache.Get<CodedPool>(material, material.examples_size());
-  RETURN_IF_ERROR(pool->coding.Join([&](int first, int count) -> Status {
-    ASSIGN_OR_RETURN(const std::vector<Picture> fetched, pictures(first, count));
-    for (int i = 0; i < count; ++i) {
-      pool->examples[first + i] = std::make_unique<paper::CodedExample>(
-          code_tree, ToGrey(imaging::Resize(fetched[i], paper::kSide, paper::kSide)),
-          material.examples(first + i).label());
-    }
-    return OkStatus();
+  const auto code = [&](int i, const Picture& picture, bool /*is_new*/) {
+    pool->examples[i] = std::make_unique<paper::CodedExample>(code_tree, GreySquare(picture),
+                                                              material.examples(i).label());
+  };
+  RETURN_IF_ERROR(pool->coding.Join([&](int first, int count) {
+    return ForEachPicture(material.examples(), Range(first, count), pictures, code);
   }));
 
   paper::Grower grower(pool->examples, material.options().seed());

@@ -77,7 +77,7 @@ class TaskLoop {
 
   void Perform(const tasks::Task& task) {
     StatusOr<std::string> result =
-        Compute(task, [&](int first, int count) { return Fetch(task, first, count); }, cache_);
+        Compute(task, [&](auto digests) { return Fetch(task.id().collection(), digests); }, cache_);
     tasks::FinishTaskRequest request;
     *request.mutable_id() = task.id();
     if (result.ok()) {
@@ -96,11 +96,11 @@ class TaskLoop {
     }
   }
 
-  StatusOr<std::vector<Picture>> Fetch(const tasks::Task& task, int first, int count) {
+  StatusOr<std::vector<Picture>> Fetch(const std::string& collection,
+                                       std::span<const std::string> digests) {
     tasks::BatchGetPicturesRequest request;
-    request.set_collection(task.id().collection());
-    for (int i = 0; i < count; ++i)
-      request.add_digests(task.material().examples(first + i).picture());
+    request.set_collection(collection);
+    request.mutable_digests()->Assign(digests.begin(), digests.end());
     Call call;
     tasks::BatchGetPicturesResponse response;
     RETURN_IF_ERROR(rpc::FromGrpc(stub_.BatchGetPictures(&call, request, &response)));

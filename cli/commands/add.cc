@@ -63,7 +63,7 @@ Status Add(const AddOptions& options, const Common& common, Output& output) {
   if (!options.id.empty() && files.size() > 1) {
     return Error(Code::kInvalidArgument, "--id names one image, and there are {}", files.size());
   }
-  ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kWrite));
+  ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kCreate));
   const auto print = [&](const ImageFile& file, const std::string& id,
                          const StatusOr<AddImageResult>& result) {
     if (!output.json()) return;

@@ -31,6 +31,7 @@ Status Classify(const ClassifyOptions& options, const Common& common, Output& ou
 
 struct EvaluateOptions {
   std::string folder;
+  std::string report;
 };
 Status Evaluate(const EvaluateOptions& options, const Common& common, Output& output);
 
@@ -45,6 +46,19 @@ struct InspectOptions {
   std::string out;
 };
 Status Inspect(const InspectOptions& options, const Common& common, Output& output);
+
+struct ModelOptions {
+  std::string model;
+  std::string file;
+  bool overwrite = false;
+};
+Status ListModels(const ModelOptions& options, const Common& common, Output& output);
+Status ShowModel(const ModelOptions& options, const Common& common, Output& output);
+Status ActivateModel(const ModelOptions& options, const Common& common, Output& output);
+Status RollBackModel(const ModelOptions& options, const Common& common, Output& output);
+Status DeleteModel(const ModelOptions& options, const Common& common, Output& output);
+Status ExportModel(const ModelOptions& options, const Common& common, Output& output);
+Status ImportModel(const ModelOptions& options, const Common& common, Output& output);
 
 struct ServeOptions {
   std::string listen;

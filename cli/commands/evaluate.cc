@@ -1,65 +1,21 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/commands/classify.h"
-#include "cli/scorecard.h"
+#include "cli/evaluation.h"
+#include "cli/files.h"
+#include "cli/report_page.h"
 #include "cli/text.h"
 
 namespace bocage::cli {
 namespace {
 
-constexpr size_t kConfusionsShown = 10;
-
-struct Evaluation {
-  std::string model;
-  Scorecard scores;
-  int unknown = 0;
-};
-
-Json AsJson(const Evaluation& evaluation) {
-  const Scorecard& scores = evaluation.scores;
-  Json classes = Json::array();
-  for (const auto& [label, figures] : scores.classes()) {
-    classes.push_back(
-        {{"label", label},
-         {"images", figures.images},
-         {"precision", figures.answers > 0 ? Json(Rounded(figures.Precision())) : Json()},
-         {"recall", figures.images > 0 ? Json(Rounded(figures.Recall())) : Json()}});
-  }
-  Json confusions = Json::array();
-  for (const auto& [label, answer, images] : scores.Confusions()) {
-    confusions.push_back({{"label", label}, {"answer", answer}, {"images", images}});
-  }
-  return {{"model", evaluation.model},
-          {"images", scores.total().images},
-          {"accuracy", Rounded(scores.total().Recall())},
-          {"unknown", evaluation.unknown},
-          {"classes", classes},
-          {"confusions", confusions}};
-}
-
 void Print(const Evaluation& evaluation, Output& output) {
-  const Scorecard& scores = evaluation.scores;
-  Table classes{.columns = {{"class"}, {"images", true}, {"precision", true}, {"recall", true}}};
-  for (const auto& [label, figures] : scores.classes()) {
-    classes.rows.push_back({label, std::to_string(figures.images),
-                            figures.answers > 0 ? Percent(figures.Precision()) : "-",
-                            figures.images > 0 ? Percent(figures.Recall()) : "-"});
+  for (const Table& table :
+       {ClassTable(evaluation.scores), ConfusionTable(evaluation.scores.Confusions())}) {
+    output.PrintTable(table);
+    if (!table.rows.empty()) output.PrintLine();
   }
-  output.PrintTable(classes);
-
-  Table confusions{.columns = {{"class"}, {"taken for"}, {"images", true}}};
-  for (const auto& [label, answer, images] : scores.Confusions()) {
-    if (confusions.rows.size() == kConfusionsShown) break;
-    confusions.rows.push_back({label, answer, std::to_string(images)});
-  }
-  if (!confusions.rows.empty()) output.PrintLine();
-  output.PrintTable(confusions);
-
-  output.PrintLine();
-  output.PrintLine(
-      fmt::format("Accuracy {}: the best guess is right for {} of {}; {} called unknown.",
-                  Percent(scores.total().Recall()), scores.total().right,
-                  Count(scores.total().images, "image"), Count(evaluation.unknown, "is", "are")));
+  output.PrintLine(Summary(evaluation));
 }
 
 }  // namespace
@@ -74,7 +30,11 @@ Status Evaluate(const EvaluateOptions& options, const Common& common, Output& ou
       return Error(Code::kAborted, "the active model changed meanwhile; evaluate again");
     }
     evaluation.model = model;
-    evaluation.scores.Add(file.Label(), answer->label());
+    evaluation.scores.Add(file.Label(), answer->label(), answer->confidence());
+    if (answer->label() != file.Label()) {
+      evaluation.mistakes.push_back(
+          {&file, answer->label(), answer->confidence(), answer->unknown()});
+    }
     evaluation.unknown += int{answer->unknown()};
     return OkStatus();
   };
@@ -87,6 +47,9 @@ Status Evaluate(const EvaluateOptions& options, const Common& common, Output& ou
   } else {
     Print(evaluation, output);
   }
+  if (options.report.empty()) return OkStatus();
+  RETURN_IF_ERROR(WriteFile(options.report, ReportPage(evaluation, AsText(options.folder))));
+  output.Note(fmt::format("The report is in {}.", AsText(options.report)));
   return OkStatus();
 }
 

@@ -18,11 +18,6 @@ struct Drawing {
   Picture picture;
 };
 
-StatusOr<imaging::DecodedImage> ReadImage(const std::string& path) {
-  ASSIGN_OR_RETURN(const std::string content, ReadFile(path));
-  return imaging::DecodeImage(content);
-}
-
 std::vector<Drawing> Draw(const Picture& picture) {
   const Picture grey = ToGrey(picture);
   const CodeTree code_tree =
@@ -31,7 +26,7 @@ std::vector<Drawing> Draw(const Picture& picture) {
   return {
       {"seen.png", "the image as decoded", picture},
       {"codes.png", "a colour for each pixel code, learned from this image",
-       imaging::DrawCodes(PixelCoder().Apply(code_tree, grey))},
+       imaging::DrawCodes(CodePixels(code_tree, grey))},
       {"binary.png", "the binarised image", level.binary},
       {"points.png", Count(std::ssize(level.points), "interest point") + ", the strongest yellow",
        imaging::DrawPoints(picture, level.points)},

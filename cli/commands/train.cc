@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "cli/commands/add.h"
+#include "cli/model_summary.h"
 #include "cli/progress_bar.h"
 #include "cli/text.h"
 
@@ -44,20 +45,16 @@ StatusOr<v1::Model> Run(const Client& client, const v1::TrainingOptions& options
 
 void Report(const v1::Model& model, double seconds, Output& output) {
   if (output.json()) {
-    output.PrintJson({{"model", model.name()},
-                      {"fingerprint", model.fingerprint()},
-                      {"classes", model.labels_size()},
-                      {"images", model.image_count()},
-                      {"trees", model.tree_count()},
-                      {"bytes", model.size_bytes()},
-                      {"seconds", Rounded(seconds)}});
+    Json object = AsJson(model);
+    object["seconds"] = Rounded(seconds);
+    output.PrintJson(object);
     return;
   }
   output.PrintLine(fmt::format("Trained {} on {} of {} in {}.", Count(model.tree_count(), "tree"),
                                Count(model.image_count(), "image"),
-                               Count(model.labels_size(), "class", "classes"), Duration(seconds)));
-  output.PrintLine(fmt::format("The active model is {}: {}, fingerprint {:.16}.", model.name(),
-                               ByteSize(model.size_bytes()), model.fingerprint()));
+                               Count(model.class_count(), "class", "classes"), Duration(seconds)));
+  PrintActive(model, output);
+  PrintEstimate(model, output);
 }
 
 }  // namespace

@@ -30,8 +30,10 @@ StatusOr<v1::Classification> ClassifyFile(const Model& model, std::string_view f
                                           const v1::ClassifyOptions& options) {
   ASSIGN_OR_RETURN(const imaging::DecodedImage image, imaging::DecodeImage(file));
   const Forest& forest = *model.forest;
-  const Picture square = imaging::Resize(image.picture, forest.side(), forest.side());
-  const Verdict verdict = forest.Classify(square);
+  const std::optional<int> side = forest.side();
+  const Picture square = side ? imaging::Resize(image.picture, *side, *side) : Picture();
+  const Picture& seen = side ? square : image.picture;
+  const Verdict verdict = forest.Classify(seen);
   const std::vector<int> top =
       Likeliest(verdict.confidences, options.top() == 0 ? kDefaultTop : options.top());
 
@@ -46,7 +48,7 @@ StatusOr<v1::Classification> ClassifyFile(const Model& model, std::string_view f
   }
   if (options.explain()) {
     answer.set_explanation(imaging::EncodePng(
-        imaging::DrawEvidence(image.picture, forest.Explain(square, top.front()))));
+        imaging::DrawEvidence(image.picture, forest.Explain(seen, top.front()))));
   }
   return answer;
 }

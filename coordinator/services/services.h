@@ -16,6 +16,7 @@
 namespace bocage::coordinator {
 
 std::unique_ptr<grpc::Service> MakeImageService(Library& library);
+std::unique_ptr<grpc::Service> MakeModelService(Catalog& catalog);
 std::unique_ptr<grpc::Service> MakeRecognitionService(Catalog& catalog, ThreadPool& pool);
 std::unique_ptr<grpc::Service> MakeSearchService(Library& library, ThreadPool& pool);
 std::unique_ptr<grpc::Service> MakeTaskService(Trainer& trainer, const store::Database& database);

@@ -51,7 +51,7 @@ Status PaperPlan::CheckResult(int index, std::string_view result) const {
   return Error(Code::kInvalidArgument, "the result has the wrong number of trees");
 }
 
-StatusOr<std::unique_ptr<const Forest>> PaperPlan::Assemble(const TaskResults& results) const {
+StatusOr<Plan::Outcome> PaperPlan::Assemble(const TaskResults& results) const {
   const int classes = input().labels_size();
   ASSIGN_OR_RETURN(const auto code_tree, Decode<CodeTree>(results.at(0), "code tree"));
   paper::Trees all;
@@ -59,7 +59,7 @@ StatusOr<std::unique_ptr<const Forest>> PaperPlan::Assemble(const TaskResults& r
     ASSIGN_OR_RETURN(auto grown, Decode<paper::Trees>(results.at(index), "result", classes));
     std::ranges::move(grown.trees, std::back_inserter(all.trees));
   }
-  return std::make_unique<paper::Forest>(classes, code_tree, std::move(all));
+  return Outcome{.forest = std::make_unique<paper::Forest>(classes, code_tree, std::move(all))};
 }
 
 }  // namespace bocage::coordinator

@@ -14,7 +14,7 @@ class PaperPlan final : public Plan {
   int CountTasks(const TaskResults& results) const override;
   cluster::v1::Task GrowingTask(int index, const TaskResults& results) const override;
   Status CheckResult(int index, std::string_view result) const override;
-  StatusOr<std::unique_ptr<const Forest>> Assemble(const TaskResults& results) const override;
+  StatusOr<Outcome> Assemble(const TaskResults& results) const override;
 
  private:
   int TreesOfTask(int index) const;

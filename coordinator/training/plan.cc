@@ -1,8 +1,8 @@
 #include "coordinator/training/plan.h"
 
 #include <algorithm>
-#include <vector>
 
+#include "coordinator/training/anchored_plan.h"
 #include "coordinator/training/paper_plan.h"
 
 namespace bocage::coordinator {
@@ -14,7 +14,12 @@ constexpr int kPicturesForCodes = 128;
 }  // namespace
 
 std::unique_ptr<const Plan> Plan::For(const RunInput& input) {
+  if (input.options().preset() == v1::PRESET_ANCHORED) return std::make_unique<AnchoredPlan>(input);
   return std::make_unique<PaperPlan>(input);
+}
+
+Plan::Plan(const RunInput& input) : input_(input), labels_(input.examples_size()) {
+  std::ranges::transform(input.examples(), labels_.begin(), &cluster::v1::Example::label);
 }
 
 cluster::v1::Task Plan::CodesTask() const {
@@ -26,24 +31,34 @@ cluster::v1::Task Plan::CodesTask() const {
 }
 
 Pools Plan::MakePools(int capacity) const {
-  std::vector<int> labels(input_.examples_size());
-  std::ranges::transform(input_.examples(), labels.begin(), &cluster::v1::Example::label);
-  return {labels, input_.labels_size(), capacity, input_.options().seed()};
+  return {labels_, input_.labels_size(), capacity, input_.options().seed()};
 }
 
 cluster::v1::Material Plan::MakeMaterial(std::span<const int> examples,
                                          std::string_view codes) const {
   cluster::v1::Material material;
   *material.mutable_options() = input_.options();
-  material.set_class_count(input_.labels_size());
+  *material.mutable_set() = input_.set();
   for (const int example : examples) *material.add_examples() = input_.examples(example);
   material.set_codes(std::string(codes));
   return material;
 }
 
 StatusOr<v1::TrainingOptions> CompleteOptions(v1::TrainingOptions options) {
-  options.set_preset(v1::PRESET_JEDYNAK_FLEURET);
-  if (options.trees() == 0) options.set_trees(PaperPlan::kDefaultTrees);
+  if (options.preset() == v1::PRESET_JEDYNAK_FLEURET) {
+    if (options.ignore_mirroring() || options.ignore_rotation()) {
+      return Error(
+          Code::kInvalidArgument,
+          "only the anchored forest can ignore mirroring or rotation; leave out the preset");
+    }
+    if (options.trees() == 0) options.set_trees(PaperPlan::kDefaultTrees);
+    return options;
+  }
+  options.set_preset(v1::PRESET_ANCHORED);
+  if (options.trees() > 0 && options.trees() < anchored::kFolds) {
+    return Error(Code::kInvalidArgument,
+                 "options.trees must be at least {} for the anchored forest", anchored::kFolds);
+  }
   return options;
 }
 

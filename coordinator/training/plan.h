@@ -1,8 +1,10 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <string_view>
+#include <vector>
 
 #include "bocage/cluster/v1/tasks.pb.h"
 #include "core/forest/model.h"
@@ -18,6 +20,11 @@ using store::TaskResults;
 // pure function of the input and the results. Task 0 learns the codes; the others grow trees.
 class Plan {
  public:
+  struct Outcome {
+    std::unique_ptr<const Forest> forest;
+    std::optional<v1::Estimate> estimate;
+  };
+
   // `input` must outlive the plan.
   static std::unique_ptr<const Plan> For(const RunInput& input);
   virtual ~Plan() = default;
@@ -31,17 +38,20 @@ class Plan {
 
   virtual Status CheckResult(int index, std::string_view result) const = 0;
 
-  virtual StatusOr<std::unique_ptr<const Forest>> Assemble(const TaskResults& results) const = 0;
+  virtual StatusOr<Outcome> Assemble(const TaskResults& results) const = 0;
 
  protected:
-  explicit Plan(const RunInput& input) : input_(input) {}
+  explicit Plan(const RunInput& input);
 
   const RunInput& input() const { return input_; }
+  // Each example's class.
+  const std::vector<int>& labels() const { return labels_; }
   Pools MakePools(int capacity) const;
   cluster::v1::Material MakeMaterial(std::span<const int> examples, std::string_view codes) const;
 
  private:
   const RunInput& input_;
+  std::vector<int> labels_;
 };
 
 // Fills in the defaults, and refuses what the preset cannot do.

@@ -1,22 +1,36 @@
 #include "coordinator/training/run_input.h"
 
+#include <algorithm>
 #include <map>
 #include <string>
+#include <vector>
 
 #include "coordinator/training/plan.h"
 #include "core/forest/model.h"
+#include "imaging/decode.h"
 
 namespace bocage::coordinator {
 namespace {
 
-// Label, then picture digest, to the id of the first image that has them.
-using Classes = std::map<std::string, std::map<std::string, std::string>>;
+struct Image {
+  std::string id;
+  int side;
+  bool colour;
+};
+
+// Label, then picture digest, to the first image that has them.
+using Classes = std::map<std::string, std::map<std::string, Image>>;
 
 StatusOr<Classes> Gather(const store::ImageStore& images,
                          const v1::CreateTrainingRunRequest& request) {
   Classes classes;
   const auto take = [&](std::string_view id, const store::ImageRecord& record) {
-    if (!record.label().empty()) classes[record.label()].emplace(record.picture_digest(), id);
+    // The picture's side, which equal pictures share even if their originals' differ.
+    const int side = std::min(imaging::kPictureSide, std::max(record.width(), record.height()));
+    if (!record.label().empty()) {
+      classes[record.label()].emplace(record.picture_digest(),
+                                      Image{std::string(id), side, record.colour()});
+    }
     return OkStatus();
   };
   if (request.image_ids().empty()) RETURN_IF_ERROR(images.ForEach(take));
@@ -58,15 +72,23 @@ StatusOr<store::RunInput> FreezeInput(const store::ImageStore& images,
   RETURN_IF_ERROR(CheckClasses(classes));
   store::RunInput input;
   ASSIGN_OR_RETURN(*input.mutable_options(), CompleteOptions(request.options()));
+  cluster::v1::TrainingSet& set = *input.mutable_set();
+  std::vector<int> sides;
   for (const auto& [label, pictures] : classes) {
-    for (const auto& [digest, id] : pictures) {
+    for (const auto& [digest, image] : pictures) {
       cluster::v1::Example& example = *input.add_examples();
       example.set_picture(digest);
       example.set_label(input.labels_size());
-      input.add_image_ids(id);
+      input.add_image_ids(image.id);
+      sides.push_back(image.side);
+      set.set_colour(set.colour() || image.colour);
     }
     input.add_labels(label);
   }
+  std::ranges::sort(sides);
+  set.set_median_side(sides[sides.size() / 2]);
+  set.set_image_count(input.examples_size());
+  set.set_class_count(input.labels_size());
   return input;
 }
 

@@ -169,9 +169,11 @@ Status Trainer::Advance(Run& run) {
 
 Status Trainer::Publish(const Run& run) {
   const RunId id = run.id;
-  Model model{.labels = {run.input.labels().begin(), run.input.labels().end()}};
-  ASSIGN_OR_RETURN(model.forest, run.plan->Assemble(run.results));
+  ASSIGN_OR_RETURN(Plan::Outcome outcome, run.plan->Assemble(run.results));
+  const Model model{.labels = {run.input.labels().begin(), run.input.labels().end()},
+                    .forest = std::move(outcome.forest)};
   v1::Model description;
+  if (outcome.estimate) *description.mutable_estimate() = *outcome.estimate;
   *description.mutable_options() = run.input.options();
   description.set_image_count(run.input.examples_size());
 

@@ -11,7 +11,6 @@ namespace {
 
 TEST(PixelCoder, AgreesWithTheReferenceAtAnySize) {
   Random random = Seeded(1);
-  PixelCoder coder;
   for (const auto& [width, height] : {std::pair(128, 128), {1, 1}, {3, 70}, {65, 2}, {191, 17}}) {
     const Picture grey = Noise(width, height, 1, random);
     CodeTree tree{.tolerance = static_cast<uint8_t>(random.Below(40))};
@@ -19,14 +18,22 @@ TEST(PixelCoder, AgreesWithTheReferenceAtAnySize) {
       question = {static_cast<uint8_t>(random.Below(CodeTree::kPatchArea)),
                   static_cast<CodeTree::Comparison>(random.Below(CodeTree::kComparisons))};
     }
-    OnEveryTarget([&] { EXPECT_EQ(coder.Apply(tree, grey), reference::CodePixels(tree, grey)); });
+    const Picture expected = reference::CodePixels(tree, grey);
+    Picture coarse = expected;
+    for (uint8_t& code : coarse.pixels) code /= 2;
+    OnEveryTarget([&] {
+      Picture codes = CodePixels(tree, grey);
+      EXPECT_EQ(codes, expected);
+      CodePixelsCoarsely(tree, PaddedGrey(grey), codes);
+      EXPECT_EQ(codes, coarse);
+    });
   }
 }
 
 TEST(CodeTree, SpreadsPixelsEvenlyOverTheCodes) {
   Random random = Seeded(2);
   const Picture grey = Noise(200, 200, 1, random);
-  const Picture codes = PixelCoder().Apply(CodeTree::Fit({&grey, 1}, 16, random), grey);
+  const Picture codes = CodePixels(CodeTree::Fit({&grey, 1}, 16, random), grey);
   for (int code = 0; code < CodeTree::kCodes; ++code) {
     EXPECT_GT(std::ranges::count(codes.pixels, code), std::ssize(codes.pixels) / 32 / 8) << code;
   }

@@ -21,7 +21,7 @@ class Store : public testing::Test {
   void Put(const std::string& key, const std::string& value) const {
     store::Batch batch;
     batch.Put(key, value);
-    Ok(Ok(Open(Access::kWrite))->Write(batch));
+    Ok(Ok(Open(Access::kCreate))->Write(batch));
   }
 
   Scratch scratch_;
@@ -47,21 +47,21 @@ TEST_F(Store, ScansStopAtTheEndOfTheirPrefix) {
 
 TEST_F(Store, ANewerFormatIsRefusedByItsVersion) {
   Put(std::string(store::kFormatKey), "7");
-  for (const Access access : {Access::kRead, Access::kWrite}) {
+  for (const Access access : {Access::kRead, Access::kCreate}) {
     EXPECT_TRUE(Fails(Open(access), Code::kFailedPrecondition, "format version 7"));
   }
 }
 
 TEST_F(Store, HasOneWriterOrManyReaders) {
   {
-    const auto writer = Ok(Open(Access::kWrite));
+    const auto writer = Ok(Open(Access::kCreate));
     EXPECT_TRUE(Fails(Open(Access::kRead), Code::kFailedPrecondition, "locked"));
-    EXPECT_TRUE(Fails(Database::Open(scratch_ / "db/.", Access::kWrite), Code::kFailedPrecondition,
+    EXPECT_TRUE(Fails(Database::Open(scratch_ / "db/.", Access::kCreate), Code::kFailedPrecondition,
                       "locked"));
   }
   const auto reader = Ok(Open(Access::kRead));
   EXPECT_TRUE(Open(Access::kRead).ok());
-  EXPECT_TRUE(Fails(Open(Access::kWrite), Code::kFailedPrecondition, "locked"));
+  EXPECT_TRUE(Fails(Open(Access::kCreate), Code::kFailedPrecondition, "locked"));
 }
 
 TEST_F(Store, AReaderCreatesNothing) {
@@ -71,12 +71,12 @@ TEST_F(Store, AReaderCreatesNothing) {
 
 TEST_F(Store, LeavesAFolderOfOtherFilesAlone) {
   const std::string precious = scratch_.Write("db/000001.log", "mine");
-  EXPECT_TRUE(Fails(Open(Access::kWrite), Code::kFailedPrecondition, "holds other files"));
+  EXPECT_TRUE(Fails(Open(Access::kCreate), Code::kFailedPrecondition, "holds other files"));
   EXPECT_TRUE(std::filesystem::exists(precious));
 }
 
 TEST_F(Store, APictureStaysWhileAnImageOrARunMayUseIt) {
-  const auto database = Ok(Open(Access::kWrite));
+  const auto database = Ok(Open(Access::kCreate));
   const store::ImageStore images(*database, "c");
   const auto change = [&](const auto& stage) {
     store::Batch batch;

@@ -1,7 +1,6 @@
 #include <filesystem>
 
 #include "cli/files.h"
-#include "imaging/decode.h"
 #include "tests/support/checks.h"
 #include "tests/support/process.h"
 
@@ -22,9 +21,7 @@ class Commands : public testing::Test {
   const std::string train_ = scratch_.WriteShapes("train", 8, 1);
 };
 
-Picture ReadPicture(const std::string& path) {
-  return Ok(imaging::DecodeImage(Ok(cli::ReadFile(path)))).picture;
-}
+Picture ReadPicture(const std::string& path) { return Ok(cli::ReadImage(path)).picture; }
 
 TEST_F(Commands, TrainThenClassifyEvaluateAndSearch) {
   const std::string test = scratch_.WriteShapes("test", 3, 2);

@@ -9,9 +9,9 @@
 namespace bocage::test {
 namespace {
 
-cluster::v1::Material Material(int classes) {
+cluster::v1::Material Material(int round) {
   cluster::v1::Material material;
-  material.set_class_count(classes);
+  material.set_round(round);
   return material;
 }
 

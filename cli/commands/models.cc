@@ -1,0 +1,151 @@
+#include <fmt/chrono.h>
+#include <fmt/format.h>
+
+#include <filesystem>
+#include <nlohmann/json.hpp>
+
+#include "cli/commands/commands.h"
+#include "cli/files.h"
+#include "cli/model_summary.h"
+#include "cli/text.h"
+
+namespace bocage::cli {
+namespace {
+
+Table ModelTable(const std::vector<v1::Model>& models) {
+  Table table{.columns = {{"model", true},
+                          {""},
+                          {"created"},
+                          {"preset"},
+                          {"classes", true},
+                          {"images", true},
+                          {"trees", true},
+                          {"estimate", true},
+                          {"size", true},
+                          {"fingerprint"}}};
+  for (const v1::Model& model : models) {
+    table.rows.push_back(
+        {std::string(NumberOf(model)), model.active() ? "active" : "",
+         fmt::format("{:%Y-%m-%d %H:%M}", fmt::localtime(model.create_time_seconds())),
+         std::string(PresetName(model)), std::to_string(model.class_count()),
+         model.image_count() > 0 ? std::to_string(model.image_count()) : "-",
+         std::to_string(model.tree_count()),
+         model.has_estimate() ? Percent(model.estimate().accuracy()) : "-",
+         ByteSize(model.size_bytes()), model.fingerprint().substr(0, 16)});
+  }
+  return table;
+}
+
+Status ReportActive(const StatusOr<v1::Model>& model, Output& output) {
+  RETURN_IF_ERROR(model.status());
+  if (output.json()) {
+    output.PrintJson(AsJson(*model));
+  } else {
+    PrintActive(*model, output);
+  }
+  return OkStatus();
+}
+
+}  // namespace
+
+Status ListModels(const ModelOptions& /*options*/, const Common& common, Output& output) {
+  ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kRead));
+  ASSIGN_OR_RETURN(const std::vector<v1::Model> models, session.client().ListModels());
+  if (models.empty()) output.Note("There is no model yet; `bocage train DIR` makes one.");
+  if (!output.json()) {
+    output.PrintTable(ModelTable(models));
+    return OkStatus();
+  }
+  for (const v1::Model& model : models) {
+    Json object = AsJson(model);
+    // A listing leaves these out, which must not read as there being none.
+    for (const char* list : {"confusions", "mislabelled"}) {
+      if (model.has_estimate()) object["estimate"].erase(list);
+    }
+    output.PrintJson(object);
+  }
+  return OkStatus();
+}
+
+Status ShowModel(const ModelOptions& options, const Common& common, Output& output) {
+  ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kRead));
+  ASSIGN_OR_RETURN(const v1::Model model, session.client().GetModel(options.model));
+  const v1::TrainingOptions& training = model.options();
+  if (output.json()) {
+    Json object = AsJson(model);
+    object["labels"] = std::vector(model.labels().begin(), model.labels().end());
+    if (model.image_count() > 0) {
+      object["options"] = {{"seed", training.seed()},
+                           {"ignore_mirroring", training.ignore_mirroring()},
+                           {"ignore_rotation", training.ignore_rotation()}};
+    }
+    output.PrintJson(object);
+    return OkStatus();
+  }
+  output.PrintTable(ModelTable({model}));
+  output.PrintLine();
+  output.PrintLine(fmt::format("Classes: {}", fmt::join(model.labels(), ", ")));
+  if (model.image_count() > 0) {
+    output.PrintLine(fmt::format("Options: --seed {}{}{}", training.seed(),
+                                 training.ignore_mirroring() ? " --ignore-mirroring" : "",
+                                 training.ignore_rotation() ? " --ignore-rotation" : ""));
+  }
+  PrintEstimate(model, output);
+  return OkStatus();
+}
+
+Status ActivateModel(const ModelOptions& options, const Common& common, Output& output) {
+  ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kChange));
+  return ReportActive(session.client().ActivateModel(options.model), output);
+}
+
+Status RollBackModel(const ModelOptions& /*options*/, const Common& common, Output& output) {
+  ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kChange));
+  return ReportActive(session.client().RollBackModel(), output);
+}
+
+Status DeleteModel(const ModelOptions& options, const Common& common, Output& output) {
+  ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kChange));
+  RETURN_IF_ERROR(session.client().DeleteModel(options.model));
+  if (output.json()) {
+    output.PrintJson({{"deleted", options.model}});
+  } else {
+    output.PrintLine(fmt::format("Deleted model {}.", options.model));
+  }
+  return OkStatus();
+}
+
+Status ExportModel(const ModelOptions& options, const Common& common, Output& output) {
+  const std::string file = AsText(options.file);
+  if (std::error_code error; !options.overwrite && std::filesystem::exists(options.file, error)) {
+    return Error(Code::kAlreadyExists, "{} exists; give --out another file, or add --overwrite",
+                 file);
+  }
+  ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kRead));
+  ASSIGN_OR_RETURN(const v1::ExportModelResponse exported,
+                   session.client().ExportModel(options.model));
+  RETURN_IF_ERROR(WriteFile(options.file, exported.content()));
+  const v1::Model& model = exported.model();
+  if (output.json()) {
+    output.PrintJson(
+        {{"model", model.name()}, {"fingerprint", model.fingerprint()}, {"file", file}});
+  } else {
+    output.PrintLine(fmt::format("Wrote model {} to {} ({}).", NumberOf(model), file,
+                                 ByteSize(model.size_bytes())));
+  }
+  return OkStatus();
+}
+
+Status ImportModel(const ModelOptions& options, const Common& common, Output& output) {
+  const auto about_file = [&](const Status& status) {
+    return Error(status.code(), "{}: {}", AsText(options.file), MessageOf(status));
+  };
+  StatusOr<std::string> content = ReadFile(options.file);
+  if (!content.ok()) return about_file(content.status());
+  ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kCreate));
+  const StatusOr<v1::Model> model = session.client().ImportModel(*std::move(content));
+  return absl::IsInvalidArgument(model.status()) ? about_file(model.status())
+                                                 : ReportActive(model, output);
+}
+
+}  // namespace bocage::cli

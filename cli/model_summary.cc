@@ -1,0 +1,92 @@
+#include "cli/model_summary.h"
+
+#include <nlohmann/json.hpp>
+
+#include "cli/evaluation.h"
+#include "cli/text.h"
+
+namespace bocage::cli {
+namespace {
+
+constexpr int kMostSuspectsShown = 10;
+
+std::vector<Scorecard::Confusion> ConfusionsOf(const v1::Estimate& estimate) {
+  std::vector<Scorecard::Confusion> confusions;
+  for (const v1::Confusion& confusion : estimate.confusions()) {
+    confusions.push_back({confusion.label(), confusion.answer(), confusion.image_count()});
+  }
+  return confusions;
+}
+
+Json AsJson(const v1::Estimate& estimate) {
+  Json suspects = Json::array();
+  for (const v1::Suspect& suspect : estimate.suspects()) {
+    suspects.push_back({{"id", suspect.image_id()},
+                        {"label", suspect.label()},
+                        {"answer", suspect.answer()},
+                        {"confidence", Rounded(suspect.confidence())}});
+  }
+  return {{"images", estimate.image_count()},
+          {"accuracy", Rounded(estimate.accuracy())},
+          {"calibration_error", Rounded(estimate.calibration_error())},
+          {"confusions", cli::AsJson(ConfusionsOf(estimate))},
+          {"mislabelled", suspects}};
+}
+
+void PrintSuspects(const v1::Estimate& estimate, Output& output) {
+  Table table{.columns = {{"label"}, {"looks like"}, {"confidence", true}, {"image"}}};
+  for (const v1::Suspect& suspect : estimate.suspects()) {
+    if (table.rows.size() == kMostSuspectsShown) break;
+    table.rows.push_back(
+        {suspect.label(), suspect.answer(), Percent(suspect.confidence()), suspect.image_id()});
+  }
+  output.PrintLine();
+  output.PrintLine(estimate.suspects_size() > kMostSuspectsShown
+                       ? "These may be mislabelled; `bocage models show --json` lists more:"
+                       : "These may be mislabelled:");
+  output.PrintTable(table);
+}
+
+}  // namespace
+
+std::string_view PresetName(const v1::Model& model) {
+  return model.options().preset() == v1::PRESET_ANCHORED ? "anchored" : "jedynak-fleuret";
+}
+
+std::string_view NumberOf(const v1::Model& model) {
+  return std::string_view(model.name()).substr(model.name().rfind('/') + 1);
+}
+
+Json AsJson(const v1::Model& model) {
+  return {{"model", model.name()},
+          {"fingerprint", model.fingerprint()},
+          {"active", model.active()},
+          {"preset", PresetName(model)},
+          {"classes", model.class_count()},
+          {"images", model.image_count()},
+          {"trees", model.tree_count()},
+          {"bytes", model.size_bytes()},
+          {"created", model.create_time_seconds()},
+          {"estimate", model.has_estimate() ? AsJson(model.estimate()) : Json()}};
+}
+
+void PrintActive(const v1::Model& model, Output& output) {
+  output.PrintLine(fmt::format("Model {} is active: {}, fingerprint {:.16}.", NumberOf(model),
+                               ByteSize(model.size_bytes()), model.fingerprint()));
+}
+
+void PrintEstimate(const v1::Model& model, Output& output) {
+  if (!model.has_estimate()) return;
+  const v1::Estimate& estimate = model.estimate();
+  output.PrintLine(
+      fmt::format("Estimated accuracy {}, from {} scored by trees that had not seen them.",
+                  Percent(estimate.accuracy()), Count(estimate.image_count(), "image")));
+  if (!estimate.confusions().empty()) {
+    output.PrintLine();
+    output.PrintLine("Most confused:");
+    output.PrintTable(ConfusionTable(ConfusionsOf(estimate)));
+  }
+  if (!estimate.suspects().empty()) PrintSuspects(estimate, output);
+}
+
+}  // namespace bocage::cli

@@ -1,0 +1,19 @@
+// How `train` and `models` tell of a model.
+#pragma once
+
+#include <string_view>
+
+#include "bocage/v1/common.pb.h"
+#include "cli/output.h"
+
+namespace bocage::cli {
+
+std::string_view PresetName(const v1::Model& model);
+std::string_view NumberOf(const v1::Model& model);
+
+Json AsJson(const v1::Model& model);
+
+void PrintActive(const v1::Model& model, Output& output);
+void PrintEstimate(const v1::Model& model, Output& output);
+
+}  // namespace bocage::cli

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "cli/evaluation.h"
+
+namespace bocage::cli {
+
+// One self-contained web page, with a thumbnail of each mistake. It reads the files again.
+std::string ReportPage(const Evaluation& evaluation, std::string_view folder);
+
+}  // namespace bocage::cli

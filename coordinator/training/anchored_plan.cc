@@ -1,0 +1,140 @@
+#include "coordinator/training/anchored_plan.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "coordinator/training/estimate.h"
+#include "core/forest/anchored/forest.h"
+#include "core/forest/anchored/lessons.h"
+#include "rpc/training_set.h"
+
+namespace bocage::coordinator {
+namespace {
+
+using anchored::kFolds;
+
+constexpr int kMostTried = 60'000;
+constexpr int kMostTriedScores = 4'000'000;
+
+// Task 0 learns the lens.
+int TaskOfGrove(int grove) { return grove + 1; }
+int GroveOfTask(int index) { return index - 1; }
+
+}  // namespace
+
+AnchoredPlan::AnchoredPlan(const RunInput& run_input)
+    : Plan(run_input),
+      settings_(anchored::Settings::For(rpc::FromProto(run_input.set()))),
+      folds_(anchored::DealFolds(labels(), run_input.labels_size(), run_input.options().seed())) {
+  for (int example = 0; example < std::ssize(folds_); ++example) {
+    if (folds_[example] != anchored::kNeverHeldOut) tried_.push_back(example);
+  }
+  const int most = std::min(kMostTried, kMostTriedScores / run_input.labels_size());
+  Random random(run_input.options().seed(), Purpose::kFolds, {1});
+  tried_.resize(random.Choose(std::span(tried_), most).size());
+}
+
+int AnchoredPlan::CountRounds(const TaskResults& results) const {
+  constexpr int kTreesPerRound = kFolds * anchored::kMostTrees;
+  if (const int trees = input().options().trees(); trees > 0) {
+    return (trees + kTreesPerRound - 1) / kTreesPerRound;
+  }
+  if (results.size() <= kFolds) return 1;
+  if (results.size() > kFolds + 1) return settings_.most_rounds;
+  const auto trials = Trials(results, 1);
+  return trials.ok() && !anchored::IsSolved(*trials) ? settings_.most_rounds : 1;
+}
+
+int AnchoredPlan::CountTasks(const TaskResults& results) const {
+  return TaskOfGrove(kFolds * CountRounds(results));
+}
+
+int AnchoredPlan::TreesOfGrove(int grove) const {
+  const int trees = input().options().trees();
+  if (trees == 0) return anchored::kMostTrees;
+  const int groves = kFolds * CountRounds({});
+  return trees / groves + int{grove < trees % groves};
+}
+
+std::vector<int> AnchoredPlan::TriedBy(int grove) const {
+  std::vector<int> places;
+  for (int place = 0; place < std::ssize(tried_); ++place) {
+    if (folds_[tried_[place]] == grove % kFolds) places.push_back(place);
+  }
+  return places;
+}
+
+cluster::v1::Task AnchoredPlan::GrowingTask(int index, const TaskResults& results) const {
+  const int grove = GroveOfTask(index);
+  const uint64_t seed = input().options().seed();
+  const std::vector<int> views =
+      anchored::DealViews(labels(), input().labels_size(), settings_.views, seed, grove / kFolds);
+  cluster::v1::Task task;
+  cluster::v1::Material& material = *task.mutable_material();
+  material = MakeMaterial(views, results.at(0));
+  material.set_round(grove / kFolds);
+  for (int i = 0; i < std::ssize(views); ++i)
+    material.mutable_examples(i)->set_fold(folds_[views[i]]);
+
+  cluster::v1::GrowGrove& job = *task.mutable_grow_grove();
+  job.set_number(grove);
+  job.set_tree_count(TreesOfGrove(grove));
+  job.set_candidates(Encode(anchored::Candidates::Draw(settings_, seed, grove)));
+  for (const int place : TriedBy(grove)) *job.add_held_out() = input().examples(tried_[place]);
+  return task;
+}
+
+StatusOr<anchored::GroveResult> AnchoredPlan::Parse(int grove, std::string_view result) const {
+  const int classes = input().labels_size();
+  ASSIGN_OR_RETURN(auto parsed,
+                   Decode<anchored::GroveResult>(result, "result", settings_.optics, classes));
+  if (std::ssize(parsed.grove.trees) == TreesOfGrove(grove) &&
+      parsed.held_out_scores.size() == TriedBy(grove).size() * classes) {
+    return parsed;
+  }
+  return Error(Code::kInvalidArgument, "the result has the wrong number of trees or scores");
+}
+
+Status AnchoredPlan::CheckResult(int index, std::string_view result) const {
+  if (index > 0) return Parse(GroveOfTask(index), result).status();
+  ASSIGN_OR_RETURN(const auto lens, Decode<anchored::Lens>(result, "lens"));
+  if (lens.optics == settings_.optics) return OkStatus();
+  return Error(Code::kInvalidArgument, "the lens is for other pictures");
+}
+
+StatusOr<std::vector<anchored::Trial>> AnchoredPlan::Trials(const TaskResults& results,
+                                                            int rounds) const {
+  std::vector<anchored::Trial> trials;
+  trials.reserve(tried_.size());
+  for (const int example : tried_) {
+    trials.push_back({labels()[example], std::vector<float>(input().labels_size())});
+  }
+  for (int grove = 0; grove < rounds * kFolds; ++grove) {
+    ASSIGN_OR_RETURN(const auto parsed, Parse(grove, results.at(TaskOfGrove(grove))));
+    auto next = parsed.held_out_scores.begin();
+    for (const int place : TriedBy(grove)) {
+      for (float& score : trials[place].scores) score += *next++ / static_cast<float>(rounds);
+    }
+  }
+  return trials;
+}
+
+StatusOr<Plan::Outcome> AnchoredPlan::Assemble(const TaskResults& results) const {
+  const int rounds = CountRounds(results);
+  anchored::Forest::Parts parts{.class_count = input().labels_size()};
+  ASSIGN_OR_RETURN(parts.lens, Decode<anchored::Lens>(results.at(0), "lens"));
+  for (int grove = 0; grove < rounds * kFolds; ++grove) {
+    ASSIGN_OR_RETURN(auto parsed, Parse(grove, results.at(TaskOfGrove(grove))));
+    (settings_.optics.IsClose(grove / kFolds) ? parts.close : parts.whole)
+        .push_back(std::move(parsed.grove));
+  }
+  ASSIGN_OR_RETURN(std::vector<anchored::Trial> trials, Trials(results, rounds));
+  parts.calibration = anchored::Calibration::Fit(trials);
+  Outcome outcome;
+  if (!trials.empty())
+    outcome.estimate = MakeEstimate(input(), tried_, std::move(trials), parts.calibration);
+  outcome.forest = std::make_unique<anchored::Forest>(std::move(parts));
+  return outcome;
+}
+
+}  // namespace bocage::coordinator

@@ -1,0 +1,55 @@
+#include "coordinator/training/estimate.h"
+
+#include <algorithm>
+#include <functional>
+
+#include "core/forest/scorecard.h"
+
+namespace bocage::coordinator {
+namespace {
+
+constexpr int kMostListed = 100;
+
+// A hard image gets middling confidence in its own label; a mislabelled one gets next to none.
+bool LooksMislabelled(float own_confidence, float other_confidence) {
+  return other_confidence >= 0.7F && own_confidence <= 0.1F;
+}
+
+}  // namespace
+
+v1::Estimate MakeEstimate(const store::RunInput& input, std::span<const int> examples,
+                          std::vector<anchored::Trial> trials,
+                          const anchored::Calibration& calibration) {
+  Scorecard scorecard;
+  std::vector<v1::Suspect> suspects;
+  for (size_t i = 0; i < trials.size(); ++i) {
+    auto& [label, confidences] = trials[i];
+    calibration.Apply(confidences);
+    const int answer = anchored::Winner(confidences);
+    scorecard.Add(input.labels(label), input.labels(answer), confidences[answer]);
+    if (!LooksMislabelled(confidences[label], confidences[answer])) continue;
+    v1::Suspect& suspect = suspects.emplace_back();
+    suspect.set_image_id(input.image_ids(examples[i]));
+    suspect.set_label(input.labels(label));
+    suspect.set_answer(input.labels(answer));
+    suspect.set_confidence(confidences[answer]);
+  }
+
+  v1::Estimate estimate;
+  estimate.set_image_count(scorecard.total().images);
+  estimate.set_accuracy(scorecard.total().Recall());
+  estimate.set_calibration_error(scorecard.CalibrationError());
+  for (const auto& [label, answer, images] : scorecard.Confusions()) {
+    if (estimate.confusions_size() == kMostListed) break;
+    v1::Confusion& confusion = *estimate.add_confusions();
+    confusion.set_label(label);
+    confusion.set_answer(answer);
+    confusion.set_image_count(images);
+  }
+  std::ranges::stable_sort(suspects, std::greater(), &v1::Suspect::confidence);
+  suspects.resize(std::min<size_t>(suspects.size(), kMostListed));
+  estimate.mutable_suspects()->Assign(suspects.begin(), suspects.end());
+  return estimate;
+}
+
+}  // namespace bocage::coordinator
