@@ -28,6 +28,7 @@ Json AsJson(const Evaluation& evaluation) {
   return {{"model", evaluation.model},
           {"images", scores.total().images},
           {"accuracy", Rounded(scores.total().Recall())},
+          {"balanced_accuracy", Rounded(scores.BalancedAccuracy())},
           {"calibration_error", Rounded(scores.CalibrationError())},
           {"unknown", evaluation.unknown},
           {"classes", classes},

@@ -28,6 +28,7 @@ Json AsJson(const v1::Estimate& estimate) {
   }
   return {{"images", estimate.image_count()},
           {"accuracy", Rounded(estimate.accuracy())},
+          {"balanced_accuracy", Rounded(estimate.balanced_accuracy())},
           {"calibration_error", Rounded(estimate.calibration_error())},
           {"confusions", cli::AsJson(ConfusionsOf(estimate))},
           {"mislabelled", suspects}};
@@ -81,6 +82,10 @@ void PrintEstimate(const v1::Model& model, Output& output) {
   output.PrintLine(
       fmt::format("Estimated accuracy {}, from {} scored by trees that had not seen them.",
                   Percent(estimate.accuracy()), Count(estimate.image_count(), "image")));
+  if (estimate.balanced_accuracy() < estimate.accuracy() - 0.02) {
+    output.PrintLine(fmt::format("Small classes do worse: the mean over classes is {}.",
+                                 Percent(estimate.balanced_accuracy())));
+  }
   if (!estimate.confusions().empty()) {
     output.PrintLine();
     output.PrintLine("Most confused:");

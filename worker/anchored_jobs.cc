@@ -18,7 +18,7 @@ using anchored::TrainingView;
 
 // What a round's groves share: its occluders, and its first chunk of views.
 struct SharedViews {
-  static constexpr int kOccluders = 128;
+  static constexpr int kOccluders = 256;
 
   SharedViews(int count, int channel_count)
       : channels(std::make_unique_for_overwrite<Density[]>(count * channel_count)),

@@ -67,8 +67,9 @@ std::vector<int> AnchoredPlan::TriedBy(int grove) const {
 cluster::v1::Task AnchoredPlan::GrowingTask(int index, const TaskResults& results) const {
   const int grove = GroveOfTask(index);
   const uint64_t seed = input().options().seed();
-  const std::vector<int> views =
-      anchored::DealViews(labels(), input().labels_size(), settings_.views, seed, grove / kFolds);
+  const std::vector<int> views = anchored::DealViews(
+      labels(), input().labels_size(), grove < kFolds ? settings_.views : settings_.later_views,
+      seed, grove / kFolds);
   cluster::v1::Task task;
   cluster::v1::Material& material = *task.mutable_material();
   material = MakeMaterial(views, results.at(0));

@@ -38,6 +38,7 @@ v1::Estimate MakeEstimate(const store::RunInput& input, std::span<const int> exa
   v1::Estimate estimate;
   estimate.set_image_count(scorecard.total().images);
   estimate.set_accuracy(scorecard.total().Recall());
+  estimate.set_balanced_accuracy(scorecard.BalancedAccuracy());
   estimate.set_calibration_error(scorecard.CalibrationError());
   for (const auto& [label, answer, images] : scorecard.Confusions()) {
     if (estimate.confusions_size() == kMostListed) break;

@@ -21,6 +21,16 @@ void Scorecard::Add(const std::string& label, const std::string& answer, double 
   }
 }
 
+double Scorecard::BalancedAccuracy() const {
+  double sum = 0;
+  int present = 0;
+  for (const auto& [label, figures] : classes_) {
+    sum += figures.Recall();
+    present += int{figures.images > 0};
+  }
+  return sum / std::max(1, present);
+}
+
 double Scorecard::CalibrationError() const {
   double sum = 0;
   for (const double gap : overconfidence_) sum += std::abs(gap);

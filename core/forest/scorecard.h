@@ -29,6 +29,9 @@ class Scorecard {
 
   void Add(const std::string& label, const std::string& answer, double confidence);
 
+  // The mean recall of the classes that have images.
+  double BalancedAccuracy() const;
+
   // The expected calibration error: how far confidence is from accuracy, on average over answers
   // grouped in ten equal ranges of confidence.
   double CalibrationError() const;

@@ -10,9 +10,10 @@ namespace {
 
 // The share of known images that may be called unknown, or may fail to win clearly.
 constexpr double kTail = 0.02;
-constexpr float kSolvedMargin = 0.4F;
-// Held-out images may be near copies of others, and score higher than new ones will.
-constexpr float kHighestBar = 0.7F;
+constexpr float kSolvedMargin = 0.25F;
+// Held-out images may be near copies of others, and score higher than new ones will. So the bar
+// goes at most this far from an even spread of scores towards a perfect one.
+constexpr float kHighestBar = 0.6F;
 
 template <typename Measure>
 float TailQuantile(std::span<const Trial> trials, Measure measure) {
@@ -64,7 +65,8 @@ Calibration Calibration::Fit(std::span<const Trial> trials) {
   Calibration calibration;
   if (trials.empty()) return calibration;
   const auto top = [](const Trial& trial) { return std::ranges::max(trial.scores); };
-  calibration.least_known = std::min(kHighestBar, TailQuantile(trials, top));
+  const float even = 1 / static_cast<float>(trials.front().scores.size());
+  calibration.least_known = std::min(even + kHighestBar * (1 - even), TailQuantile(trials, top));
   // The loss falls, then rises.
   double least_loss = std::numeric_limits<double>::max();
   for (int step = 0; step < 48; ++step) {

@@ -40,17 +40,15 @@ void GroveTrainer::Grow(const Candidates& candidates, int trees, std::vector<Tra
     samples.Add(grove_.dictionary, Pooled(view), settings_.optics.side, view.hidden, view.label,
                 random);
   }
-  // Brightness and colour are shortcuts that fail on new objects of a known kind. They get a larger
-  // say only after a first round has shown that the task is hard.
-  const int tone_period = number_ < kFolds ? 8 : 4;
+  // Few trees may ask about brightness and colour: shortcuts that fail on new objects of a known
+  // kind.
   for (int tree = 0; tree < trees; ++tree) {
-    const TreeRecipe recipe = {.most_leaves = settings_.leaves,
-                               .asks_tone = tree % tone_period == 0,
-                               .asks_place = tree % 3 == 2};
+    const TreeRecipe recipe = {
+        .most_leaves = settings_.leaves, .asks_tone = tree % 8 == 1, .asks_place = tree % 3 == 0};
     grove_.trees.push_back(GrowTree(samples, recipe, RandomFor(Purpose::kTree, tree)));
   }
-  refit_ = std::make_unique<Refit>(grove_, class_count_, lessons, settings_.epochs,
-                                   RandomFor(Purpose::kRefit));
+  refit_ =
+      std::make_unique<Refit>(grove_, class_count_, lessons, settings_, RandomFor(Purpose::kRefit));
 }
 
 void GroveTrainer::Learn(const TrainingView& view) {

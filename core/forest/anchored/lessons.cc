@@ -1,7 +1,6 @@
 #include "core/forest/anchored/lessons.h"
 
 #include <algorithm>
-#include <cmath>
 
 #include "core/forest/anchored/settings.h"
 #include "core/forest/pools.h"
@@ -22,14 +21,10 @@ std::vector<int> DealViews(std::span<const int> labels, int class_count, int vie
                            int round) {
   Random random(seed, Purpose::kDeck, {static_cast<uint64_t>(round)});
   const auto classes = ShuffledClasses(labels, class_count, {random.Next(), Purpose::kDeck});
-  double total = 0;
-  for (const std::vector<int>& members : classes) total += std::sqrt(members.size());
-  std::vector<int> deck;
-  for (const std::vector<int>& members : classes) {
-    const auto share = static_cast<size_t>(views * std::sqrt(members.size()) / total);
-    for (size_t i = 0; i < std::max<size_t>(share, kFolds); ++i) {
-      deck.push_back(members[i % members.size()]);
-    }
+  std::vector<int> deck(views);
+  for (int view = 0; view < views; ++view) {
+    const std::vector<int>& members = classes[view % class_count];
+    deck[view] = members[view / class_count % members.size()];
   }
   random.Shuffle(std::span(deck));
   for (size_t first = 0; first < deck.size(); first += kChunk) {

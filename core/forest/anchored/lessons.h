@@ -13,9 +13,8 @@ inline constexpr int kNeverHeldOut = -1;
 // never held out.
 std::vector<int> DealFolds(std::span<const int> labels, int class_count, uint64_t seed);
 
-// The example behind each of a round's views, about `views` in all. Classes get views by the square
-// root of their size, so that a small class is not drowned, and a class's examples take turns.
-// Within each chunk, examples are in order.
+// The example behind each of a round's views. Every class gets as many views, so that a small one
+// is not drowned, and its examples take turns. Within each chunk, examples are in order.
 std::vector<int> DealViews(std::span<const int> labels, int class_count, int views, uint64_t seed,
                            int round);
 

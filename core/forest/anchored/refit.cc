@@ -24,7 +24,7 @@ using Vector = hn::Vec<Floats>;
 // in the same order on every target.
 template <int kLines, int kVectors>
 HWY_INLINE void LearnClasses(std::span<const Hit> hits, const float* roots, int first, int label,
-                             float rate, float* all_weights) {
+                             StepSize step, float* all_weights) {
   constexpr int kSums = 4;
   const Floats d;
   const auto weights_of = [&](Hit hit, int k) HWY_ATTR {
@@ -53,7 +53,8 @@ HWY_INLINE void LearnClasses(std::span<const Hit> hits, const float* roots, int 
         hn::Eq(hn::Iota(d, first + k * ln::Step(d)), hn::Set(d, static_cast<float>(label)));
     const Vector miss = hn::Sub(hn::IfThenElseZero(wanted, hn::Set(d, 1)), score);
     const auto overshoots = hn::Xor(wanted, hn::Gt(miss, hn::Zero(d)));
-    steps[k] = hn::Mul(miss, hn::IfThenElse(overshoots, hn::Set(d, rate / 2), hn::Set(d, rate)));
+    steps[k] = hn::Mul(miss, hn::IfThenElse(overshoots, hn::Set(d, step.past_target),
+                                            hn::Set(d, step.short_of_target)));
   }
   for (const Hit hit : hits) {
     const Vector root = hn::Set(d, roots[hit.anchors()]);
@@ -65,17 +66,17 @@ HWY_INLINE void LearnClasses(std::span<const Hit> hits, const float* roots, int 
 }
 
 template <int kLines>
-void LearnLines(std::span<const Hit> hits, const float* roots, int label, float rate,
+void LearnLines(std::span<const Hit> hits, const float* roots, int label, StepSize step,
                 float* weights) {
   constexpr int kVectors = std::min<int>(2, kLines * kLineWidth / hn::MaxLanes(Floats()));
   for (int first = 0; first < kLines * kLineWidth; first += kVectors * ln::Step(Floats())) {
-    LearnClasses<kLines, kVectors>(hits, roots, first, label, rate, weights);
+    LearnClasses<kLines, kVectors>(hits, roots, first, label, step, weights);
   }
 }
 
-void LearnKernel(std::span<const Hit> hits, const float* roots, int label, float rate, int lines,
+void LearnKernel(std::span<const Hit> hits, const float* roots, int label, StepSize step, int lines,
                  float* weights) {
-  (lines == 1 ? LearnLines<1> : LearnLines<2>)(hits, roots, label, rate, weights);
+  (lines == 1 ? LearnLines<1> : LearnLines<2>)(hits, roots, label, step, weights);
 }
 
 }  // namespace
@@ -88,26 +89,29 @@ namespace {
 
 // A rate of 1 would fit each view exactly as it comes.
 constexpr float kFirstRate = 1.3F;
+// With many classes, a band learns from its own views and a sample of this many bands' worth.
+constexpr int kBandsOfOutsiders = 4;
 
 }  // namespace
 
 HWY_EXPORT(LearnKernel);
 
-void Learn(std::span<const Hit> hits, int label, float rate, int lines, WeightLine* weights) {
+void Learn(std::span<const Hit> hits, int label, StepSize step, int lines, WeightLine* weights) {
   static const std::array<float, kCells + 1> kRoots = [] {
     std::array<float, kCells + 1> roots{};
     for (int n = 0; n <= kCells; ++n) roots[n] = std::sqrt(static_cast<float>(n));
     return roots;
   }();
-  HWY_DYNAMIC_DISPATCH(LearnKernel)(hits, kRoots.data(), label, rate, lines, weights->data());
+  HWY_DYNAMIC_DISPATCH(LearnKernel)(hits, kRoots.data(), label, step, lines, weights->data());
 }
 
-Refit::Refit(const Grove& grove, int class_count, int views, int epochs, Random random)
+Refit::Refit(const Grove& grove, int class_count, int views, const Settings& settings,
+             Random random)
     : class_count_(class_count),
-      epochs_(epochs),
+      settings_(settings),
       // The squares of a view's roots always add up to the anchors of all the trees.
       first_rate_(kFirstRate / static_cast<float>(grove.trees.size() * kCells)),
-      steps_planned_(views * epochs),
+      steps_planned_(views * settings.epochs),
       random_(random) {
   for (int first = 0; first < class_count; first += kClassesPerBand) {
     const int lines = class_count - first > kClassesPerBand / 2 ? 2 : 1;
@@ -123,14 +127,18 @@ void Refit::Add(std::span<const Hit> hits, int label) {
 }
 
 void Refit::LearnChunk() {
-  for (int epoch = 0; epoch < epochs_; ++epoch) {
+  for (int epoch = 0; epoch < settings_.epochs; ++epoch) {
     random_.Shuffle(std::span(lessons_));
     for (int band = 0; band < std::ssize(bands_); ++band) {
       int step = steps_taken_;
       for (const Lesson& lesson : lessons_) {
         const float left = 1 - static_cast<float>(step++) / static_cast<float>(steps_planned_);
-        Learn(std::span(hits_).subspan(lesson.first_hit, lesson.hits),
-              lesson.label - band * kClassesPerBand, first_rate_ * left, bands_[band].lines,
+        const int label = lesson.label - band * kClassesPerBand;
+        const bool is_outsider = label < 0 || label >= kClassesPerBand;
+        if (is_outsider && random_.Below(bands_.size()) >= kBandsOfOutsiders) continue;
+        const float rate = first_rate_ * left;
+        Learn(std::span(hits_).subspan(lesson.first_hit, lesson.hits), label,
+              {rate, settings_.forgives_overshoot ? 0 : rate}, bands_[band].lines,
               bands_[band].weights.data());
       }
     }

@@ -12,17 +12,21 @@ namespace bocage::anchored {
 // The weights of a leaf for some classes.
 struct alignas(64) WeightLine : std::array<float, 16> {};
 
+struct StepSize {
+  float short_of_target;
+  float past_target;
+};
+
 // One step of least squares on one view, towards a score of 1 for class `label` and 0 for the rest.
-// `weights` has `lines` lines, 1 or 2, for each leaf; `label` may lie outside them. A score past
-// its target counts half, since it does no harm.
-void Learn(std::span<const Hit> hits, int label, float rate, int lines, WeightLine* weights);
+// `weights` has `lines` lines, 1 or 2, for each leaf; `label` may lie outside them.
+void Learn(std::span<const Hit> hits, int label, StepSize step, int lines, WeightLine* weights);
 
 // Fits the weights of all of a grove's leaves together, by stochastic gradient descent. Views come
 // one by one and are learned a chunk at a time, so memory does not grow with their number.
 class Refit {
  public:
   // `views` is how many will be added in all.
-  Refit(const Grove& grove, int class_count, int views, int epochs, Random random);
+  Refit(const Grove& grove, int class_count, int views, const Settings& settings, Random random);
 
   void Add(std::span<const Hit> hits, int label);
 
@@ -47,7 +51,7 @@ class Refit {
   void LearnChunk();
 
   int class_count_;
-  int epochs_;
+  Settings settings_;
   float first_rate_;
   int steps_planned_;
   int steps_taken_ = 0;

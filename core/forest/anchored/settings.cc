@@ -17,22 +17,24 @@ Optics Optics::Read(ByteReader& reader) {
 }
 
 Settings Settings::For(const TrainingSet& set) {
-  constexpr int kMostChunks = 12;
   const bool small = set.median_side <= 48;
-  const bool many_classes = set.classes > 100;
-  const int chunks = std::clamp((2 * set.images + kChunk - 1) / kChunk, 1, kMostChunks);
+  const bool large = set.images > 10'000;
+  const bool huge = set.images > 30'000;
+  // A model's size goes as its rounds times its leaves times its classes.
+  const bool many_classes = set.classes > 64;
 
   Settings settings;
   settings.optics = {.side = small ? Optics::kSmallSide : Optics::kLargeSide, .colour = set.colour};
   settings.reach = small ? 4 : 1;
-  settings.views = chunks * kChunk;
-  // A model's size goes as its leaves times its classes.
-  settings.leaves = 256;
-  if (!many_classes && set.images >= 4000) settings.leaves = set.images < 16000 ? 512 : kMostLeaves;
-  settings.epochs = chunks <= 3 ? 4 : 2;
-  settings.most_rounds = chunks <= 3 ? 4 : 2;
-  if (many_classes) settings.most_rounds = 1;
+  settings.views = std::clamp(std::max(2 * set.images, 10 * set.classes), 4000, 12 * kChunk);
+  settings.later_views = std::max(settings.views, kChunk);
+  settings.leaves = set.images < 4000 || many_classes ? 256 : 512;
+  if (set.images >= 16'000 && !many_classes) settings.leaves = kMostLeaves;
+  settings.epochs = huge ? 1 : 4 - 2 * int{large};
+  settings.most_rounds = large || many_classes ? 2 : 4;
+  if (set.classes > 256) settings.most_rounds = 1;
   settings.mild_share = set.images / (set.images + 300.0 * set.classes);
+  settings.forgives_overshoot = huge;
   return settings;
 }
 

@@ -13,7 +13,7 @@ inline constexpr int kMostTrees = 32;  // In a grove.
 inline constexpr int kMostLeaves = 1024;
 
 // Views are refitted this many at a time, and a round's first chunk is shared by its groves.
-inline constexpr int kChunk = 5000;
+inline constexpr int kChunk = 10000;
 
 // The share of a picture's width and height that a close round looks at.
 inline constexpr double kCloseZoom = 0.7;
@@ -48,13 +48,16 @@ struct Settings {
 
   Optics optics;
   int reach = 0;        // How far from its anchor a query may look, in cells.
-  int views = 0;        // In a round.
+  int views = 0;        // In the first round.
+  int later_views = 0;  // In each of the others.
   int leaves = 0;       // In a tree, at most.
   int epochs = 0;       // Of refitting, on each chunk.
   int most_rounds = 0;  // If the first does not solve the task.
   // The share of views that are varied only slightly. With many images a class, their own variety
   // is the better teacher.
   double mild_share = 0;
+  // Whether a score past its target counts as no error. That fits closer, and takes many images.
+  bool forgives_overshoot = false;
 };
 
 }  // namespace bocage::anchored

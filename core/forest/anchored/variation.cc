@@ -9,7 +9,7 @@
 namespace bocage::anchored {
 namespace {
 
-constexpr double kMostTurn = 15 * std::numbers::pi / 180;
+constexpr double kMostTurn = 20 * std::numbers::pi / 180;
 constexpr double kMildStrength = 0.3;
 // Grey views keep colour from becoming a shortcut where shape would do.
 constexpr double kGreyShare = 0.4;
