@@ -76,9 +76,10 @@ class GroveJob {
     if (is_new) source_.Assign(picture);
     const Random random(material_.options().seed(), Purpose::kView,
                         {static_cast<uint64_t>(material_.round()), static_cast<uint64_t>(index)});
-    const anchored::Box hidden = variation_.Draw(source_, random, view_);
+    const auto [hidden, is_decoy] = variation_.Draw(source_, random, view_);
     describer_.Describe(lens_, view_, channels);
-    return {channels, hidden, material_.examples(index).label()};
+    return {channels, hidden,
+            is_decoy ? material_.set().class_count() : material_.examples(index).label()};
   }
 
   StatusOr<anchored::Grove> Train(const anchored::Candidates& candidates) {

@@ -16,7 +16,7 @@ namespace bocage::anchored {
 struct TrainingView {
   const Density* channels;
   Box hidden;
-  int label;
+  int label;  // For a decoy, one past the last class.
 };
 
 // What a grove's task returns.

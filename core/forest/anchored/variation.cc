@@ -1,7 +1,10 @@
 #include "core/forest/anchored/variation.h"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 #include <numbers>
+#include <utility>
 #include <vector>
 
 #include "core/base/portable_math.h"
@@ -14,6 +17,7 @@ constexpr double kMildStrength = 0.3;
 // Grey views keep colour from becoming a shortcut where shape would do.
 constexpr double kGreyShare = 0.4;
 constexpr double kHiddenShare = 0.5;
+constexpr double kDecoyShare = 0.08;
 
 // A factor whose logarithm is uniform.
 double RandomFactor(double low, double high, Random& random) {
@@ -42,6 +46,41 @@ void ChangeLight(double strength, Random& random, Picture& grey) {
   Relight(grey.Row(0), noise, grey.width * grey.height, gain, grain, offset);
 }
 
+// Transposes the view, and turns its light tones dark again: like a photo, but of nothing known.
+void FoldTones(Random& random, Picture& grey) {
+  const int pivot = random.Between(60, 200);
+  std::array<uint8_t, 256> folded;
+  for (int level = 0; level < 256; ++level) {
+    folded[level] = level < pivot ? 255 * level / pivot : 255 * (256 - level) / (256 - pivot);
+  }
+  for (int y = 0; y < grey.height; ++y) {
+    for (int x = 0; x < y; ++x) std::swap(grey.Row(y)[x], grey.Row(x)[y]);
+  }
+  for (uint8_t& level : grey.pixels) level = folded[level];
+}
+
+// Covers the view, or its middle, with ever smaller slanted ellipses.
+void Scribble(Random& random, Picture& grey) {
+  const int side = grey.width;
+  const int margin = random.Chance(0.5) ? 0 : side / 5;
+  for (int blot = 0, blots = random.Between(8, 120); blot < blots; ++blot) {
+    const int centre_x = random.Between(margin, side - margin);
+    const int centre_y = random.Between(margin, side - margin);
+    const int half_width = 1 + random.Below(4 * side / (8 + blot));
+    const int half_height = 1 + random.Below(4 * side / (8 + blot));
+    const double slant = random.Uniform(-1, 1);
+    const int level = random.Below(256);
+    for (int y = std::max(0, centre_y - half_height); y < std::min(side, centre_y + half_height);
+         ++y) {
+      const double down = static_cast<double>(y - centre_y) / half_height;
+      const double middle = centre_x + slant * (y - centre_y);
+      const double reach = half_width * std::sqrt(1 - down * down);
+      const auto column = [side](double x) { return std::clamp(static_cast<int>(x), 0, side); };
+      std::fill(grey.Row(y) + column(middle - reach), grey.Row(y) + column(middle + reach), level);
+    }
+  }
+}
+
 }  // namespace
 
 Variation::Variation(const Settings& settings, const Invariances& invariances, int round,
@@ -52,14 +91,16 @@ Variation::Variation(const Settings& settings, const Invariances& invariances, i
       zoom_(optics_.IsClose(round) ? kCloseZoom : 1),
       occluders_(occluders) {}
 
-Box Variation::Draw(const Source& source, Random random, View& view) const {
+Variation::Drawn Variation::Draw(const Source& source, Random random, View& view) const {
   const bool mild = random.Chance(mild_share_);
   const bool in_colour = !random.Chance(kGreyShare);
   const double strength = mild ? kMildStrength : 1;
   view.Draw(optics_, source, RandomPose(zoom_, strength, random), in_colour);
   const Box hidden = !mild && random.Chance(kHiddenShare) ? Hide(in_colour, random, view) : Box();
   ChangeLight(strength, random, view.grey);
-  return hidden;
+  const bool is_decoy = random.Chance(kDecoyShare);
+  if (is_decoy) (random.Chance(0.5) ? FoldTones : Scribble)(random, view.grey);
+  return {hidden, is_decoy};
 }
 
 Pose Variation::RandomPose(double zoom, double strength, Random& random) const {

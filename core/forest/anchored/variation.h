@@ -20,9 +20,15 @@ class Variation {
   Variation(const Settings& settings, const Invariances& invariances, int round,
             std::span<const Source> occluders);
 
+  struct Drawn {
+    Box hidden;
+    // The view was spoilt on purpose, to teach that some things are of no class. Without these,
+    // scores add up to one on any picture, and with few classes one of them is always high.
+    bool is_decoy = false;
+  };
+
   // Draws the source turned, scaled, shifted, relit, grainy, and at times grey or partly hidden.
-  // Returns the part that is hidden.
-  Box Draw(const Source& source, Random random, View& view) const;
+  Drawn Draw(const Source& source, Random random, View& view) const;
 
  private:
   Pose RandomPose(double zoom, double strength, Random& random) const;
