@@ -5,13 +5,16 @@
 #include <hwy/targets.h>
 
 #include <functional>
+#include <numeric>
 
+#include "core/codes/edges.h"
 #include "core/codes/pixel_coder.h"
 #include "core/forest/paper/grower.h"
+#include "tests/reference/anchored.h"
 #include "tests/reference/codes.h"
 #include "tests/reference/paper.h"
 #include "tests/reference/signature.h"
-#include "tests/support/pictures.h"
+#include "tests/support/anchored_scene.h"
 
 namespace bocage {
 namespace {
@@ -23,6 +26,12 @@ struct Kernel {
   std::function<void()> reference;
   std::function<void()> fast;
 };
+
+// For a kernel that has the same signature as its reference.
+template <typename Function, typename Call>
+Kernel Pair(const std::string& name, Function reference, Function fast, Call call) {
+  return {name, [=] { call(reference); }, [=] { call(fast); }};
+}
 
 // What the kernels of the paper's forest work on: a picture of 128 by 128.
 struct PaperData {
@@ -41,11 +50,6 @@ struct PaperData {
 std::vector<Kernel> PaperKernels() {
   static PaperData data;
   static const paper::PixelSet& set = data.example.sets[5];
-  const auto count_with = [](auto count) {
-    return [count] {
-      count(data.example.outlines[5], data.relations, data.example.limits.data(), data.yes.data());
-    };
-  };
   return {
       {"code 128x128 pixels", [] { DoNotOptimize(reference::CodePixels(data.tree, data.grey)); },
        [] { CodePixels(data.tree, data.padded, data.codes); }},
@@ -65,7 +69,75 @@ std::vector<Kernel> PaperKernels() {
        }},
       {"trace an outline", [] { DoNotOptimize(reference::TraceOutline(set)); },
        [] { TraceOutline(set, data.outline); }},
-      {"answer 100 queries", count_with(reference::CountAnswers), count_with(paper::CountAnswers)},
+      Pair("answer 100 queries", reference::CountAnswers, paper::CountAnswers,
+           [](auto count) {
+             count(data.example.outlines[5], data.relations, data.example.limits.data(),
+                   data.yes.data());
+           }),
+  };
+}
+
+// A view of 128 by 128, a grove, and 20 classes.
+struct AnchoredData : test::AnchoredScene {
+  AnchoredData() : AnchoredScene(20) {
+    FindEdges(padded, directions, strengths);
+    scale.fill(100);
+    std::iota(judges.begin(), judges.end(), 0);
+  }
+
+  const anchored::Sampling sampling = {0, 0, 90'000, 9'000, -9'000, 70'000};
+  const anchored::Box box = {0, 0, 128, 128};
+  PaddedGrey padded{view.grey};
+  Picture canvas = view.grey;
+  Picture directions;
+  Picture strengths;
+  std::vector<int8_t> noise = std::vector<int8_t>(canvas.pixels.size());
+  anchored::Tallies tallies{};
+  anchored::Grid<float> scale{};
+  std::vector<anchored::Density> densities{2 * anchored::channel::kAll};
+  std::array<anchored::AnchorSet, anchored::kBlockSize> block{};
+  std::vector<int> judges = std::vector<int>(255);
+  std::array<uint16_t, anchored::kBlockSize> counts{};
+  anchored::Walker walker;
+  std::vector<anchored::Hit> hits = reference::Walk(grove, pooled);
+  std::vector<float> scores = std::vector<float>(20);
+  std::vector<anchored::WeightLine> weights =
+      std::vector<anchored::WeightLine>(2 * grove.CountLeaves());
+};
+
+std::vector<Kernel> AnchoredKernels() {
+  static AnchoredData data;
+  return {
+      Pair("warp a view", reference::Warp, anchored::Warp,
+           [](auto warp) { warp(data.source, data.sampling, data.box, data.canvas); }),
+      Pair("relight a view", reference::Relight, anchored::Relight,
+           [](auto relight) {
+             relight(data.canvas.Row(0), data.noise.data(), 128 * 128, 64, 9, 0);
+           }),
+      {"find edges", [] { reference::FindEdges(data.view.grey, data.directions, data.strengths); },
+       [] { FindEdges(data.padded, data.directions, data.strengths); }},
+      Pair("tally codes", reference::Tally, anchored::Tally,
+           [](auto tally) { tally(data.directions, nullptr, data.tallies); }),
+      Pair("tally edges", reference::Tally, anchored::Tally,
+           [](auto tally) { tally(data.directions, &data.strengths, data.tallies); }),
+      Pair("take a tally's roots", reference::TakeRoots, anchored::TakeRoots,
+           [](auto take) { take(data.tallies[0], data.scale, data.densities[0]); }),
+      Pair("pool 143 channels", reference::Pool, anchored::Pool,
+           [](auto pool) {
+             pool({data.pooled.channels(), anchored::channel::kAll}, data.densities.data(),
+                  &data.densities[anchored::channel::kAll]);
+           }),
+      {"walk a grove at 256 anchors",
+       [] { DoNotOptimize(reference::Walk(data.grove, data.pooled)); },
+       [] { data.walker.Walk(data.grove, data.pooled); }},
+      Pair("add a grove's scores", reference::AddScores, anchored::AddScores,
+           [](auto add) { add(data.grove, data.hits, 1, data.scores); }),
+      Pair("transpose 64 answers", reference::Transpose, anchored::Transpose,
+           [](auto transpose) { transpose(data.block); }),
+      Pair("count 64 candidates' answers", reference::CountBits, anchored::CountBits,
+           [](auto count) { count(data.samples.answers(0), data.judges, data.counts); }),
+      Pair("refit on one view", reference::Learn, anchored::Learn,
+           [](auto learn) { learn(data.hits, 3, {1e-4F, 1e-4F}, 2, data.weights.data()); }),
   };
 }
 
@@ -148,7 +220,8 @@ class RatioReporter final : public benchmark::BenchmarkReporter {
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   const std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
-  for (const auto& kernels : {bocage::PaperKernels(), bocage::SignatureKernels()}) {
+  for (const auto& kernels :
+       {bocage::PaperKernels(), bocage::AnchoredKernels(), bocage::SignatureKernels()}) {
     for (const bocage::Kernel& kernel : kernels) {
       bocage::Register(kernel.name + "/reference", 0, kernel.reference);
       for (const int64_t target : targets) {

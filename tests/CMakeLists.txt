@@ -3,7 +3,12 @@ include(GoogleTest)
 # Made-up inputs and plain references, which the benchmarks use too.
 bocage_library(
   reference
-  SOURCES reference/codes.cc reference/paper.cc reference/signature.cc support/pictures.cc
+  SOURCES reference/anchored.cc
+          reference/codes.cc
+          reference/paper.cc
+          reference/signature.cc
+          support/anchored_scene.cc
+          support/pictures.cc
   PUBLIC bocage_core)
 target_compile_options(bocage_reference PRIVATE -fno-tree-vectorize)
 
@@ -12,8 +17,11 @@ add_executable(
   cli/image_files_test.cc
   cli/text_test.cc
   coordinator/lease_board_test.cc
+  coordinator/recognition_test.cc
   coordinator/service_test.cc
   coordinator/task_test.cc
+  core/anchored_forest_test.cc
+  core/anchored_kernels_test.cc
   core/codes_test.cc
   core/paper_forest_test.cc
   core/paper_query_test.cc
@@ -26,6 +34,7 @@ add_executable(
   system/bad_input_test.cc
   system/cluster_test.cc
   system/commands_test.cc
+  system/models_test.cc
   worker/sharing_test.cc)
 bocage_configure(bocage_tests)
 target_compile_options(bocage_tests PRIVATE $<$<CONFIG:Release>:-O1>)

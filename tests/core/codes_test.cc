@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "core/codes/edges.h"
 #include "core/codes/pixel_coder.h"
 #include "tests/support/checks.h"
 #include "tests/support/pictures.h"
@@ -28,6 +29,30 @@ TEST(PixelCoder, AgreesWithTheReferenceAtAnySize) {
       EXPECT_EQ(codes, coarse);
     });
   }
+}
+
+TEST(Edges, AgreeWithTheReference) {
+  Random random = Seeded(4);
+  for (const int width : {16, 32, 48, 128}) {
+    const Picture grey = Noise(width, 9, 1, random);
+    std::pair<Picture, Picture> expected;
+    reference::FindEdges(grey, expected.first, expected.second);
+    OnEveryTarget([&] {
+      std::pair<Picture, Picture> found;
+      FindEdges(PaddedGrey(grey), found.first, found.second);
+      EXPECT_TRUE(found == expected);
+    });
+  }
+}
+
+TEST(Shrink, AveragesBlocksAndKeepsAnOddEdge) {
+  Picture picture(3, 3);
+  picture.pixels = {0, 10, 20, 30, 40, 50, 60, 70, 80};
+  Picture shrunk;
+  Shrink(picture, true, true, shrunk);
+  EXPECT_THAT(shrunk.pixels, ElementsAre(20, 35, 65, 80));
+  Shrink(picture, false, true, shrunk);
+  EXPECT_THAT(shrunk.pixels, ElementsAre(15, 25, 35, 60, 70, 80));
 }
 
 TEST(CodeTree, SpreadsPixelsEvenlyOverTheCodes) {

@@ -6,5 +6,6 @@
 namespace bocage::reference {
 
 Picture CodePixels(const CodeTree& tree, const Picture& grey);
+void FindEdges(const Picture& grey, Picture& directions, Picture& strengths);
 
 }  // namespace bocage::reference

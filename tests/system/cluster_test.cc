@@ -54,7 +54,7 @@ TEST_P(Cluster, ARunOutlivesItsKilledServerAndTheSameCommandResumesIt) {
             Fingerprint(folder_, {"--db", scratch_ / "fresh"}));
 }
 
-INSTANTIATE_TEST_SUITE_P(Presets, Cluster, testing::Values("jedynak-fleuret"));
+INSTANTIATE_TEST_SUITE_P(Presets, Cluster, testing::Values("anchored", "jedynak-fleuret"));
 
 TEST(Worker, WaitsForItsCoordinator) {
   const Scratch scratch;

@@ -79,6 +79,19 @@ TEST_F(Commands, PrintTablesForPeople) {
   EXPECT_EQ(evaluated.err, "");
 }
 
+TEST_F(Commands, TheReportShowsEachMistakeAndKeepsNamesAsText) {
+  Run({"train", train_, "--trees", "10"});
+  scratch_.Write("test/<script>/\"><b>.png", ShapePng("ring", 5));
+  scratch_.Write("test/ring/right.png", ShapePng("ring", 6));
+  Run({"evaluate", scratch_ / "test", "--report", scratch_ / "report.html"});
+  const std::string page = Ok(cli::ReadFile(scratch_ / "report.html"));
+  EXPECT_THAT(page, HasSubstr("<b>&lt;script&gt;</b> taken for <b>ring</b>"));
+  EXPECT_THAT(page, HasSubstr("data:image/jpeg;base64,/9j/"));
+  for (const char* absent : {"<script>", "\"><b>.png", "right.png"}) {
+    EXPECT_THAT(page, testing::Not(HasSubstr(absent)));
+  }
+}
+
 TEST_F(Commands, InspectDrawsWithNoDatabase) {
   const std::string file = train_ + "/ring/0.png";
   EXPECT_EQ(BocageJson({"inspect", file, "--out", scratch_ / "out"}).at(0)["width"], 64);
@@ -92,7 +105,7 @@ TEST_F(Commands, InspectDrawsWithNoDatabase) {
 
 TEST(Help, HasExamplesForEveryCommand) {
   for (const std::string command :
-       {"add", "train", "classify", "evaluate", "search", "inspect", "serve", "worker"}) {
+       {"add", "train", "classify", "evaluate", "search", "inspect", "models", "serve", "worker"}) {
     const Outcome help = Bocage({command, "--help"});
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.out, HasSubstr("Examples:\n  bocage " + command));

@@ -1,0 +1,223 @@
+// What the default forest learns, through the whole service.
+#include <algorithm>
+#include <functional>
+
+#include "imaging/decode.h"
+#include "imaging/encode.h"
+#include "imaging/resize.h"
+#include "tests/support/served.h"
+#include "worker/worker.h"
+
+namespace bocage::test {
+namespace {
+
+using Rgb = std::array<int, 3>;
+constexpr Rgb kRed = {255, 50, 50};
+constexpr Rgb kGreen = {50, 160, 50};
+constexpr Rgb kBlue = {70, 90, 255};
+
+Picture Tinted(const Picture& grey, Rgb colour) {
+  Picture tinted(grey.width, grey.height, 3);
+  for (size_t i = 0; i < tinted.pixels.size(); ++i)
+    tinted.pixels[i] = grey.pixels[i / 3] * colour[i % 3] / 255;
+  return tinted;
+}
+
+Picture Mirrored(Picture grey) {
+  for (int y = 0; y < grey.height; ++y) std::reverse(grey.Row(y), grey.Row(y) + grey.width);
+  return grey;
+}
+
+Picture QuarterTurned(const Picture& grey) {
+  Picture turned(grey.height, grey.width);
+  for (int y = 0; y < grey.height; ++y) {
+    for (int x = 0; x < grey.width; ++x) turned.Row(x)[grey.height - 1 - y] = grey.Row(y)[x];
+  }
+  return turned;
+}
+
+class Recognition : public Served {
+ protected:
+  using Maker = std::function<Picture()>;
+
+  Picture Draw(std::string_view shape, int side = 80) { return Shape(shape, side, random_); }
+
+  void Teach(std::string_view label, int count, const Maker& make) {
+    std::vector<v1::NewImage> images(count);
+    for (v1::NewImage& image : images) {
+      image = NewImage(fmt::format("{}/{}", label, taught_++), label, imaging::EncodePng(make()));
+    }
+    Ok(client().AddImages(std::move(images)));
+  }
+
+  void TeachShapes(int each, int side = 80) {
+    for (const std::string_view shape : kShapes)
+      Teach(shape, each, [&] { return Draw(shape, side); });
+  }
+
+  v1::Model Train(const v1::TrainingOptions& options = {}) const {
+    const worker::Worker worker(coordinator_->ConnectInProcess(), "test", 2);
+    return Ok(client().Train(options));
+  }
+
+  v1::Classification Ask(const Picture& picture) const {
+    return Ok(client().Classify(imaging::EncodePng(picture))).classification();
+  }
+
+  // How many of ten new pictures get this label, and are not called unknown.
+  int Recognised(std::string_view label, const Maker& make) const {
+    int right = 0;
+    for (int i = 0; i < 10; ++i) {
+      const v1::Classification answer = Ask(make());
+      right += int{answer.label() == label && !answer.unknown()};
+    }
+    return right;
+  }
+
+  Random random_ = Seeded(1);
+  int taught_ = 0;
+};
+
+TEST_F(Recognition, KnowsItsClassesAtAnySizeAndNothingElse) {
+  TeachShapes(8);
+  const v1::Model model = Train();
+  EXPECT_EQ(model.tree_count(), 160);
+  EXPECT_EQ(model.estimate().accuracy(), 1);
+  EXPECT_EQ(model.estimate().image_count(), 32);
+  for (const std::string_view shape : kShapes) {
+    EXPECT_EQ(Recognised(shape, [&] { return Draw(shape); }), 10);
+    EXPECT_EQ(Ask(imaging::Resize(Draw(shape, 900), 1200, 500)).label(), shape);
+  }
+  Picture blank(80, 80);
+  for (const int level : {0, 20, 128, 255}) {
+    std::ranges::fill(blank.pixels, level);
+    EXPECT_TRUE(Ask(blank).unknown()) << level;
+  }
+  EXPECT_TRUE(Ask(Picture(1, 1)).unknown());
+  EXPECT_TRUE(Ask(Draw("dots")).unknown());
+  EXPECT_TRUE(Ask(Blobs(200, 150, 3, random_)).unknown());
+}
+
+TEST_F(Recognition, LearnsASmallClassBesideALargeOneFromTinyPictures) {
+  Teach("ring", 300, [&] { return Draw("ring", 28); });
+  Teach("cross", 4, [&] { return Draw("cross", 28); });
+  Teach("wedge", 1, [&] { return Draw("wedge", 28); });
+  EXPECT_EQ(Train().estimate().image_count(), 304);
+  EXPECT_GE(Recognised("cross", [&] { return Draw("cross", 28); }), 9);
+  EXPECT_EQ(Ask(Draw("wedge", 28)).label(), "wedge");
+}
+
+TEST_F(Recognition, TrainsOnOneImageAClassWithNoEstimate) {
+  TeachShapes(1);
+  EXPECT_FALSE(Train(Trees(20, v1::PRESET_ANCHORED)).has_estimate());
+  EXPECT_EQ(Ask(Draw("ring")).label(), "ring");
+}
+
+TEST_F(Recognition, LearnsClassesThatDifferOnlyInColour) {
+  const std::map<std::string, Rgb> colours = {{"red", kRed}, {"green", kGreen}, {"blue", kBlue}};
+  for (const auto& named : colours)
+    Teach(named.first, 8, [&] { return Tinted(Draw("ring"), named.second); });
+  Train();
+  for (const auto& named : colours) {
+    EXPECT_GE(Recognised(named.first, [&] { return Tinted(Draw("ring"), named.second); }), 9);
+  }
+}
+
+TEST_F(Recognition, KnowsAShapeInANewColour) {
+  for (const std::string_view shape : kShapes) {
+    for (const Rgb colour : {kRed, kGreen})
+      Teach(shape, 4, [&] { return Tinted(Draw(shape), colour); });
+  }
+  Train();
+  for (const std::string_view shape : kShapes) {
+    EXPECT_GE(Recognised(shape, [&] { return Tinted(Draw(shape), kBlue); }), 9);
+  }
+}
+
+TEST_F(Recognition, KeepsMirrorImagesApartByDefault) {
+  Teach("right", 8, [&] { return Draw("wedge"); });
+  Teach("left", 8, [&] { return Mirrored(Draw("wedge")); });
+  Train();
+  EXPECT_EQ(Recognised("right", [&] { return Draw("wedge"); }), 10);
+  EXPECT_EQ(Recognised("left", [&] { return Mirrored(Draw("wedge")); }), 10);
+}
+
+TEST_F(Recognition, IgnoresMirroringOrRotationWhenTold) {
+  TeachShapes(6);
+  const Maker mirrored = [&] { return Mirrored(Draw("stripes")); };
+  const Maker turned = [&] { return QuarterTurned(Draw("wedge")); };
+  Train();
+  EXPECT_LE(Recognised("stripes", mirrored), 2);
+  v1::TrainingOptions options;
+  options.set_ignore_mirroring(true);
+  Train(options);
+  EXPECT_EQ(Recognised("stripes", mirrored), 10);
+  EXPECT_LE(Recognised("wedge", turned), 2);
+  options.set_ignore_rotation(true);
+  Train(options);
+  EXPECT_EQ(Recognised("wedge", turned), 10);
+}
+
+TEST_F(Recognition, PointsAtAWrongLabelAndWorksHarder) {
+  TeachShapes(10, 40);
+  Teach("cross", 1, [&] { return Draw("ring", 40); });
+  const v1::Model model = Train();
+  EXPECT_GT(model.tree_count(), 160);
+  ASSERT_EQ(model.estimate().suspects_size(), 1);
+  EXPECT_EQ(model.estimate().suspects(0).image_id(), "cross/40");
+  EXPECT_EQ(model.estimate().suspects(0).answer(), "ring");
+  EXPECT_EQ(model.estimate().confusions(0).image_count(), 1);
+}
+
+TEST_F(Recognition, EstimatesChanceForLabelsThatMeanNothing) {
+  for (const char* label : {"a", "b"}) Teach(label, 60, [&] { return Blobs(40, 40, 1, random_); });
+  EXPECT_NEAR(Train(Trees(40, v1::PRESET_ANCHORED)).estimate().accuracy(), 0.5, 0.15);
+  EXPECT_LT(Ask(Blobs(40, 40, 1, random_)).confidence(), 0.7);
+}
+
+TEST_F(Recognition, ExplainsWithThePlaceThatDecided) {
+  // The classes differ in the left half alone.
+  const auto scene = [&](std::string_view shape) {
+    Picture picture(160, 80);
+    const std::array halves = {Draw(shape), Draw("dots")};
+    for (int i = 0; i < 160; ++i)
+      std::copy_n(halves[i % 2].Row(i / 2), 80, &picture.pixels[80 * i]);
+    return picture;
+  };
+  for (const char* shape : {"ring", "cross"}) Teach(shape, 8, [&] { return scene(shape); });
+  Train();
+  v1::ClassifyOptions options;
+  options.set_explain(true);
+  const auto answer = Ok(client().Classify(imaging::EncodePng(scene("ring")), options));
+  const Picture drawn = Ok(imaging::DecodeImage(answer.classification().explanation())).picture;
+  std::array<int, 2> glow{};
+  for (int i = 0; i < drawn.width * drawn.height; ++i) {
+    glow[2 * (i % drawn.width) / drawn.width] += drawn.pixels[3 * i] - drawn.pixels[3 * i + 2];
+  }
+  EXPECT_GT(glow[0], 5 * glow[1]);
+}
+
+TEST_F(Recognition, HasOneFingerprintOnEveryVectorTarget) {
+  for (const std::string_view shape : kShapes)
+    Teach(shape, 3, [&] { return Tinted(Draw(shape), kRed); });
+  const Picture query = Blobs(90, 70, 3, random_);
+  const v1::Model expected = Train(Trees(7, v1::PRESET_ANCHORED));
+  const std::string answer = Ask(query).DebugString();
+  EXPECT_EQ(expected.tree_count(), 7);
+  OnEveryTarget([&] {
+    EXPECT_EQ(Train(Trees(7, v1::PRESET_ANCHORED)).fingerprint(), expected.fingerprint());
+    EXPECT_EQ(Ask(query).DebugString(), answer);
+  });
+}
+
+TEST_F(Recognition, RefusesOptionsThatAPresetCannotHonour) {
+  TeachShapes(1);
+  EXPECT_TRUE(
+      Fails(client().Train(Trees(4, v1::PRESET_ANCHORED)), Code::kInvalidArgument, "at least 5"));
+  v1::TrainingOptions options = Trees(4);
+  options.set_ignore_rotation(true);
+  EXPECT_TRUE(Fails(client().Train(options), Code::kInvalidArgument, "only the anchored"));
+}
+
+}  // namespace
+}  // namespace bocage::test

@@ -1,0 +1,21 @@
+#pragma once
+
+#include "core/forest/anchored/grower.h"
+#include "tests/support/pictures.h"
+
+namespace bocage::test {
+
+// A described view, and a grove of real trees with random weights, for kernels to work on.
+struct AnchoredScene {
+  explicit AnchoredScene(int class_count);
+
+  Random random = Seeded(1);
+  anchored::Settings settings;
+  anchored::Source source;
+  anchored::View view;
+  anchored::PooledView pooled;
+  anchored::AnchorSamples samples;
+  anchored::Grove grove;
+};
+
+}  // namespace bocage::test
