@@ -130,7 +130,9 @@ StatusOr<Plan::Outcome> AnchoredPlan::Assemble(const TaskResults& results) const
         .push_back(std::move(parsed.grove));
   }
   ASSIGN_OR_RETURN(std::vector<anchored::Trial> trials, Trials(results, rounds));
-  parts.calibration = anchored::Calibration::Fit(trials);
+  std::vector<int> class_sizes(parts.class_count);
+  for (const int label : labels()) ++class_sizes[label];
+  parts.calibration = anchored::Calibration::Fit(trials, class_sizes);
   Outcome outcome;
   if (!trials.empty())
     outcome.estimate = MakeEstimate(input(), tried_, std::move(trials), parts.calibration);

@@ -31,12 +31,12 @@ std::vector<Trial> NoisyTrials(int count, double lead, uint64_t seed) {
 
 TEST(Calibration, MakesConfidenceMatchAccuracyOnNewImages) {
   for (const double lead : {0.1, 0.25, 0.5}) {
-    const Calibration calibration = Calibration::Fit(NoisyTrials(2000, lead, 1));
+    const Calibration calibration =
+        Calibration::Fit(NoisyTrials(2000, lead, 1), std::vector(5, 400));
     Scorecard scorecard;
     int unknown = 0;
     for (auto& [label, scores] : NoisyTrials(5000, lead, 2)) {
-      unknown += int{std::ranges::max(scores) < calibration.least_known};
-      calibration.Apply(scores);
+      unknown += int{calibration.Apply(scores)};
       scorecard.Add(std::to_string(label), std::to_string(anchored::Winner(scores)),
                     std::ranges::max(scores));
     }
@@ -45,9 +45,17 @@ TEST(Calibration, MakesConfidenceMatchAccuracyOnNewImages) {
   }
 }
 
+TEST(Calibration, LiftsASmallClassThatScoresLow) {
+  std::vector<Trial> trials = NoisyTrials(2000, 0.4, 1);
+  for (Trial& trial : trials) trial.scores[2] -= 0.2F;
+  const Calibration calibration = Calibration::Fit(trials, std::vector{100, 100, 4, 100, 100});
+  EXPECT_THAT(calibration.lifts, ElementsAre(0, 0, testing::Gt(0.15), 0, 0));
+}
+
 TEST(Calibration, ClaimsNoCertaintyFromAFewWins) {
   std::vector<float> scores = {1, 0};
-  Calibration::Fit(std::vector<Trial>{{0, {1, 0}}, {1, {0, 1}}, {0, {1, 0}}, {1, {0, 1}}})
+  Calibration::Fit(std::vector<Trial>{{0, {1, 0}}, {1, {0, 1}}, {0, {1, 0}}, {1, {0, 1}}},
+                   std::vector{2, 2})
       .Apply(scores);
   EXPECT_NEAR(scores[0], 5.0 / 6, 0.03);
 }

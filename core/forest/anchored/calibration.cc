@@ -1,6 +1,8 @@
 #include "core/forest/anchored/calibration.h"
 
 #include <algorithm>
+#include <cmath>
+#include <functional>
 #include <limits>
 
 #include "core/base/portable_math.h"
@@ -25,21 +27,43 @@ float TailQuantile(std::span<const Trial> trials, Measure measure) {
   return *quantile;
 }
 
+// Returns the top score.
+float Lift(std::span<float> scores, std::span<const float> lifts) {
+  std::ranges::transform(scores, lifts, scores.begin(), std::plus());
+  return std::ranges::max(scores);
+}
+
 // The cross-entropy against labels that are each doubted by one part in the number of trials, so
-// that a few clean wins cannot claim certainty (Platt's correction).
-double Loss(std::span<const Trial> trials, double sharpness) {
+// that a few clean wins cannot claim certainty (Platt's correction). Each class has a weight.
+double Loss(std::span<const Trial> trials, const Calibration& calibration,
+            std::span<const double> weights) {
+  // This keeps one mislabelled image from deciding the fit.
+  constexpr double kFloor = 1e-6;
   const double doubt = 1 / (static_cast<double>(trials.size()) + 2);
   double loss = 0;
-  for (const auto& [label, scores] : trials) {
-    const double top = std::ranges::max(scores);
-    double total = 0;
-    for (const float score : scores) total += portable::Exp(sharpness * (score - top));
-    const double right = portable::Exp(sharpness * (scores[label] - top)) / total;
-    // The floor keeps one mislabelled image from deciding the fit.
-    constexpr double kFloor = 1e-6;
-    loss -= (1 - doubt) * portable::Log(right + kFloor) + doubt * portable::Log(1 - right + kFloor);
+  for (Trial trial : trials) {
+    calibration.Apply(trial.scores);
+    const double right = trial.scores[trial.label];
+    loss -= weights[trial.label] * ((1 - doubt) * portable::Log(right + kFloor) +
+                                    doubt * portable::Log(1 - right + kFloor));
   }
   return loss;
+}
+
+// Makes changes 0, 1, 2... to the calibration for as long as they lower the loss.
+template <typename Change>
+void Descend(std::span<const Trial> trials, std::span<const double> weights, Change change,
+             Calibration& calibration) {
+  constexpr int kMostSteps = 48;
+  double least_loss = std::numeric_limits<double>::max();
+  Calibration next = calibration;
+  for (int step = 0; step < kMostSteps; ++step) {
+    change(step, next);
+    const double loss = Loss(trials, next, weights);
+    if (loss >= least_loss) return;
+    least_loss = loss;
+    calibration = next;
+  }
 }
 
 }  // namespace
@@ -61,43 +85,61 @@ bool IsSolved(std::span<const Trial> trials) {
   return !trials.empty() && TailQuantile(trials, margin) >= kSolvedMargin;
 }
 
-Calibration Calibration::Fit(std::span<const Trial> trials) {
-  Calibration calibration;
+Calibration Calibration::Fit(std::span<const Trial> trials, std::span<const int> class_sizes) {
+  constexpr size_t kMostScores = 500'000;
+  const size_t classes = class_sizes.size();
+  Calibration calibration{.lifts = std::vector<float>(classes)};
   if (trials.empty()) return calibration;
-  const auto top = [](const Trial& trial) { return std::ranges::max(trial.scores); };
-  const float even = 1 / static_cast<float>(trials.front().scores.size());
+  trials = trials.first(std::min(trials.size(), kMostScores / classes));
+
+  const auto sharpen = [](int step, Calibration& next) {
+    next.sharpness = static_cast<float>(portable::Exp(0.1 * step));
+  };
+  const auto lift = [&](int step, Calibration& next) {
+    const double of_largest = 1 / std::sqrt(std::ranges::max(class_sizes));
+    std::ranges::transform(class_sizes, next.lifts.begin(), [&](int size) {
+      return static_cast<float>(0.05 * step * (1 / std::sqrt(size) - of_largest));
+    });
+  };
+  // Lifts are fitted as if all classes were equally common, as the views were dealt.
+  const std::vector<double> by_image(classes, 1);
+  std::vector<double> by_class(classes);
+  std::ranges::transform(class_sizes, by_class.begin(), [](int size) { return 1.0 / size; });
+  Descend(trials, by_image, sharpen, calibration);
+  Descend(trials, by_class, lift, calibration);
+  Descend(trials, by_class, sharpen, calibration);
+
+  const auto top = [&](Trial trial) { return Lift(trial.scores, calibration.lifts); };
+  const float even = 1 / static_cast<float>(classes);
   calibration.least_known = std::min(even + kHighestBar * (1 - even), TailQuantile(trials, top));
-  // The loss falls, then rises.
-  double least_loss = std::numeric_limits<double>::max();
-  for (int step = 0; step < 48; ++step) {
-    const double sharpness = portable::Exp(0.1 * step);
-    const double loss = Loss(trials, sharpness);
-    if (loss >= least_loss) break;
-    least_loss = loss;
-    calibration.sharpness = static_cast<float>(sharpness);
-  }
   return calibration;
 }
 
-void Calibration::Apply(std::span<float> scores) const {
-  const float top = std::ranges::max(scores);
+bool Calibration::Apply(std::span<float> scores) const {
+  const float top = Lift(scores, lifts);
   float total = 0;
-  for (float& score : scores)
-    total += score = static_cast<float>(portable::Exp(sharpness * (score - top)));
+  for (float& score : scores) {
+    score = static_cast<float>(portable::Exp(sharpness * (score - top)));
+    total += score;
+  }
   for (float& score : scores) score /= total;
+  return top < least_known;
 }
 
 void Calibration::Write(ByteWriter& writer) const {
+  writer.PutVector(lifts);
   writer.Put(sharpness);
   writer.Put(least_known);
 }
 
-Calibration Calibration::Read(ByteReader& reader) {
-  const Calibration calibration{.sharpness = reader.Get<float>(),
-                                .least_known = reader.Get<float>()};
-  reader.Require(calibration.sharpness > 0 && calibration.sharpness < 1000 &&
-                 calibration.least_known <= 1);
-  return calibration;
+Calibration Calibration::Read(ByteReader& reader, int class_count) {
+  Calibration read{.lifts = reader.GetVector<float>(),
+                   .sharpness = reader.Get<float>(),
+                   .least_known = reader.Get<float>()};
+  reader.Require(std::ssize(read.lifts) == class_count);
+  for (const float lift : read.lifts) reader.Require(lift >= 0 && lift < 10);
+  reader.Require(read.sharpness > 0 && read.sharpness < 1000 && read.least_known <= 1);
+  return read;
 }
 
 }  // namespace bocage::anchored

@@ -24,17 +24,20 @@ float Margin(std::span<const float> scores, int label);
 bool IsSolved(std::span<const Trial> trials);
 
 struct Calibration {
-  static Calibration Fit(std::span<const Trial> trials);
+  // `trials` are in random order. `class_sizes` counts each class's training images.
+  static Calibration Fit(std::span<const Trial> trials, std::span<const int> class_sizes);
 
-  // Turns scores into confidences, in place.
-  void Apply(std::span<float> scores) const;
+  // Turns scores into confidences, in place. Returns whether they are of a thing never trained on.
+  bool Apply(std::span<float> scores) const;
 
   void Write(ByteWriter& writer) const;
-  static Calibration Read(ByteReader& reader);
+  static Calibration Read(ByteReader& reader, int class_count);
 
+  // Added to each class's score. A class of few images scores low even on new images of its own.
+  std::vector<float> lifts;
   // These defaults serve when no image could be held out.
   float sharpness = 8;        // Multiplies scores before the softmax.
-  float least_known = 0.35F;  // A lower top score means a thing never trained on.
+  float least_known = 0.35F;  // A lower top score means unknown.
 };
 
 }  // namespace bocage::anchored

@@ -30,7 +30,7 @@ Forest Forest::Read(ByteReader& reader, int class_count) {
     }
   }
   reader.Require(!parts.whole.empty());
-  parts.calibration = Calibration::Read(reader);
+  parts.calibration = Calibration::Read(reader, class_count);
   return Forest(std::move(parts));
 }
 
@@ -61,9 +61,7 @@ Verdict Forest::Classify(const Picture& picture) const {
     asked += static_cast<float>(parts_.close.size());
   }
   for (float& score : scores) score /= asked;
-  const bool unknown =
-      std::ranges::max(scores) < parts_.calibration.least_known || IsBlank(picture);
-  parts_.calibration.Apply(scores);
+  const bool unknown = parts_.calibration.Apply(scores) || IsBlank(picture);
   return {.confidences = std::move(scores), .unknown = unknown};
 }
 

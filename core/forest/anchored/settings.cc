@@ -32,7 +32,7 @@ Settings Settings::For(const TrainingSet& set) {
   if (set.images >= 16'000 && !many_classes) settings.leaves = kMostLeaves;
   settings.epochs = huge ? 1 : 4 - 2 * int{large};
   settings.most_rounds = large || many_classes ? 2 : 4;
-  if (set.classes > 256) settings.most_rounds = 1;
+  if (huge || set.classes > 256) settings.most_rounds = 1;
   settings.mild_share = set.images / (set.images + 300.0 * set.classes);
   settings.forgives_overshoot = huge;
   return settings;
