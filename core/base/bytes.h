@@ -55,7 +55,7 @@ class ByteReader {
   T Get() {
     T value{};
     const std::string_view bytes = Take(sizeof value);
-    if (ok_) std::memcpy(&value, bytes.data(), sizeof value);
+    if (ok_) std::memcpy(&value, bytes.data(), bytes.size());
     return value;
   }
 
