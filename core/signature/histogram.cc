@@ -43,6 +43,8 @@ namespace {
 constexpr float kFullMaskBin = 255;
 constexpr float kFullColourBin = 128;
 
+float FullColourBin(const SignatureOptions& options) { return options.colour ? kFullColourBin : 0; }
+
 uint8_t* PutRoots(std::span<const int> counts, size_t total, float full, uint8_t* bins) {
   const float share = 1.0F / static_cast<float>(std::max<size_t>(total, 1));
   for (const int count : counts) {
@@ -53,10 +55,11 @@ uint8_t* PutRoots(std::span<const int> counts, size_t total, float full, uint8_t
 
 }  // namespace
 
-Histogram Histogram::Of(const Signature& signature) {
-  Histogram histogram;
+Histogram Histogram::Of(const Signature& signature, const SignatureOptions& options) {
+  Histogram histogram{};
   uint8_t* bins = histogram.bins.data();
-  for (const std::vector<Symbol>& string : signature.strings) {
+  for (int level = 0; level < options.levels; ++level) {
+    const std::span<const Symbol> string = options.Head(signature, level);
     std::array<int, Symbol::kMasks> masks{};
     std::array<int, kColourPairs> colours{};
     for (const Symbol symbol : string) {
@@ -64,7 +67,7 @@ Histogram Histogram::Of(const Signature& signature) {
       ++colours[symbol.black_colour() * Symbol::kColours + symbol.white_colour()];
     }
     bins = PutRoots(masks, string.size(), kFullMaskBin, bins);
-    bins = PutRoots(colours, string.size(), kFullColourBin, bins);
+    bins = PutRoots(colours, string.size(), FullColourBin(options), bins);
   }
   return histogram;
 }
@@ -76,10 +79,11 @@ void HistogramDistances(const Histogram& query, std::span<const Histogram> other
   HWY_DYNAMIC_DISPATCH(HistogramDistancesKernel)(query, others, distances);
 }
 
-float HistogramLikeness(uint32_t distance) {
-  constexpr float kFarthest =
-      2 * kSignatureLevels * (kFullMaskBin * kFullMaskBin + kFullColourBin * kFullColourBin);
-  return std::max(0.0F, 1 - static_cast<float>(distance) / kFarthest);
+float HistogramLikeness(uint32_t distance, const SignatureOptions& options) {
+  const float full_colour_bin = FullColourBin(options);
+  const float farthest = static_cast<float>(2 * options.levels) *
+                         (kFullMaskBin * kFullMaskBin + full_colour_bin * full_colour_bin);
+  return std::max(0.0F, 1 - static_cast<float>(distance) / farthest);
 }
 
 }  // namespace bocage

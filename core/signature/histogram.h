@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <span>
 
+#include "core/signature/options.h"
 #include "core/signature/signature.h"
 
 namespace bocage {
@@ -15,7 +16,8 @@ struct Histogram {
   static constexpr int kColourPairs = Symbol::kColours * Symbol::kColours;
   static constexpr int kBins = kSignatureLevels * (Symbol::kMasks + kColourPairs);
 
-  static Histogram Of(const Signature& signature);
+  // The bins of what `options` leave out stay empty.
+  static Histogram Of(const Signature& signature, const SignatureOptions& options = {});
 
   alignas(64) std::array<uint8_t, kBins> bins;
 };
@@ -25,6 +27,6 @@ void HistogramDistances(const Histogram& query, std::span<const Histogram> other
                         std::span<uint32_t> distances);
 
 // 1 for equal histograms, falling to 0 for two that share no bin.
-float HistogramLikeness(uint32_t distance);
+float HistogramLikeness(uint32_t distance, const SignatureOptions& options = {});
 
 }  // namespace bocage
