@@ -1,3 +1,18 @@
-add_executable(bocage_kernels kernels.cc)
-bocage_configure(bocage_kernels)
-target_link_libraries(bocage_kernels PRIVATE bocage_reference benchmark::benchmark hwy::hwy)
+bocage_library(
+  bench
+  SOURCES line_chart.cc made_up_landmarks.cc support.cc
+  PUBLIC bocage_cli bocage_imaging bocage_reference)
+
+# Defines the program bocage_NAME, which also links the libraries that follow.
+function(bocage_benchmark name)
+  add_executable(bocage_${name} ${name}.cc)
+  bocage_configure(bocage_${name})
+  target_link_libraries(bocage_${name} PRIVATE bocage_bench ${ARGN})
+endfunction()
+
+bocage_benchmark(collection_scale)
+bocage_benchmark(copies_scale faiss)
+bocage_benchmark(kernels benchmark::benchmark hwy::hwy)
+bocage_benchmark(signature_figures)
+bocage_benchmark(similar_quality)
+bocage_benchmark(similar_scale faiss)

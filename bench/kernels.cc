@@ -9,11 +9,16 @@
 
 #include "core/codes/edges.h"
 #include "core/codes/pixel_coder.h"
+#include "core/copies/filters.h"
 #include "core/forest/paper/grower.h"
+#include "core/signature/levenshtein.h"
 #include "tests/reference/anchored.h"
 #include "tests/reference/codes.h"
+#include "tests/reference/copies.h"
 #include "tests/reference/paper.h"
 #include "tests/reference/signature.h"
+#include "tests/reference/similar.h"
+#include "tests/reference/strings.h"
 #include "tests/support/anchored_scene.h"
 
 namespace bocage {
@@ -35,12 +40,14 @@ Kernel Pair(const std::string& name, Function reference, Function fast, Call cal
 
 // What the kernels of the paper's forest work on: a picture of 128 by 128.
 struct PaperData {
+  PaperData() { example.Assign(tree, grey, 0); }
+
   Random random = test::Seeded(1);
   Picture grey = test::Blobs(paper::kSide, paper::kSide, 1, random);
   CodeTree tree = CodeTree::Fit({&grey, 1}, CodeTree::kPaperTolerance, random);
   PaddedGrey padded{grey};
   Picture codes = CodePixels(tree, grey);
-  paper::CodedExample example{tree, grey, 0};
+  paper::CodedExample example{};
   std::vector<paper::Relation> relations = paper::DrawRelations(0, 0);
   std::vector<uint16_t> yes = std::vector<uint16_t>(relations.size());
   paper::CodeSets sets{};
@@ -150,12 +157,21 @@ struct SignatureData {
   std::vector<Peak> peaks;
   std::vector<Histogram> histograms{1000};
   std::vector<uint32_t> distances = std::vector<uint32_t>(histograms.size());
+  Picture colour = test::Noise(384, 256, 3, random);
+  Picture grey;
+  const CostTable& costs = Costs::Hamming().levenshtein.masks;
+  Signature signature = Signature::Of(colour);
+  std::span<const Symbol> query = std::span(signature.strings[0]).first(500);
+  std::span<const Symbol> other = std::span(signature.strings[0]).last(500);
+  LevenshteinQuery prepared{query, costs};
 };
 
 std::vector<Kernel> SignatureKernels() {
   static SignatureData data;
   return {
-      {"reduce 384x256 pixels", [] { DoNotOptimize(reference::Reduce(data.fine)); },
+      {"make 384x256 pixels grey", [] { DoNotOptimize(reference::ToGrey(data.colour)); },
+       [] { ToGrey(data.colour, data.grey); }},
+      {"reduce them", [] { DoNotOptimize(reference::Reduce(data.fine)); },
        [] { Reduce(data.fine, data.result); }},
       {"measure contrast",
        [] { DoNotOptimize(reference::MeasureContrast(data.fine, data.coarse)); },
@@ -165,6 +181,9 @@ std::vector<Kernel> SignatureKernels() {
        [] { Enhance(data.fine, data.coarse, data.coarse, data.result); }},
       {"find peaks", [] { DoNotOptimize(reference::FindPeaks(data.fine, 0)); },
        [] { FindPeaks(data.fine, 0, data.peaks); }},
+      {"Levenshtein distance of 500 points",
+       [] { DoNotOptimize(reference::LevenshteinCost(data.query, data.other, data.costs)); },
+       [] { DoNotOptimize(data.prepared.Cost(data.other)); }},
       {"1,000 histogram distances",
        [] {
          for (const Histogram& other : data.histograms) {
@@ -172,6 +191,34 @@ std::vector<Kernel> SignatureKernels() {
          }
        },
        [] { HistogramDistances(data.histograms[0], data.histograms, data.distances); }},
+  };
+}
+
+struct SearchData {
+  Random random = test::Seeded(3);
+  Picture grey = test::Noise(384, 256, 1, random);
+  Plane plane = reference::Resample(grey, 222, 148);
+  Plane result;
+  copies::Patch patch{};
+  std::vector<similar::Vector> vectors{1000};
+  std::vector<uint32_t> distances = std::vector<uint32_t>(vectors.size());
+};
+
+std::vector<Kernel> SearchKernels() {
+  static SearchData data;
+  return {
+      {"1,000 descriptor distances",
+       [] {
+         for (const similar::Vector& other : data.vectors)
+           DoNotOptimize(reference::SquaredDistance(data.vectors[0], other));
+       },
+       [] { similar::MeasureDistances(data.vectors[0], data.vectors, data.distances.data()); }},
+      {"resample for landmarks", [] { DoNotOptimize(reference::Resample(data.grey, 222, 148)); },
+       [] { copies::Resample(data.grey, 222, 148, data.result); }},
+      {"blur a level", [] { DoNotOptimize(reference::Blur(data.plane, 1.4)); },
+       [] { copies::Blur(data.plane, 1.4, data.result); }},
+      Pair("describe a patch", reference::Describe, copies::Describe,
+           [](auto describe) { DoNotOptimize(describe(data.patch)); }),
   };
 }
 
@@ -220,8 +267,8 @@ class RatioReporter final : public benchmark::BenchmarkReporter {
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   const std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
-  for (const auto& kernels :
-       {bocage::PaperKernels(), bocage::AnchoredKernels(), bocage::SignatureKernels()}) {
+  for (const auto& kernels : {bocage::PaperKernels(), bocage::AnchoredKernels(),
+                              bocage::SignatureKernels(), bocage::SearchKernels()}) {
     for (const bocage::Kernel& kernel : kernels) {
       bocage::Register(kernel.name + "/reference", 0, kernel.reference);
       for (const int64_t target : targets) {

@@ -1,9 +1,13 @@
 #include "cli/files.h"
 
+#include <sys/stat.h>
+
 #include <cerrno>
+#include <ctime>
 #include <fstream>
 #include <system_error>
 
+#include "core/base/digest.h"
 #include "rpc/limits.h"
 
 namespace bocage::cli {
@@ -23,6 +27,18 @@ StatusOr<std::string> ReadFile(const fs::path& path) {
   if (!file) return Error(Code::kNotFound, "{}", std::generic_category().message(errno));
   if (file.read(bytes.data(), std::ssize(bytes))) return bytes;
   return Error(Code::kDataLoss, "the file cannot be read to its end");
+}
+
+std::string StampOf(const fs::path& path) {
+  // A file that has only just changed could change again within one tick of a coarse clock.
+  constexpr int kSecondsToSettle = 3;
+  struct stat state{};
+  if (stat(path.c_str(), &state) != 0 || state.st_ctime > std::time(nullptr) - kSecondsToSettle)
+    return "";
+  // Programs can put back the time of modification, but not that of the last change.
+  return Digest(fmt::format("{} {} {}.{} {}.{}", state.st_ino, state.st_size, state.st_mtime,
+                            state.st_mtim.tv_nsec, state.st_ctime, state.st_ctim.tv_nsec))
+      .substr(0, 16);
 }
 
 StatusOr<imaging::DecodedImage> ReadImage(const fs::path& path) {

@@ -88,7 +88,11 @@ Status Missing(const std::string& path, const std::error_code& error) {
 
 std::string ImageFile::Name() const { return AsText(path); }
 
-std::string ImageFile::Id() const { return AsText(fs::absolute(path).lexically_normal()); }
+std::string DefaultId(const fs::path& path) {
+  return AsText(fs::absolute(path).lexically_normal());
+}
+
+std::string ImageFile::Id() const { return DefaultId(path); }
 
 std::string ImageFile::Label() const {
   return relative.has_parent_path() ? AsText(*relative.begin()) : "";

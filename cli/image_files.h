@@ -10,6 +10,9 @@
 
 namespace bocage::cli {
 
+// The id that a file gets unless it is given another.
+std::string DefaultId(const std::filesystem::path& path);
+
 struct ImageFile {
   std::filesystem::path path;      // As the user would write it.
   std::filesystem::path relative;  // To the folder that was named; else the file's name.

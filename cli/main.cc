@@ -5,7 +5,7 @@
 #include <cstdio>
 #include <exception>
 
-#include "cli/command_line.h"
+#include "cli/flags/command_line.h"
 
 int main(int argc, char** argv) try {
   spdlog::set_default_logger(spdlog::stderr_color_mt("bocage"));

@@ -32,6 +32,18 @@ StatusOr<v1::Model> ModelOf(const StatusOr<Response>& response) {
 
 }  // namespace
 
+v1::Query FileQuery(std::string content) {
+  v1::Query query;
+  query.set_content(std::move(content));
+  return query;
+}
+
+v1::Query StoredQuery(std::string id) {
+  v1::Query query;
+  query.set_image_id(std::move(id));
+  return query;
+}
+
 class Client::Connection {
  public:
   Connection(std::shared_ptr<grpc::Channel> channel, std::string server)
@@ -48,19 +60,16 @@ class Client::Connection {
     return response;
   }
 
-  // Has no deadline, as a run takes what it takes; keepalives notice a server that is gone.
-  StatusOr<v1::TrainingRun> Watch(const std::string& name, const Progress& progress) const {
+  // Has no deadline, as the work takes what it takes; keepalives notice a server that is gone.
+  template <typename Stub, typename Request, typename Response, typename Take>
+  Status Stream(std::unique_ptr<grpc::ClientReader<Response>> (Stub::*method)(grpc::ClientContext*,
+                                                                              const Request&),
+                const Request& request, Take take) const {
     grpc::ClientContext context;
-    v1::WatchTrainingRunRequest request;
-    request.set_name(name);
-    v1::TrainingService::Stub stub(channel_);
-    const auto stream = stub.WatchTrainingRun(&context, request);
-    v1::WatchTrainingRunResponse response;
-    while (stream->Read(&response)) {
-      if (progress) progress(response.training_run());
-    }
-    RETURN_IF_ERROR(Explain(stream->Finish()));
-    return response.training_run();
+    Stub stub(channel_);
+    const auto stream = (stub.*method)(&context, request);
+    for (Response response; stream->Read(&response);) take(response);
+    return Explain(stream->Finish());
   }
 
  private:
@@ -95,6 +104,41 @@ StatusOr<v1::BatchAddImagesResponse> Client::AddImages(std::vector<v1::NewImage>
   return connection_->Call(&v1::ImageService::Stub::BatchAddImages, request);
 }
 
+Status Client::ListImages(const v1::Filter& filter,
+                          const std::function<void(const v1::Image&)>& visit) const {
+  v1::ListImagesRequest request;
+  request.set_parent(collection_);
+  *request.mutable_filter() = filter;
+  do {
+    ASSIGN_OR_RETURN(const auto page,
+                     connection_->Call(&v1::ImageService::Stub::ListImages, request));
+    for (const v1::Image& image : page.images()) visit(image);
+    request.set_page_token(page.next_page_token());
+  } while (!request.page_token().empty());
+  return OkStatus();
+}
+
+StatusOr<v1::GetImageResponse> Client::GetImage(const std::string& id, int thumbnail_side) const {
+  v1::GetImageRequest request;
+  request.set_parent(collection_);
+  request.set_id(id);
+  request.set_thumbnail_side(thumbnail_side);
+  return connection_->Call(&v1::ImageService::Stub::GetImage, request);
+}
+
+StatusOr<v1::BatchUpdateImagesResponse> Client::UpdateImages(
+    v1::BatchUpdateImagesRequest request) const {
+  request.set_parent(collection_);
+  return connection_->Call(&v1::ImageService::Stub::BatchUpdateImages, request);
+}
+
+Status Client::DeleteImages(std::vector<std::string> ids) const {
+  v1::BatchDeleteImagesRequest request;
+  request.set_parent(collection_);
+  MoveInto(ids, request.mutable_ids());
+  return connection_->Call(&v1::ImageService::Stub::BatchDeleteImages, request).status();
+}
+
 StatusOr<v1::Model> Client::Train(const v1::TrainingOptions& options,
                                   std::vector<std::string> image_ids,
                                   const Progress& progress) const {
@@ -104,8 +148,14 @@ StatusOr<v1::Model> Client::Train(const v1::TrainingOptions& options,
   MoveInto(image_ids, request.mutable_image_ids());
   ASSIGN_OR_RETURN(const v1::CreateTrainingRunResponse created,
                    connection_->Call(&v1::TrainingService::Stub::CreateTrainingRun, request));
-  ASSIGN_OR_RETURN(const v1::TrainingRun run,
-                   connection_->Watch(created.training_run().name(), progress));
+  v1::WatchTrainingRunRequest watch;
+  watch.set_name(created.training_run().name());
+  v1::TrainingRun run;
+  RETURN_IF_ERROR(connection_->Stream(&v1::TrainingService::Stub::WatchTrainingRun, watch,
+                                      [&](const v1::WatchTrainingRunResponse& response) {
+                                        run = response.training_run();
+                                        if (progress) progress(run);
+                                      }));
   if (run.has_error()) return rpc::FromProto(run.error());
   return run.model();
 }
@@ -128,22 +178,44 @@ StatusOr<v1::BatchClassifyResponse> Client::BatchClassify(
   return connection_->Call(&v1::RecognitionService::Stub::BatchClassify, request);
 }
 
-StatusOr<v1::SearchResponse> Client::Search(std::string content,
+StatusOr<v1::SearchResponse> Client::Search(v1::Query query,
                                             const v1::SearchOptions& options) const {
   v1::SearchRequest request;
   request.set_collection(collection_);
-  request.set_content(std::move(content));
+  *request.mutable_query() = std::move(query);
   *request.mutable_options() = options;
   return connection_->Call(&v1::SearchService::Stub::Search, request);
 }
 
-StatusOr<v1::BatchSearchResponse> Client::BatchSearch(std::vector<std::string> contents,
+StatusOr<v1::BatchSearchResponse> Client::BatchSearch(std::vector<v1::Query> queries,
                                                       const v1::SearchOptions& options) const {
   v1::BatchSearchRequest request;
   request.set_collection(collection_);
-  MoveInto(contents, request.mutable_contents());
+  MoveInto(queries, request.mutable_queries());
   *request.mutable_options() = options;
   return connection_->Call(&v1::SearchService::Stub::BatchSearch, request);
+}
+
+StatusOr<std::vector<v1::DuplicateGroup>> Client::FindDuplicates(
+    const v1::Filter& filter, const std::function<void(int, int)>& progress) const {
+  v1::FindDuplicatesRequest request;
+  request.set_collection(collection_);
+  *request.mutable_filter() = filter;
+  std::vector<v1::DuplicateGroup> groups;
+  RETURN_IF_ERROR(connection_->Stream(
+      &v1::SearchService::Stub::FindDuplicates, request,
+      [&](const v1::FindDuplicatesResponse& response) {
+        groups.insert(groups.end(), response.groups().begin(), response.groups().end());
+        if (progress && groups.empty())
+          progress(response.checked_images(), response.total_images());
+      }));
+  return groups;
+}
+
+StatusOr<v1::LearnCostsResponse> Client::LearnCosts() const {
+  v1::LearnCostsRequest request;
+  request.set_collection(collection_);
+  return connection_->Call(&v1::SearchService::Stub::LearnCosts, request);
 }
 
 template <typename Request>

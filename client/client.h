@@ -19,6 +19,9 @@ class Channel;
 
 namespace bocage {
 
+v1::Query FileQuery(std::string content);
+v1::Query StoredQuery(std::string id);
+
 // Calls one collection. Cheap to copy, and safe to use from many threads. `content` is always the
 // bytes of an image file. In a batch, an unreadable image gets an error of its own and the call
 // succeeds; the .proto files describe each message.
@@ -32,6 +35,14 @@ class Client {
 
   StatusOr<v1::BatchAddImagesResponse> AddImages(std::vector<v1::NewImage> images) const;
 
+  // Calls `visit` with each image, in order of id.
+  Status ListImages(const v1::Filter& filter,
+                    const std::function<void(const v1::Image&)>& visit) const;
+  StatusOr<v1::GetImageResponse> GetImage(const std::string& id, int thumbnail_side = 0) const;
+  // Fills in the request's `parent`.
+  StatusOr<v1::BatchUpdateImagesResponse> UpdateImages(v1::BatchUpdateImagesRequest request) const;
+  Status DeleteImages(std::vector<std::string> ids) const;
+
   // Trains on these stored images, or with no ids on all that have a label, and waits for the
   // model, which is then active.
   StatusOr<v1::Model> Train(const v1::TrainingOptions& options = {},
@@ -43,10 +54,13 @@ class Client {
   StatusOr<v1::BatchClassifyResponse> BatchClassify(std::vector<std::string> contents,
                                                     const v1::ClassifyOptions& options = {}) const;
 
-  StatusOr<v1::SearchResponse> Search(std::string content,
-                                      const v1::SearchOptions& options = {}) const;
-  StatusOr<v1::BatchSearchResponse> BatchSearch(std::vector<std::string> contents,
+  StatusOr<v1::SearchResponse> Search(v1::Query query, const v1::SearchOptions& options = {}) const;
+  StatusOr<v1::BatchSearchResponse> BatchSearch(std::vector<v1::Query> queries,
                                                 const v1::SearchOptions& options = {}) const;
+  StatusOr<std::vector<v1::DuplicateGroup>> FindDuplicates(
+      const v1::Filter& filter = {},
+      const std::function<void(int checked, int total)>& progress = nullptr) const;
+  StatusOr<v1::LearnCostsResponse> LearnCosts() const;
 
   // `model` is a model's number or whole name. To GetModel and ExportModel, none means the active
   // one.

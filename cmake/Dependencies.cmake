@@ -6,6 +6,7 @@ foreach(package absl CLI11 fmt gRPC hwy nlohmann_json RocksDB spdlog)
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips-cpp)
+pkg_check_modules(turbojpeg REQUIRED IMPORTED_TARGET libturbojpeg)
 
 # Debian ships OpenCV's CMake package only with all of OpenCV, a gigabyte; we need two modules.
 find_path(OPENCV_INCLUDE_DIR opencv2/imgproc.hpp PATH_SUFFIXES opencv4 REQUIRED)
@@ -18,4 +19,7 @@ target_link_libraries(OpenCV::imgproc INTERFACE ${OPENCV_IMGPROC} ${OPENCV_CORE}
 if(BOCAGE_BUILD_TESTS)
   find_package(GTest CONFIG REQUIRED)
   find_package(benchmark CONFIG REQUIRED)
+  # Peers, for the benchmarks alone. Faiss's package does not find what it links.
+  find_package(OpenMP REQUIRED COMPONENTS CXX)
+  find_package(faiss CONFIG REQUIRED)
 endif()

@@ -1,8 +1,19 @@
 bocage_library(
   coordinator
   SOURCES catalog.cc
+          classifier.cc
           coordinator.cc
-          library.cc
+          library/additions.cc
+          library/library.cc
+          library/pictures.cc
+          library/records.cc
+          library/roster.cc
+          library/shelf.cc
+          search/duplicates.cc
+          search/kin.cc
+          search/search.cc
+          search/signature_search.cc
+          search/subject.cc
           services/image_service.cc
           services/model_service.cc
           services/recognition_service.cc
@@ -18,4 +29,4 @@ bocage_library(
           training/run_input.cc
           training/trainer.cc
   PUBLIC bocage_store
-  PRIVATE bocage_imaging bocage_rpc spdlog::spdlog)
+  PRIVATE absl::flat_hash_map absl::flat_hash_set bocage_imaging bocage_rpc spdlog::spdlog)

@@ -7,6 +7,7 @@
 #include <utility>
 #include <vector>
 
+#include "coordinator/search/search.h"
 #include "coordinator/services/services.h"
 #include "rpc/transport.h"
 
@@ -30,10 +31,11 @@ class Server final : public Coordinator {
       RETURN_IF_ERROR(trainer_.ResumeAll());
       rpc::EnableHealthAndReflection();
     }
+    const SearchGrounds grounds{*database_, library_, catalog_, pool_};
     services_.push_back(MakeImageService(library_));
     services_.push_back(MakeModelService(catalog_));
-    services_.push_back(MakeRecognitionService(catalog_, pool_));
-    services_.push_back(MakeSearchService(library_, pool_));
+    services_.push_back(MakeRecognitionService(grounds));
+    services_.push_back(MakeSearchService(grounds));
     services_.push_back(MakeTaskService(trainer_, *database_));
     services_.push_back(MakeTrainingService(trainer_));
 

@@ -1,11 +1,26 @@
 bocage_library(
   core
   SOURCES base/digest.cc
+          base/luma.cc
           base/picture.cc
           codes/code_tree.cc
           codes/edges.cc
           codes/padded_grey.cc
           codes/pixel_coder.cc
+          copies/agreement.cc
+          copies/alignment.cc
+          copies/bucket.cc
+          copies/cells.cc
+          copies/confirmation.cc
+          copies/consensus.cc
+          copies/filters.cc
+          copies/harmonics.cc
+          copies/index.cc
+          copies/landmarks.cc
+          copies/points.cc
+          copies/probes.cc
+          copies/search.cc
+          copies/similarity.cc
           forest/anchored/anchor_samples.cc
           forest/anchored/calibration.cc
           forest/anchored/channels.cc
@@ -24,6 +39,7 @@ bocage_library(
           forest/anchored/variation.cc
           forest/anchored/view.cc
           forest/anchored/walker.cc
+          forest/embedding.cc
           forest/entropy.cc
           forest/model.cc
           forest/paper/arrangement.cc
@@ -34,10 +50,24 @@ bocage_library(
           forest/paper/tree.cc
           forest/pools.cc
           forest/scorecard.cc
-          index/histogram_index.cc
           signature/binarisation.cc
+          signature/comparer.cc
+          signature/cost_learning.cc
+          signature/costs.cc
           signature/histogram.cc
+          signature/levenshtein.cc
+          signature/levenshtein_learning.cc
+          signature/options.cc
+          signature/ordered.cc
+          signature/ordered_learning.cc
           signature/pyramid.cc
           signature/signature.cc
+          signature/signature_class.cc
+          similar/canvas.cc
+          similar/descriptor.cc
+          similar/diffusion.cc
+          similar/histograms.cc
+          similar/index.cc
+          similar/vector.cc
   PUBLIC absl::status absl::statusor fmt::fmt
   PRIVATE absl::strings hwy::hwy OpenSSL::Crypto)

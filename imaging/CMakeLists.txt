@@ -2,4 +2,4 @@ bocage_library(
   imaging
   SOURCES decode.cc draw.cc encode.cc resize.cc vips.cc
   PUBLIC bocage_core
-  PRIVATE OpenCV::imgproc PkgConfig::vips)
+  PRIVATE OpenCV::imgproc PkgConfig::turbojpeg PkgConfig::vips)

@@ -71,8 +71,26 @@ VImage Open(std::string_view file, const Format& format, int jpeg_shrink = 1) {
 }
 
 // The whole factor by which a cheap filter may shrink, leaving the last step to a good one.
-int RoughShrink(const VImage& image) {
-  return std::max(1, std::max(image.width(), image.height()) / (kPictureSide * 3 / 2));
+int RoughShrink(const VImage& image, int wanted_side) {
+  return std::max(1, std::max(image.width(), image.height()) / (wanted_side * 3 / 2));
+}
+
+Status CheckRegion(const Region& region, const DecodedImage& image) {
+  if (region.x >= 0 && region.y >= 0 && region.width > 0 && region.height > 0 &&
+      region.width <= image.width - region.x && region.height <= image.height - region.y) {
+    return OkStatus();
+  }
+  return Error(Code::kInvalidArgument,
+               "region must lie within the image's {} by {} pixels, and not be empty", image.width,
+               image.height);
+}
+
+// The longer side at which to read the whole image, so that a region of it fills a picture.
+int SideFor(const Region& region, const DecodedImage& image) {
+  constexpr int64_t kMostSide = 2048;
+  const int64_t side = int64_t{kPictureSide} * std::max(image.width, image.height) /
+                       std::max(region.width, region.height);
+  return static_cast<int>(std::min(side, kMostSide));
 }
 
 VImage OnWhite(const VImage& image) {
@@ -121,7 +139,8 @@ Picture WithoutIdleChannels(Picture picture) {
   return picture.channels == 3 ? ToGrey(picture) : std::move(picture);
 }
 
-StatusOr<DecodedImage> Decode(std::string_view file, const Format& format) {
+StatusOr<DecodedImage> Decode(std::string_view file, const Format& format,
+                              const std::optional<Region>& region) {
   VImage image = Open(file, format);
   DecodedImage decoded{.width = image.width(), .height = image.height()};
   if (int64_t{decoded.width} * decoded.height > kMostPixels) {
@@ -131,13 +150,16 @@ StatusOr<DecodedImage> Decode(std::string_view file, const Format& format) {
   if (vips_image_get_orientation_swap(image.get_image()) != 0) {
     std::swap(decoded.width, decoded.height);
   }
-  if (const unsigned shrink = std::min({RoughShrink(image), decoded.width, decoded.height, 8});
+  if (region) RETURN_IF_ERROR(CheckRegion(*region, decoded));
+  const int side = region ? SideFor(*region, decoded) : kPictureSide;
+  if (const unsigned shrink =
+          std::min({RoughShrink(image, side), decoded.width, decoded.height, 8});
       format.name == "JPEG" && shrink > 1) {
     image = Open(file, format, static_cast<int>(std::bit_floor(shrink)));
   }
   if (image.coding() != VIPS_CODING_NONE) image = image.colourspace(VIPS_INTERPRETATION_sRGB);
   image = OnWhite(image);
-  if (const int shrink = RoughShrink(image); shrink > 1) {
+  if (const int shrink = RoughShrink(image, side); shrink > 1) {
     image = image.shrink(std::min(shrink, image.width()), std::min(shrink, image.height()));
   }
   image = ToEightBits(image);
@@ -147,6 +169,9 @@ StatusOr<DecodedImage> Decode(std::string_view file, const Format& format) {
   if (vips_image_get_orientation(image.get_image()) > 1) image = image.copy_memory().autorot();
 
   decoded.picture = WithoutIdleChannels(Render(image));
+  if (region) {
+    ASSIGN_OR_RETURN(decoded.picture, Cut(decoded, *region));
+  }
   if (std::max(decoded.picture.width, decoded.picture.height) > kPictureSide) {
     decoded.picture = ResizeToFit(decoded.picture, kPictureSide);
   }
@@ -155,7 +180,7 @@ StatusOr<DecodedImage> Decode(std::string_view file, const Format& format) {
 
 }  // namespace
 
-StatusOr<DecodedImage> DecodeImage(std::string_view file) {
+StatusOr<DecodedImage> DecodeImage(std::string_view file, const std::optional<Region>& region) {
   if (file.empty()) return Error(Code::kInvalidArgument, "the file is empty");
   const Format* format = Sniff(file);
   if (format == nullptr) {
@@ -164,12 +189,30 @@ StatusOr<DecodedImage> DecodeImage(std::string_view file) {
   }
   StartVips();
   try {
-    return Decode(file, *format);
+    return Decode(file, *format, region);
   } catch (const vips::VError&) {
     // All threads share libvips's error text, so it may speak of another file.
     vips_error_clear();
     return Error(Code::kInvalidArgument, "the {} file is damaged or cut short", format->name);
   }
+}
+
+StatusOr<Picture> Cut(const DecodedImage& image, const Region& region) {
+  RETURN_IF_ERROR(CheckRegion(region, image));
+  const Picture& whole = image.picture;
+  const auto scaled = [](int64_t place, int to, int from) {
+    return static_cast<int>(place * to / from);
+  };
+  const int left = scaled(region.x, whole.width, image.width);
+  const int top = scaled(region.y, whole.height, image.height);
+  Picture part(std::max(1, scaled(region.x + region.width, whole.width, image.width) - left),
+               std::max(1, scaled(region.y + region.height, whole.height, image.height) - top),
+               whole.channels);
+  for (int y = 0; y < part.height; ++y) {
+    std::copy_n(&whole.Row(top + y)[left * whole.channels], part.width * part.channels,
+                part.Row(y));
+  }
+  return WithoutIdleChannels(std::move(part));
 }
 
 bool StartsLikeImage(std::string_view start) { return Sniff(start) != nullptr; }

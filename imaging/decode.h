@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string_view>
 
 #include "core/base/picture.h"
@@ -13,6 +14,14 @@ inline constexpr int kPictureSide = 384;
 
 inline constexpr int64_t kMostPixels = 268'435'456;
 
+// In the pixels of an upright original.
+struct Region {
+  int x = 0;
+  int y = 0;
+  int width = 0;
+  int height = 0;
+};
+
 struct DecodedImage {
   Picture picture;  // Grey if the image has no colour, however it was saved.
   int width;        // Of the upright original.
@@ -21,7 +30,11 @@ struct DecodedImage {
 
 // Reads an image file as a viewer would show it: upright, in sRGB, with transparency on white.
 // Fails with INVALID_ARGUMENT and the cause. Safe to call from many threads.
-StatusOr<DecodedImage> DecodeImage(std::string_view file);
+// Given a region, the picture is of that alone, with the detail that the file has for it.
+StatusOr<DecodedImage> DecodeImage(std::string_view file, const std::optional<Region>& region = {});
+
+// Cuts a region of the original out of a picture of the whole.
+StatusOr<Picture> Cut(const DecodedImage& image, const Region& region);
 
 // Whether a file starts as one of the formats that DecodeImage reads.
 inline constexpr int kSniffedBytes = 16;

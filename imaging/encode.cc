@@ -1,34 +1,70 @@
 #include "imaging/encode.h"
 
-#include <utility>
+#include <turbojpeg.h>
+
+#include <memory>
+#include <stdexcept>
 
 #include "imaging/decode.h"
+#include "imaging/resize.h"
 #include "imaging/vips.h"
 
 namespace bocage::imaging {
 namespace {
 
-using vips::VImage;
-
 constexpr size_t kMostExactBytes = 65536;
 constexpr int kPackedQuality = 95;
+constexpr int kThumbnailQuality = 80;
 constexpr char kExactTag = 'X';  // No JPEG starts with it.
 
-std::string Take(VipsBlob* blob) {
-  std::string bytes(static_cast<const char*>(blob->area.data), blob->area.length);
-  vips_area_unref(&blob->area);
-  return bytes;
+// Our own JPEGs need none of the care that users' files do, and libvips would double their time.
+using Codec = std::unique_ptr<void, int (*)(tjhandle)>;
+
+int PixelFormat(const Picture& picture) { return picture.channels == 1 ? TJPF_GRAY : TJPF_RGB; }
+
+std::string EncodeJpeg(const Picture& picture, int quality) {
+  const int sampling = picture.channels == 1 ? TJSAMP_GRAY : TJSAMP_420;
+  auto size = tjBufSize(picture.width, picture.height, sampling);
+  const auto buffer = std::make_unique_for_overwrite<uint8_t[]>(size);
+  uint8_t* bytes = buffer.get();
+  const Codec codec(tjInitCompress(), tjDestroy);
+  if (tjCompress2(codec.get(), picture.Row(0), picture.width, 0, picture.height,
+                  PixelFormat(picture), &bytes, &size, sampling, quality,
+                  TJFLAG_NOREALLOC | TJFLAG_ACCURATEDCT) != 0) {
+    throw std::runtime_error(tjGetErrorStr2(codec.get()));
+  }
+  return {bytes, bytes + size};
+}
+
+StatusOr<Picture> DecodeJpeg(std::string_view jpeg) {
+  const auto* bytes = reinterpret_cast<const uint8_t*>(jpeg.data());
+  const Codec codec(tjInitDecompress(), tjDestroy);
+  int width = 0;
+  int height = 0;
+  int sampling = 0;
+  if (tjDecompressHeader2(codec.get(), const_cast<uint8_t*>(bytes), jpeg.size(), &width, &height,
+                          &sampling) == 0 &&
+      width <= kPictureSide && height <= kPictureSide) {
+    Picture picture(width, height, sampling == TJSAMP_GRAY ? 1 : 3);
+    if (tjDecompress2(codec.get(), bytes, jpeg.size(), picture.Row(0), width, 0, height,
+                      PixelFormat(picture), TJFLAG_ACCURATEDCT) == 0) {
+      return picture;
+    }
+  }
+  return Error(Code::kDataLoss, "the stored picture is damaged or cut short");
 }
 
 }  // namespace
 
 std::string EncodePng(const Picture& picture) {
-  return Take(AsVips(picture).pngsave_buffer(VImage::option()->set("strip", true)));
+  VipsBlob* blob = AsVips(picture).pngsave_buffer(vips::VImage::option()->set("strip", true));
+  std::string bytes(static_cast<const char*>(blob->area.data), blob->area.length);
+  vips_area_unref(&blob->area);
+  return bytes;
 }
 
-std::string EncodeJpeg(const Picture& picture, int quality) {
-  return Take(
-      AsVips(picture).jpegsave_buffer(VImage::option()->set("Q", quality)->set("strip", true)));
+std::string EncodeThumbnail(const Picture& picture, int longer_side) {
+  return EncodeJpeg(ResizeToFit(picture, longer_side), kThumbnailQuality);
 }
 
 std::string PackPicture(const Picture& picture) {
@@ -38,8 +74,7 @@ std::string PackPicture(const Picture& picture) {
 
 StatusOr<Picture> UnpackPicture(std::string_view packed) {
   if (packed.starts_with(kExactTag)) return Decode<Picture>(packed.substr(1), "stored picture");
-  ASSIGN_OR_RETURN(DecodedImage decoded, DecodeImage(packed));
-  return std::move(decoded.picture);
+  return DecodeJpeg(packed);
 }
 
 }  // namespace bocage::imaging

@@ -9,7 +9,9 @@
 namespace bocage::imaging {
 
 std::string EncodePng(const Picture& picture);
-std::string EncodeJpeg(const Picture& picture, int quality);
+
+// A JPEG for people to look at, with this longer side.
+std::string EncodeThumbnail(const Picture& picture, int longer_side);
 
 // The form in which a database keeps a picture, and workers receive it: exact if it is small, else
 // a JPEG of high quality. It holds pixels alone, none of the original's metadata.

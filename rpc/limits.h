@@ -10,6 +10,9 @@ inline constexpr int kMostMessageBytes = 1 << 30;
 inline constexpr int kMostBatchItems = 1000;
 inline constexpr int kMostIdBytes = 4096;
 inline constexpr int kMostLabelBytes = 1024;
+inline constexpr int kMostMetadataKeys = 64;
+inline constexpr int kMostMetadataBytes = 16384;
+inline constexpr int kMostStampBytes = 64;
 inline constexpr int kMostMatches = 10'000;
 inline constexpr int kMostTrees = 10'000;
 

@@ -17,4 +17,13 @@ void PutCollection(std::string_view collection, const CollectionRecord& record, 
   batch.Put(Key(Table::kCollections, collection), record.SerializeAsString());
 }
 
+StatusOr<std::optional<std::string>> FindCosts(const Database& database,
+                                               std::string_view collection) {
+  return database.Get(Key(Table::kCosts, collection));
+}
+
+void PutCosts(std::string_view collection, std::string bytes, Batch& batch) {
+  batch.Put(Key(Table::kCosts, collection), std::move(bytes));
+}
+
 }  // namespace bocage::store

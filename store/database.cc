@@ -95,13 +95,13 @@ Database::Database(FolderLock lock, std::unique_ptr<rocksdb::DB> db, Access acce
 
 Database::~Database() {
   // Spares every later reader the replay of the log. If it fails, the log still holds everything.
-  if (access_ != Access::kRead) db_->Flush({}).PermitUncheckedError();
+  if (writable()) db_->Flush({}).PermitUncheckedError();
 }
 
 Status Database::CheckFormat(const fs::path& folder) {
   ASSIGN_OR_RETURN(const std::optional<std::string> stored, Get(kFormatKey));
   if (!stored) {
-    if (access_ == Access::kRead) return OkStatus();
+    if (!writable()) return OkStatus();
     Batch batch;
     batch.Put(std::string(kFormatKey), std::to_string(kFormatVersion));
     return Write(batch);
@@ -124,13 +124,15 @@ StatusOr<std::optional<std::string>> Database::Get(std::string_view key) const {
 }
 
 StatusOr<bool> Database::HasAny(std::string_view prefix) const {
-  const Status status = Scan(prefix, [](auto, auto) { return absl::CancelledError(); });
-  if (absl::IsCancelled(status)) return true;
-  RETURN_IF_ERROR(status);
-  return false;
+  bool found = false;
+  RETURN_IF_ERROR(Scan(prefix, [&](auto, auto) {
+    found = true;
+    return EndScan();
+  }));
+  return found;
 }
 
-Status Database::Scan(std::string_view prefix, const Visitor& visit) const {
+Status Database::Scan(std::string_view prefix, const Visitor& visit, std::string_view from) const {
   // Without a bound, the iterator would load the next key's value, which may be a whole model.
   std::string end(prefix);
   while (end.back() == '\xff') end.pop_back();
@@ -139,9 +141,11 @@ Status Database::Scan(std::string_view prefix, const Visitor& visit) const {
   rocksdb::ReadOptions options;
   options.iterate_upper_bound = &bound;
   const std::unique_ptr<rocksdb::Iterator> entry(db_->NewIterator(options));
-  for (entry->Seek(prefix); entry->Valid(); entry->Next()) {
-    RETURN_IF_ERROR(
-        visit(entry->key().ToStringView().substr(prefix.size()), entry->value().ToStringView()));
+  for (entry->Seek(std::string(prefix).append(from)); entry->Valid(); entry->Next()) {
+    Status visited =
+        visit(entry->key().ToStringView().substr(prefix.size()), entry->value().ToStringView());
+    if (visited == EndScan()) break;
+    if (!visited.ok()) return visited;
   }
   return Convert(entry->status());
 }

@@ -27,6 +27,8 @@ enum class Access : uint8_t {
   kCreate,  // As kWrite, and creates it if need be.
 };
 
+inline Status EndScan() { return absl::OutOfRangeError(""); }
+
 // Changes that happen together or not at all.
 class Batch {
  public:
@@ -43,7 +45,8 @@ class Batch {
 // Ordered keys and values in RocksDB. Safe to use from many threads.
 class Database {
  public:
-  // Takes a key without the prefix that was asked for. An error ends the scan.
+  // Takes a key without the prefix that was asked for. An error ends the scan, and so does
+  // EndScan(), which is none.
   using Visitor = std::function<Status(std::string_view key, std::string_view value)>;
 
   static StatusOr<std::unique_ptr<Database>> Open(const std::filesystem::path& folder,
@@ -52,7 +55,10 @@ class Database {
 
   StatusOr<std::optional<std::string>> Get(std::string_view key) const;
   StatusOr<bool> HasAny(std::string_view prefix) const;
-  Status Scan(std::string_view prefix, const Visitor& visit) const;
+  // In order, from the first key that is not less than `prefix` followed by `from`.
+  Status Scan(std::string_view prefix, const Visitor& visit, std::string_view from = {}) const;
+
+  bool writable() const { return access_ != Access::kRead; }
 
   // Returns once the changes are synced to disk.
   Status Write(const Batch& batch);

@@ -1,48 +1,82 @@
 #include "store/image_store.h"
 
+#include <array>
 #include <utility>
 
 #include "store/keys.h"
 #include "store/records.h"
 
 namespace bocage::store {
+namespace {
+
+// By Feature.
+constexpr std::array kFeatureTables = {Table::kSignatures, Table::kDescriptors, Table::kLandmarks,
+                                       Table::kEmbeddings};
+
+}  // namespace
 
 StatusOr<std::optional<ImageRecord>> ImageStore::Find(std::string_view id) const {
   return FindRecord<ImageRecord>(database_, Key(Table::kImages, collection_, id));
 }
 
-StatusOr<std::string> ImageStore::GetSignature(std::string_view id) const {
-  return GetExisting(database_, Key(Table::kSignatures, collection_, id), "a signature");
+StatusOr<ImageRecord> ImageStore::Get(std::string_view id) const {
+  ASSIGN_OR_RETURN(std::optional<ImageRecord> record, Find(id));
+  if (record) return *std::move(record);
+  return Error(Code::kNotFound, "the collection '{}' has no image {}", collection_, id);
+}
+
+std::string ImageStore::FeatureKey(Feature feature, std::string_view id) const {
+  return Key(kFeatureTables[static_cast<int>(feature)], collection_, id);
+}
+
+StatusOr<std::string> ImageStore::GetFeature(Feature feature, std::string_view id) const {
+  return GetExisting(database_, FeatureKey(feature, id), "an image's search data");
 }
 
 StatusOr<std::string> ImageStore::GetPicture(std::string_view digest) const {
   return GetExisting(database_, Key(Table::kPictures, collection_, digest), "a picture");
 }
 
-Status ImageStore::ForEach(
-    const std::function<Status(std::string_view, ImageRecord)>& visit) const {
-  return database_.Scan(Key(Table::kImages, collection_),
-                        [&](std::string_view id, std::string_view bytes) -> Status {
-                          ASSIGN_OR_RETURN(ImageRecord record, ParseRecord<ImageRecord>(bytes));
-                          return visit(id, std::move(record));
-                        });
+Status ImageStore::ForEach(const RecordVisitor& visit, std::string_view from) const {
+  const auto parse = [&](std::string_view id, std::string_view bytes) -> Status {
+    ASSIGN_OR_RETURN(ImageRecord record, ParseRecord<ImageRecord>(bytes));
+    return visit(id, std::move(record));
+  };
+  return database_.Scan(Key(Table::kImages, collection_), parse, from);
 }
 
-void ImageStore::Put(std::string_view id, const std::optional<ImageRecord>& previous,
-                     const ImageRecord& record, ImageContent content, Batch& batch) const {
-  if (previous) {
-    batch.Delete(Key(Table::kPictureUses, collection_, previous->picture_digest()).append(id));
-    batch.Put(Key(Table::kPicturesLeft, collection_, previous->picture_digest()), "");
-  }
+Status ImageStore::ForEachFeature(Feature feature, const Database::Visitor& visit) const {
+  return database_.Scan(FeatureKey(feature, {}), visit);
+}
+
+Status ImageStore::ForEachWithPicture(std::string_view digest, const IdVisitor& visit) const {
+  return database_.Scan(Key(Table::kPictureUses, collection_, digest),
+                        [&](std::string_view id, auto) { return visit(id); });
+}
+
+void ImageStore::Put(std::string_view id, const ImageRecord& record, ImageContent content,
+                     Batch& batch) const {
   batch.Put(Key(Table::kPictureUses, collection_, record.picture_digest()).append(id), "");
   batch.Put(Key(Table::kPictures, collection_, record.picture_digest()),
             std::move(content.picture));
-  batch.Put(Key(Table::kSignatures, collection_, id), std::move(content.signature));
+  for (auto& [feature, bytes] : content.features) PutFeature(feature, id, std::move(bytes), batch);
   Update(id, record, batch);
 }
 
 void ImageStore::Update(std::string_view id, const ImageRecord& record, Batch& batch) const {
   batch.Put(Key(Table::kImages, collection_, id), record.SerializeAsString());
+}
+
+void ImageStore::PutFeature(Feature feature, std::string_view id, std::string bytes,
+                            Batch& batch) const {
+  batch.Put(FeatureKey(feature, id), std::move(bytes));
+}
+
+void ImageStore::Delete(std::string_view id, const ImageRecord& record, Batch& batch) const {
+  batch.Delete(Key(Table::kImages, collection_, id));
+  for (const Table table : kFeatureTables) batch.Delete(Key(table, collection_, id));
+  batch.Delete(Key(Table::kPictureUses, collection_, record.picture_digest()).append(id));
+  batch.Put(Key(Table::kPicturesLeft, collection_, record.picture_digest()), "");
 }
 
 Status DeleteUnusedPictures(Database& database, std::string_view collection) {

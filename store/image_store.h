@@ -1,6 +1,7 @@
 #pragma once
 
 #include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,33 +13,52 @@ namespace bocage::store {
 
 using storage::v1::ImageRecord;
 
+// What is computed from a picture once, and kept for search.
+enum class Feature : uint8_t {
+  kSignature,
+  kDescriptor,
+  kLandmarks,
+  kEmbedding,  // Depends on a model, so it is added on demand.
+};
+
 // What is kept of an image beside its record.
 struct ImageContent {
   std::string picture;
-  std::string signature;
+  std::map<Feature, std::string> features;
 };
 
 // A collection's images. Equal pictures are stored once, under their digest, where a training run
 // can still find them after their image has been replaced.
 class ImageStore {
  public:
+  using IdVisitor = std::function<Status(std::string_view id)>;
+  using RecordVisitor = std::function<Status(std::string_view id, ImageRecord)>;
+
   ImageStore(const Database& database, std::string_view collection)
       : database_(database), collection_(collection) {}
 
   StatusOr<std::optional<ImageRecord>> Find(std::string_view id) const;
-  StatusOr<std::string> GetSignature(std::string_view id) const;
+  // Fails with NOT_FOUND.
+  StatusOr<ImageRecord> Get(std::string_view id) const;
+  StatusOr<std::string> GetFeature(Feature feature, std::string_view id) const;
   StatusOr<std::string> GetPicture(std::string_view digest) const;
 
-  // In order of id.
-  Status ForEach(const std::function<Status(std::string_view id, ImageRecord)>& visit) const;
+  // These go in order of id, and may be ended with EndScan().
+  Status ForEach(const RecordVisitor& visit, std::string_view from = {}) const;
+  Status ForEachFeature(Feature feature, const Database::Visitor& visit) const;
+  Status ForEachWithPicture(std::string_view digest, const IdVisitor& visit) const;
 
-  // `previous` is the record that this one replaces, if any.
-  void Put(std::string_view id, const std::optional<ImageRecord>& previous,
-           const ImageRecord& record, ImageContent content, Batch& batch) const;
+  void Put(std::string_view id, const ImageRecord& record, ImageContent content,
+           Batch& batch) const;
   // For a record whose picture stays the same.
   void Update(std::string_view id, const ImageRecord& record, Batch& batch) const;
+  void PutFeature(Feature feature, std::string_view id, std::string bytes, Batch& batch) const;
+  // Also to be called before a Put that replaces.
+  void Delete(std::string_view id, const ImageRecord& record, Batch& batch) const;
 
  private:
+  std::string FeatureKey(Feature feature, std::string_view id) const;
+
   const Database& database_;
   std::string collection_;
 };

@@ -5,8 +5,10 @@ bocage_library(
   reference
   SOURCES reference/anchored.cc
           reference/codes.cc
+          reference/copies.cc
           reference/paper.cc
           reference/signature.cc
+          reference/strings.cc
           support/anchored_scene.cc
           support/pictures.cc
   PUBLIC bocage_core)
@@ -16,17 +18,23 @@ add_executable(
   bocage_tests
   cli/image_files_test.cc
   cli/text_test.cc
+  coordinator/images_test.cc
   coordinator/lease_board_test.cc
   coordinator/recognition_test.cc
+  coordinator/search_test.cc
   coordinator/service_test.cc
   coordinator/task_test.cc
   core/anchored_forest_test.cc
   core/anchored_kernels_test.cc
   core/codes_test.cc
+  core/copies_test.cc
+  core/landmarks_test.cc
   core/paper_forest_test.cc
   core/paper_query_test.cc
   core/sampling_test.cc
   core/signature_test.cc
+  core/similar_test.cc
+  core/strings_test.cc
   imaging/decode_test.cc
   store/store_test.cc
   support/process.cc
@@ -35,6 +43,7 @@ add_executable(
   system/cluster_test.cc
   system/commands_test.cc
   system/models_test.cc
+  system/search_commands_test.cc
   worker/sharing_test.cc)
 bocage_configure(bocage_tests)
 target_compile_options(bocage_tests PRIVATE $<$<CONFIG:Release>:-O1>)

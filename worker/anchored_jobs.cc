@@ -7,6 +7,7 @@
 #include "core/forest/anchored/scorer.h"
 #include "core/forest/anchored/variation.h"
 #include "rpc/training_set.h"
+#include "worker/large_array.h"
 #include "worker/shared_work.h"
 
 namespace bocage::worker {
@@ -21,13 +22,11 @@ struct SharedViews {
   static constexpr int kOccluders = 256;
 
   SharedViews(int count, int channel_count)
-      : channels(std::make_unique_for_overwrite<Density[]>(count * channel_count)),
-        views(count),
-        drawing(count, /*chunk_size=*/250) {}
+      : channels(count * channel_count), views(count), drawing(count, /*chunk_size=*/250) {}
 
   std::vector<Source> occluders{kOccluders};
   SharedWork fetching_occluders{kOccluders, /*chunk_size=*/32};
-  std::unique_ptr<Density[]> channels;
+  LargeArray<Density> channels;
   std::vector<TrainingView> views;
   SharedWork drawing;
 };

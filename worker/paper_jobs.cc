@@ -2,6 +2,7 @@
 
 #include "core/forest/paper/grower.h"
 #include "imaging/resize.h"
+#include "worker/large_array.h"
 #include "worker/shared_work.h"
 
 namespace bocage::worker {
@@ -10,7 +11,7 @@ namespace {
 struct CodedPool {
   explicit CodedPool(int size) : examples(size), coding(size, /*chunk_size=*/32) {}
 
-  std::vector<std::unique_ptr<paper::CodedExample>> examples;
+  LargeArray<paper::CodedExample> examples;
   SharedWork coding;
 };
 
@@ -36,14 +37,13 @@ StatusOr<std::string> GrowPaperTrees(const cluster::v1::Material& material,
   ASSIGN_OR_RETURN(const auto code_tree, Decode<CodeTree>(material.codes(), "code tree"));
   const auto pool = cache.Get<CodedPool>(material, material.examples_size());
   const auto code = [&](int i, const Picture& picture, bool /*is_new*/) {
-    pool->examples[i] = std::make_unique<paper::CodedExample>(code_tree, GreySquare(picture),
-                                                              material.examples(i).label());
+    pool->examples[i].Assign(code_tree, GreySquare(picture), material.examples(i).label());
   };
   RETURN_IF_ERROR(pool->coding.Join([&](int first, int count) {
     return ForEachPicture(material.examples(), Range(first, count), pictures, code);
   }));
 
-  paper::Grower grower(pool->examples, material.options().seed());
+  paper::Grower grower(pool->examples.items(), material.options().seed());
   paper::Trees grown;
   for (const cluster::v1::TreeOrder& order : job.trees()) {
     const std::vector<paper::Relation> relations(order.candidates().begin(),

@@ -24,31 +24,96 @@ std::string_view StatusWord(const StatusOr<AddImageResult>& result) {
   }
 }
 
+class Adder {
+ public:
+  Adder(const Client& client, const AddOptions& options, FolderLabels labels, AddedFile added)
+      : client_(client), options_(options), labels_(labels), added_(std::move(added)) {}
+
+  Status Add(std::span<const ImageFile> files, Output& output) {
+    for (size_t first = 0; first < files.size(); first += rpc::kMostBatchItems) {
+      RETURN_IF_ERROR(Offer(
+          files.subspan(first, std::min<size_t>(rpc::kMostBatchItems, files.size() - first))));
+    }
+    return SendInBatches<AddImageResult>(
+        needed_, "Adding", output, [this](FileBatch batch) { return Send(std::move(batch)); },
+        [this](const ImageFile& file, const StatusOr<AddImageResult>& result) {
+          added_(file, IdOf(file), result);
+          return OkStatus();
+        });
+  }
+
+ private:
+  std::string IdOf(const ImageFile& file) const {
+    return options_.id.empty() ? file.Id() : AsText(options_.id);
+  }
+
+  v1::NewImage Describe(const ImageFile& file) const {
+    v1::NewImage image;
+    image.set_id(IdOf(file));
+    image.set_label(options_.label.empty() ? file.Label() : AsText(options_.label));
+    image.set_keep_label(options_.label.empty() && labels_ == FolderLabels::kFillIn);
+    *image.mutable_metadata() = options_.metadata;
+    return image;
+  }
+
+  // Sends stamps alone, and notes the files whose content is needed.
+  Status Offer(std::span<const ImageFile> files) {
+    std::vector<std::string> stamps;
+    std::vector<v1::NewImage> images;
+    for (const ImageFile& file : files) {
+      if (stamps.emplace_back(StampOf(file.path)).empty()) continue;
+      images.push_back(Describe(file));
+      images.back().set_stamp(stamps.back());
+    }
+    ASSIGN_OR_RETURN(const auto response, client_.AddImages(std::move(images)));
+    int next = 0;
+    for (size_t i = 0; i < files.size(); ++i) {
+      const AddImageResult result =
+          stamps[i].empty() ? AddImageResult() : response.results().at(next++);
+      if (result.outcome() == AddImageResult::OUTCOME_UNCHANGED ||
+          result.outcome() == AddImageResult::OUTCOME_REPLACED) {
+        added_(files[i], IdOf(files[i]), result);
+      } else {
+        needed_.push_back(files[i]);
+        stamps_of_needed_.push_back(stamps[i]);
+      }
+    }
+    return OkStatus();
+  }
+
+  BatchAnswer<AddImageResult> Send(FileBatch batch) const {
+    std::vector<v1::NewImage> images(batch.files.size());
+    for (size_t i = 0; i < images.size(); ++i) {
+      images[i] = Describe(*batch.files[i]);
+      // With a stamp, an empty file would pass for an offer.
+      if (!batch.contents[i].empty())
+        images[i].set_stamp(stamps_of_needed_[batch.files[i] - needed_.data()]);
+      images[i].set_content(std::move(batch.contents[i]));
+    }
+    ASSIGN_OR_RETURN(auto response, client_.AddImages(std::move(images)));
+    return std::move(*response.mutable_results());
+  }
+
+  const Client& client_;
+  const AddOptions& options_;
+  FolderLabels labels_;
+  AddedFile added_;
+  std::vector<ImageFile> needed_;
+  std::vector<std::string> stamps_of_needed_;  // Taken before the files are read.
+};
+
 }  // namespace
 
 StatusOr<std::string> AddFiles(const Client& client, std::span<const ImageFile> files,
-                               const AddOptions& options, Output& output, const AddedFile& added) {
-  const auto id_of = [&](const ImageFile& file) {
-    return options.id.empty() ? file.Id() : AsText(options.id);
-  };
-  const auto call = [&](FileBatch batch) -> BatchAnswer<AddImageResult> {
-    std::vector<v1::NewImage> images(batch.files.size());
-    for (size_t i = 0; i < images.size(); ++i) {
-      images[i].set_id(id_of(*batch.files[i]));
-      images[i].set_label(options.label.empty() ? batch.files[i]->Label() : AsText(options.label));
-      images[i].set_content(std::move(batch.contents[i]));
-    }
-    ASSIGN_OR_RETURN(auto response, client.AddImages(std::move(images)));
-    return std::move(*response.mutable_results());
-  };
+                               const AddOptions& options, FolderLabels labels, Output& output,
+                               const AddedFile& added) {
   std::map<std::string_view, int> counts;
-  RETURN_IF_ERROR(SendInBatches<AddImageResult>(
-      files, "Adding", output, call,
-      [&](const ImageFile& file, const StatusOr<AddImageResult>& result) {
-        ++counts[StatusWord(result)];
-        added(file, id_of(file), result);
-        return OkStatus();
-      }));
+  const auto count = [&](const ImageFile& file, const std::string& id,
+                         const StatusOr<AddImageResult>& result) {
+    ++counts[StatusWord(result)];
+    added(file, id, result);
+  };
+  RETURN_IF_ERROR(Adder(client, options, labels, count).Add(files, output));
   std::string summary = Count(std::ssize(files), "image") + ":";
   for (const std::string_view word : {"added", "replaced", "unchanged", "failed"}) {
     if (counts[word] > 0) summary += fmt::format(" {} {},", counts[word], word);
@@ -72,8 +137,8 @@ Status Add(const AddOptions& options, const Common& common, Output& output) {
                       {"status", StatusWord(result)},
                       {"error", result.ok() ? Json() : Json(MessageOf(result.status()))}});
   };
-  ASSIGN_OR_RETURN(const std::string summary,
-                   AddFiles(session.client(), files, options, output, print));
+  ASSIGN_OR_RETURN(const std::string summary, AddFiles(session.client(), files, options,
+                                                       FolderLabels::kFillIn, output, print));
   if (!output.json()) output.PrintLine(summary);
   return OkStatus();
 }

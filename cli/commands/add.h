@@ -13,8 +13,13 @@ namespace bocage::cli {
 using AddedFile = std::function<void(const ImageFile& file, const std::string& id,
                                      const StatusOr<v1::AddImageResult>& result)>;
 
-// Stores files, with the label and id of `options` if it has them. Returns a line that sums up.
+// Whether the name of an image's folder replaces a label that it has.
+enum class FolderLabels : uint8_t { kReplace, kFillIn };
+
+// Stores files, with the label, id and metadata of `options`, and reads only those that have
+// changed. Returns a line that sums up.
 StatusOr<std::string> AddFiles(const Client& client, std::span<const ImageFile> files,
-                               const AddOptions& options, Output& output, const AddedFile& added);
+                               const AddOptions& options, FolderLabels labels, Output& output,
+                               const AddedFile& added);
 
 }  // namespace bocage::cli

@@ -77,8 +77,7 @@ Status ClassifyFiles(const Common& common, std::span<const ImageFile> files,
 Status Classify(const ClassifyOptions& options, const Common& common, Output& output) {
   const std::vector<ImageFile> files = FindImages(options.paths, output);
   if (files.empty()) return OkStatus();
-  v1::ClassifyOptions asked;
-  asked.set_top(options.top);
+  v1::ClassifyOptions asked = options.classify;
   asked.set_explain(!options.explain.empty());
   ExplanationFolder explanations(options.explain);
   Table table{.columns = {{"image"}, {"label"}, {"confidence", true}, {"other guesses"}}};

@@ -1,6 +1,7 @@
 // A command returns the error that ended it. It reports those that it goes past to its Output.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,10 +10,13 @@
 
 namespace bocage::cli {
 
+using Metadata = google::protobuf::Map<std::string, std::string>;
+
 struct AddOptions {
   std::vector<std::string> paths;
   std::string label;
   std::string id;
+  Metadata metadata;
 };
 Status Add(const AddOptions& options, const Common& common, Output& output);
 
@@ -25,21 +29,44 @@ Status Train(const TrainOptions& options, const Common& common, Output& output);
 struct ClassifyOptions {
   std::vector<std::string> paths;
   std::string explain;
-  int top = 0;
+  v1::ClassifyOptions classify;
 };
 Status Classify(const ClassifyOptions& options, const Common& common, Output& output);
 
 struct EvaluateOptions {
   std::string folder;
   std::string report;
+  v1::ClassifyOptions classify;
 };
 Status Evaluate(const EvaluateOptions& options, const Common& common, Output& output);
 
 struct SearchOptions {
   std::vector<std::string> paths;
+  std::vector<std::string> ids;
+  std::optional<v1::Region> region;
   v1::SearchOptions search;
 };
 Status Search(const SearchOptions& options, const Common& common, Output& output);
+
+struct DuplicatesOptions {
+  std::vector<std::string> paths;
+  std::string report;
+  v1::Filter filter;
+};
+Status Duplicates(const DuplicatesOptions& options, const Common& common, Output& output);
+
+struct NoOptions {};
+Status LearnCosts(const NoOptions& options, const Common& common, Output& output);
+
+struct ImageOptions {
+  std::vector<std::string> ids;
+  v1::Filter filter;
+  v1::BatchUpdateImagesRequest update;
+};
+Status ListImages(const ImageOptions& options, const Common& common, Output& output);
+Status ShowImages(const ImageOptions& options, const Common& common, Output& output);
+Status UpdateImages(const ImageOptions& options, const Common& common, Output& output);
+Status DeleteImages(const ImageOptions& options, const Common& common, Output& output);
 
 struct InspectOptions {
   std::string image;

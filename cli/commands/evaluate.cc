@@ -2,8 +2,8 @@
 
 #include "cli/commands/classify.h"
 #include "cli/evaluation.h"
-#include "cli/files.h"
-#include "cli/report_page.h"
+#include "cli/evaluation_page.h"
+#include "cli/html.h"
 #include "cli/text.h"
 
 namespace bocage::cli {
@@ -38,7 +38,7 @@ Status Evaluate(const EvaluateOptions& options, const Common& common, Output& ou
     evaluation.unknown += int{answer->unknown()};
     return OkStatus();
   };
-  RETURN_IF_ERROR(ClassifyFiles(common, files, {}, output, score));
+  RETURN_IF_ERROR(ClassifyFiles(common, files, options.classify, output, score));
   if (evaluation.scores.total().images == 0) {
     return Error(Code::kInvalidArgument, "none of the images could be read");
   }
@@ -48,9 +48,7 @@ Status Evaluate(const EvaluateOptions& options, const Common& common, Output& ou
     Print(evaluation, output);
   }
   if (options.report.empty()) return OkStatus();
-  RETURN_IF_ERROR(WriteFile(options.report, ReportPage(evaluation, AsText(options.folder))));
-  output.Note(fmt::format("The report is in {}.", AsText(options.report)));
-  return OkStatus();
+  return WriteReport(options.report, EvaluationPage(evaluation, AsText(options.folder)), output);
 }
 
 }  // namespace bocage::cli

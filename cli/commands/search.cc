@@ -1,59 +1,117 @@
+#include "cli/commands/search.h"
+
 #include <nlohmann/json.hpp>
 
 #include "cli/batches.h"
-#include "cli/commands/commands.h"
+#include "cli/matches.h"
+#include "cli/text.h"
 
 namespace bocage::cli {
 namespace {
 
-Json AsJson(const ImageFile& file, const StatusOr<v1::SearchResult>& result) {
-  if (!result.ok()) return {{"image", file.Name()}, {"error", MessageOf(result.status())}};
-  Json matches = Json::array();
-  for (const v1::Match& match : result->matches()) {
-    matches.push_back(
-        {{"id", match.id()}, {"label", match.label()}, {"score", Rounded(match.score())}});
-  }
-  return {{"image", file.Name()}, {"matches", matches}};
+v1::Query Within(const std::optional<v1::Region>& region, v1::Query query) {
+  if (region) *query.mutable_region() = *region;
+  return query;
 }
 
-void Print(const ImageFile& file, const v1::SearchResult& result, const std::string& collection,
-           Output& output) {
-  if (result.matches().empty()) {
-    output.PrintLine(
-        fmt::format("{}: no match, as the collection '{}' is empty; `bocage add` fills it",
-                    file.Name(), collection));
-    return;
+class ResultPrinter {
+ public:
+  ResultPrinter(const v1::SearchOptions& options, Output& output)
+      : options_(options), output_(output) {}
+
+  void Print(const std::string& query, const StatusOr<v1::SearchResult>& result) {
+    if (output_.json()) {
+      output_.PrintJson(AsJson(query, result));
+    } else if (result.ok()) {
+      if (printed_++ > 0) output_.PrintLine();
+      PrintTable(query, *result);
+    }
   }
-  output.PrintLine(fmt::format("Like {}:", file.Name()));
-  Table table{.columns = {{"score", true}, {"label"}, {"id"}}};
-  for (const v1::Match& match : result.matches()) {
-    table.rows.push_back({fmt::format("{:.3f}", match.score()), match.label(), match.id()});
+
+ private:
+  static Json AsJson(const std::string& query, const StatusOr<v1::SearchResult>& result) {
+    if (!result.ok()) return {{"image", query}, {"error", MessageOf(result.status())}};
+    Json matches = Json::array();
+    for (const v1::Match& match : result->matches()) matches.push_back(cli::AsJson(match));
+    return {{"image", query}, {"matches", matches}};
   }
-  output.PrintTable(table);
+
+  void PrintTable(const std::string& query, const v1::SearchResult& result) {
+    if (result.matches().empty()) {
+      output_.PrintLine(options_.has_copies()
+                            ? fmt::format("No copy of {}.", query)
+                            : fmt::format("No stored image to compare {} with.", query));
+      return;
+    }
+    output_.PrintLine(fmt::format("{} {}:", options_.has_copies() ? "Copies of" : "Like", query));
+    Table table{.columns = {{"score", true}, {"label"}, {"id"}, {""}}};
+    for (const v1::Match& match : result.matches()) {
+      table.rows.push_back({fmt::format("{:.3f}", match.score()), match.image().label(),
+                            match.image().id(), KinshipInWords(match)});
+    }
+    output_.PrintTable(table);
+  }
+
+  const v1::SearchOptions& options_;
+  Output& output_;
+  int printed_ = 0;
+};
+
+StatusOr<v1::SearchResult> SearchWithStored(const Client& client, const std::string& id,
+                                            const SearchOptions& options) {
+  ASSIGN_OR_RETURN(const v1::Image image, FindStored(client, id));
+  ASSIGN_OR_RETURN(const v1::SearchResponse response,
+                   client.Search(Within(options.region, StoredQuery(image.id())), options.search));
+  return response.result();
 }
 
 }  // namespace
 
-Status Search(const SearchOptions& options, const Common& common, Output& output) {
-  const std::vector<ImageFile> files = FindImages(options.paths, output);
-  if (files.empty()) return OkStatus();
-  ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kRead));
+Status SearchWithFiles(const Client& client, std::span<const ImageFile> files,
+                       const SearchOptions& options, Output& output, const SearchedFile& searched) {
   const auto call = [&](FileBatch batch) -> BatchAnswer<v1::SearchResult> {
-    ASSIGN_OR_RETURN(auto response,
-                     session.client().BatchSearch(std::move(batch.contents), options.search));
+    std::vector<v1::Query> queries;
+    for (std::string& content : batch.contents)
+      queries.push_back(Within(options.region, FileQuery(std::move(content))));
+    ASSIGN_OR_RETURN(auto response, client.BatchSearch(std::move(queries), options.search));
     return std::move(*response.mutable_results());
   };
-  int printed = 0;
-  const auto show = [&](const ImageFile& file, const StatusOr<v1::SearchResult>& result) {
-    if (output.json()) {
-      output.PrintJson(AsJson(file, result));
-    } else if (result.ok()) {
-      if (printed++ > 0) output.PrintLine();
-      Print(file, *result, common.collection, output);
-    }
-    return OkStatus();
-  };
-  return SendInBatches<v1::SearchResult>(files, "Searching", output, call, show);
+  return SendInBatches<v1::SearchResult>(files, "Searching", output, call,
+                                         [&](const ImageFile& file, const auto& result) {
+                                           searched(file, result);
+                                           return OkStatus();
+                                         });
+}
+
+Status Search(const SearchOptions& options, const Common& common, Output& output) {
+  const std::vector<ImageFile> files = FindImages(options.paths, output);
+  if (files.empty() && options.ids.empty()) return OkStatus();
+  // A search by model stores what the model makes of each image, for the next one.
+  ASSIGN_OR_RETURN(const Session session,
+                   Session::Open(common, options.search.has_by_model() ? Session::Use::kChange
+                                                                       : Session::Use::kRead));
+  ResultPrinter printer(options.search, output);
+  for (const std::string& id : options.ids) {
+    const StatusOr<v1::SearchResult> result = SearchWithStored(session.client(), id, options);
+    if (!result.ok()) output.Fail(MessageOf(result.status()));
+    printer.Print(AsText(id), result);
+  }
+  return SearchWithFiles(
+      session.client(), files, options, output,
+      [&](const ImageFile& file, const auto& result) { printer.Print(file.Name(), result); });
+}
+
+Status LearnCosts(const NoOptions& /*options*/, const Common& common, Output& output) {
+  ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kChange));
+  ASSIGN_OR_RETURN(const v1::LearnCostsResponse learned, session.client().LearnCosts());
+  if (output.json()) {
+    output.PrintJson({{"images", learned.image_count()}, {"classes", learned.class_count()}});
+  } else {
+    output.PrintLine(fmt::format("Learned costs from {} of {}.",
+                                 Count(learned.image_count(), "image"),
+                                 Count(learned.class_count(), "class", "classes")));
+  }
+  return OkStatus();
 }
 
 }  // namespace bocage::cli

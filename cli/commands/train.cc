@@ -17,7 +17,7 @@ StatusOr<std::vector<std::string>> AddExamples(const Client& client,
                                                std::span<const ImageFile> files, Output& output) {
   std::vector<std::string> ids;
   ASSIGN_OR_RETURN(const std::string summary,
-                   AddFiles(client, files, {}, output,
+                   AddFiles(client, files, {}, FolderLabels::kReplace, output,
                             [&](const ImageFile&, const std::string& id, const auto& result) {
                               if (result.ok()) ids.push_back(id);
                             }));

@@ -8,17 +8,18 @@
 #include <utility>
 
 #include "coordinator/catalog.h"
-#include "coordinator/library.h"
-#include "coordinator/thread_pool.h"
 #include "coordinator/training/trainer.h"
 #include "rpc/errors.h"
 
 namespace bocage::coordinator {
 
+class Library;
+struct SearchGrounds;
+
 std::unique_ptr<grpc::Service> MakeImageService(Library& library);
 std::unique_ptr<grpc::Service> MakeModelService(Catalog& catalog);
-std::unique_ptr<grpc::Service> MakeRecognitionService(Catalog& catalog, ThreadPool& pool);
-std::unique_ptr<grpc::Service> MakeSearchService(Library& library, ThreadPool& pool);
+std::unique_ptr<grpc::Service> MakeRecognitionService(const SearchGrounds& grounds);
+std::unique_ptr<grpc::Service> MakeSearchService(const SearchGrounds& grounds);
 std::unique_ptr<grpc::Service> MakeTaskService(Trainer& trainer, const store::Database& database);
 std::unique_ptr<grpc::Service> MakeTrainingService(Trainer& trainer);
 

@@ -24,25 +24,6 @@ Picture Picture::Read(ByteReader& reader) {
   return picture;
 }
 
-void ToGrey(const Picture& picture, Picture& grey) {
-  if (picture.channels == 1) {
-    grey = picture;
-    return;
-  }
-  grey.Reshape(picture.width, picture.height);
-  const uint8_t* rgb = picture.pixels.data();
-  for (uint8_t& level : grey.pixels) {
-    level = static_cast<uint8_t>((77 * rgb[0] + 150 * rgb[1] + 29 * rgb[2] + 128) >> 8);
-    rgb += 3;
-  }
-}
-
-Picture ToGrey(const Picture& picture) {
-  Picture grey;
-  ToGrey(picture, grey);
-  return grey;
-}
-
 void Shrink(const Picture& picture, bool halve_width, bool halve_height, Picture& shrunk) {
   const int channels = picture.channels;
   shrunk.Reshape(halve_width ? (picture.width + 1) / 2 : picture.width,

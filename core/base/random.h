@@ -24,6 +24,7 @@ enum class Purpose : uint8_t {
   kAnchors = 10,
   kTree = 11,
   kRefit = 12,
+  kSketch = 13,
 };
 
 // SplitMix64 (Steele, Lea and Flood), keyed so that no draw depends on the order of other work.

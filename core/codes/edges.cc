@@ -53,6 +53,7 @@ HWY_INLINE void FindEdgesWith(Shorts d, const PaddedGrey& grey, uint8_t* directi
 }
 
 void FindEdgesKernel(const PaddedGrey& grey, uint8_t* directions, uint8_t* strengths) {
+  // NOLINTNEXTLINE(bugprone-branch-clone): the tags differ on targets of over 16 lanes.
   if (grey.width() % 32 == 0) {
     FindEdgesWith(hn::CappedTag<int16_t, 32>(), grey, directions, strengths);
   } else {

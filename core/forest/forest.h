@@ -6,6 +6,7 @@
 
 #include "core/base/bytes.h"
 #include "core/base/picture.h"
+#include "core/forest/embedding.h"
 
 namespace bocage {
 
@@ -39,11 +40,14 @@ class Forest {
   virtual Kind kind() const = 0;
   virtual int tree_count() const = 0;
 
-  // If given, Classify and Explain take only pictures stretched to a square of this side.
+  // If given, the methods below take only pictures stretched to a square of this side.
   virtual std::optional<int> side() const = 0;
 
   virtual Verdict Classify(const Picture& picture) const = 0;
   virtual Evidence Explain(const Picture& picture, int label) const = 0;
+
+  // Pictures that reach the same leaves, and get the same scores, lie close together.
+  virtual Embedding Embed(const Picture& picture) const = 0;
 
   virtual void Write(ByteWriter& writer) const = 0;
 };

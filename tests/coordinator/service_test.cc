@@ -21,7 +21,7 @@ class Services : public Served {
   }
 
   v1::Match Nearest(const std::string& file) const {
-    return Ok(client().Search(file)).result().matches().at(0);
+    return Ok(client().Search(FileQuery(file))).result().matches().at(0);
   }
 
   StatusOr<v1::Model> Train(int trees, std::vector<std::string> ids = {}) const {
@@ -34,21 +34,21 @@ class Services : public Served {
 };
 
 TEST_F(Services, AddingSaysWhatChangedAndSearchSeesIt) {
-  EXPECT_TRUE(Ok(client().Search(ring_)).result().matches().empty());
+  EXPECT_TRUE(Ok(client().Search(FileQuery(ring_))).result().matches().empty());
   EXPECT_THAT(
       Add({NewImage("a", "ring", ring_), NewImage("b", "", "junk"), NewImage("", "", ring_)}),
       ElementsAre(AddImageResult::OUTCOME_ADDED, AddImageResult::OUTCOME_FAILED,
                   AddImageResult::OUTCOME_FAILED));
   EXPECT_THAT(Add({NewImage("a", "", ring_)}), ElementsAre(AddImageResult::OUTCOME_UNCHANGED));
-  EXPECT_EQ(Nearest(ring_).label(), "ring");
+  EXPECT_EQ(Nearest(ring_).image().label(), "ring");
   EXPECT_THAT(Add({NewImage("a", "hoop", ring_)}), ElementsAre(AddImageResult::OUTCOME_REPLACED));
-  EXPECT_EQ(Nearest(ring_).label(), "hoop");
+  EXPECT_EQ(Nearest(ring_).image().label(), "hoop");
   EXPECT_THAT(Add({NewImage("a", "", cross_)}), ElementsAre(AddImageResult::OUTCOME_REPLACED));
   EXPECT_EQ(Nearest(cross_).score(), 1);
   Restart();
   EXPECT_EQ(Nearest(cross_).score(), 1);
-  EXPECT_EQ(Nearest(cross_).label(), "hoop");
-  EXPECT_TRUE(Ok(client("other").Search(cross_)).result().matches().empty());
+  EXPECT_EQ(Nearest(cross_).image().label(), "hoop");
+  EXPECT_TRUE(Ok(client("other").Search(FileQuery(cross_))).result().matches().empty());
 }
 
 TEST_F(Services, TheLastImageOfABatchWinsItsId) {
@@ -60,7 +60,7 @@ TEST_F(Services, TheLastImageOfABatchWinsItsId) {
 TEST_F(Services, ABadFileLeavesTheStoredImageAsItWas) {
   Add({NewImage("a", "ring", ring_)});
   Add({NewImage("a", "other", ring_.substr(0, 100))});
-  EXPECT_EQ(Nearest(ring_).label(), "ring");
+  EXPECT_EQ(Nearest(ring_).image().label(), "ring");
 }
 
 TEST_F(Services, TakeFilesPastGrpcsUsualLimit) {
@@ -81,8 +81,9 @@ TEST_F(Services, AnswerAlikeSinglyAndInBatches) {
   EXPECT_THAT(many.classifications(0).error().message(), HasSubstr("not a JPEG"));
   EXPECT_TRUE(Fails(client().Classify("junk"), Code::kInvalidArgument, "not a JPEG"));
 
-  const auto found = Ok(client().BatchSearch({"junk", ring_}));
-  EXPECT_EQ(found.results(1).DebugString(), Ok(client().Search(ring_)).result().DebugString());
+  const auto found = Ok(client().BatchSearch({FileQuery("junk"), FileQuery(ring_)}));
+  EXPECT_EQ(found.results(1).DebugString(),
+            Ok(client().Search(FileQuery(ring_))).result().DebugString());
   EXPECT_EQ(found.results(1).matches_size(), 10);
   EXPECT_TRUE(found.results(0).has_error());
 }
@@ -113,11 +114,12 @@ TEST_F(Services, EveryRequestIsAnsweredWhileModelsChange) {
 TEST_F(Services, NameTheFieldThatIsOutOfRange) {
   v1::SearchOptions search;
   search.set_k(-1);
-  EXPECT_TRUE(Fails(client().Search(ring_, search), Code::kInvalidArgument, "options.k"));
+  EXPECT_TRUE(
+      Fails(client().Search(FileQuery(ring_), search), Code::kInvalidArgument, "options.k"));
   EXPECT_TRUE(Fails(Train(rpc::kMostTrees + 1), Code::kInvalidArgument, "options.trees"));
-  EXPECT_TRUE(Fails(client().BatchSearch(std::vector<std::string>(rpc::kMostBatchItems + 1)),
-                    Code::kInvalidArgument, "contents"));
-  EXPECT_TRUE(Fails(client("a/b").Search(ring_), Code::kInvalidArgument, "collection"));
+  EXPECT_TRUE(Fails(client().BatchSearch(std::vector<v1::Query>(rpc::kMostBatchItems + 1)),
+                    Code::kInvalidArgument, "queries"));
+  EXPECT_TRUE(Fails(client("a/b").Search(FileQuery(ring_)), Code::kInvalidArgument, "collection"));
 }
 
 }  // namespace

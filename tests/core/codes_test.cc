@@ -45,6 +45,12 @@ TEST(Edges, AgreeWithTheReference) {
   }
 }
 
+TEST(Luma, AgreesWithTheReference) {
+  Random random = Seeded(5);
+  const Picture colour = Noise(37, 11, 3, random);
+  OnEveryTarget([&] { EXPECT_EQ(ToGrey(colour), reference::ToGrey(colour)); });
+}
+
 TEST(Shrink, AveragesBlocksAndKeepsAnOddEdge) {
   Picture picture(3, 3);
   picture.pixels = {0, 10, 20, 30, 40, 50, 60, 70, 80};

@@ -13,9 +13,9 @@ namespace {
 // Picture i is of class i % classes.
 Model Train(const std::vector<Picture>& greys, int classes, int trees) {
   const CodeTree code_tree = CodeTree::Fit(greys, CodeTree::kPaperTolerance, Seeded(0));
-  std::vector<std::unique_ptr<paper::CodedExample>> examples(greys.size());
+  std::vector<paper::CodedExample> examples(greys.size());
   for (int i = 0; i < std::ssize(greys); ++i) {
-    examples[i] = std::make_unique<paper::CodedExample>(code_tree, greys[i], i % classes);
+    examples[i].Assign(code_tree, greys[i], i % classes);
   }
   paper::Grower grower(examples, 0);
   paper::Trees grown;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "core/index/histogram_index.h"
 #include "tests/support/checks.h"
 #include "tests/support/pictures.h"
 
@@ -97,25 +96,6 @@ TEST(Histogram, DistancesAgreeWithTheReference) {
       EXPECT_EQ(distances[i], reference::HistogramDistance(histograms[0], histograms[i]));
     }
   });
-}
-
-TEST(HistogramIndex, RanksByDistanceThenIdAndReplaces) {
-  Random random = Seeded(5);
-  const auto of = [&](std::string_view shape) {
-    return Histogram::Of(Signature::Of(Shape(shape, 96, random)));
-  };
-  const Histogram query = of("stripes");
-  HistogramIndex index;
-  EXPECT_TRUE(index.Nearest(query, 3).empty());
-  index.Put("replaced", "", query);
-  index.Put("twin b", "", query);
-  index.Put("twin a", "", query);
-  index.Put("alike", "", of("stripes"));
-  index.Put("replaced", "", of("cross"));
-  std::vector<std::string> ids;
-  for (const Match& match : index.Nearest(query, 10)) ids.push_back(match.id);
-  EXPECT_THAT(ids, ElementsAre("twin a", "twin b", "alike", "replaced"));
-  EXPECT_EQ(index.Nearest(query, 1).at(0).score, 1);
 }
 
 }  // namespace

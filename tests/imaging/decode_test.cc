@@ -128,7 +128,9 @@ TEST_F(Decoding, PackedPicturesAreExactIfSmallAndCloseIfLarge) {
   EXPECT_EQ(Ok(imaging::UnpackPicture(imaging::PackPicture(grey_))), grey_);
   const std::string packed = imaging::PackPicture(photo_);
   EXPECT_LT(packed.size(), photo_.pixels.size() / 3);
-  EXPECT_LT(Gap(Ok(imaging::UnpackPicture(packed)), photo_), 2);
+  EXPECT_LT(Gap(ToGrey(Ok(imaging::UnpackPicture(packed))), grey_), 1.5);
+  EXPECT_LT(Gap(Ok(imaging::UnpackPicture(packed)), photo_), 6);
+  EXPECT_TRUE(Fails(imaging::UnpackPicture(packed.substr(0, 2000)), Code::kDataLoss, "damaged"));
 }
 
 }  // namespace

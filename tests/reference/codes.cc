@@ -5,6 +5,15 @@
 
 namespace bocage::reference {
 
+Picture ToGrey(const Picture& colour) {
+  Picture grey(colour.width, colour.height);
+  for (size_t i = 0; i < grey.pixels.size(); ++i) {
+    const uint8_t* rgb = &colour.pixels[3 * i];
+    grey.pixels[i] = (77 * rgb[0] + 150 * rgb[1] + 29 * rgb[2] + 128) / 256;
+  }
+  return grey;
+}
+
 Picture CodePixels(const CodeTree& tree, const Picture& grey) {
   using enum CodeTree::Comparison;
   Picture codes(grey.width, grey.height);

@@ -5,6 +5,7 @@
 
 namespace bocage::reference {
 
+Picture ToGrey(const Picture& colour);
 Picture CodePixels(const CodeTree& tree, const Picture& grey);
 void FindEdges(const Picture& grey, Picture& directions, Picture& strengths);
 

@@ -87,7 +87,10 @@ TEST_F(Store, APictureStaysWhileAnImageOrARunMayUseIt) {
   const auto put = [&](const std::string& id, const std::string& digest) {
     store::ImageRecord record;
     record.set_picture_digest(digest);
-    change([&](auto& batch) { images.Put(id, Ok(images.Find(id)), record, {"pixels"}, batch); });
+    change([&](auto& batch) {
+      if (const auto previous = Ok(images.Find(id))) images.Delete(id, *previous, batch);
+      images.Put(id, record, {"pixels"}, batch);
+    });
   };
   put("one", "old");
   put("two", "old");

@@ -48,7 +48,9 @@ TEST_F(Commands, TrainThenClassifyEvaluateAndSearch) {
 
   const json matches = Run({"search", train_ + "/wedge/5.png", "-k", "2"}).at(0)["matches"];
   EXPECT_EQ(matches.size(), 2);
-  EXPECT_EQ(matches[0], json({{"id", train_ + "/wedge/5.png"}, {"label", "wedge"}, {"score", 1}}));
+  EXPECT_EQ(matches[0]["id"], train_ + "/wedge/5.png");
+  EXPECT_EQ(matches[0]["label"], "wedge");
+  EXPECT_EQ(matches[0]["score"], 1);
 }
 
 TEST_F(Commands, TrainUsesWhatTheFolderHoldsNowOrAllThatIsStored) {
@@ -105,7 +107,8 @@ TEST_F(Commands, InspectDrawsWithNoDatabase) {
 
 TEST(Help, HasExamplesForEveryCommand) {
   for (const std::string command :
-       {"add", "train", "classify", "evaluate", "search", "inspect", "models", "serve", "worker"}) {
+       {"add", "train", "classify", "evaluate", "search", "duplicates", "images", "learn-costs",
+        "inspect", "models", "serve", "worker"}) {
     const Outcome help = Bocage({command, "--help"});
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.out, HasSubstr("Examples:\n  bocage " + command));

@@ -65,6 +65,15 @@ Verdict Forest::Classify(const Picture& picture) const {
   return {.confidences = std::move(scores), .unknown = unknown};
 }
 
+Embedding Forest::Embed(const Picture& picture) const {
+  auto& [source, scorer] = ThisThreadsWorkspace();
+  source.Assign(picture);
+  std::vector<float> scores(parts_.class_count);
+  Sketch leaves;
+  scorer.AddScores(parts_.lens, source, parts_.whole, /*close=*/false, scores, &leaves);
+  return Embedding::Of(leaves, scores);
+}
+
 Evidence Forest::Explain(const Picture& picture, int label) const {
   auto& [source, scorer] = ThisThreadsWorkspace();
   source.Assign(picture);

@@ -29,6 +29,7 @@ class Forest final : public bocage::Forest {
   int tree_count() const override;
   Verdict Classify(const Picture& picture) const override;
   Evidence Explain(const Picture& picture, int label) const override;
+  Embedding Embed(const Picture& picture) const override;
   void Write(ByteWriter& writer) const override;
 
  private:

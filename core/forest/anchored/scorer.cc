@@ -13,7 +13,7 @@ void Scorer::Look(const Lens& lens, const Source& source, const Pose& pose) {
 }
 
 void Scorer::AddScores(const Lens& lens, const Source& source, std::span<const Grove> groves,
-                       bool close, std::span<float> scores) {
+                       bool close, std::span<float> scores, Sketch* leaves) {
   constexpr double kShift = (1 - kCloseZoom) / 2;
   const int looks = close ? 4 : 1;
   for (int look = 0; look < looks; ++look) {
@@ -21,9 +21,12 @@ void Scorer::AddScores(const Lens& lens, const Source& source, std::span<const G
          close ? Pose::Window(kCloseZoom, look % 2 == 0 ? -kShift : kShift,
                               look < 2 ? -kShift : kShift)
                : Pose());
-    for (const Grove& grove : groves) {
-      anchored::AddScores(grove, walker_.Walk(grove, pooled_), 1 / static_cast<float>(looks),
-                          scores);
+    for (size_t i = 0; i < groves.size(); ++i) {
+      const std::span<const Hit> hits = walker_.Walk(groves[i], pooled_);
+      anchored::AddScores(groves[i], hits, 1 / static_cast<float>(looks), scores);
+      if (leaves == nullptr) continue;
+      for (const Hit hit : hits)
+        leaves->Add(i << 32 | hit.leaf(), std::sqrt(static_cast<float>(hit.anchors())));
     }
   }
 }

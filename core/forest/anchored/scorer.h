@@ -5,6 +5,7 @@
 
 #include "core/forest/anchored/channels.h"
 #include "core/forest/anchored/walker.h"
+#include "core/forest/embedding.h"
 
 namespace bocage::anchored {
 
@@ -13,9 +14,9 @@ namespace bocage::anchored {
 class Scorer {
  public:
   // Adds each grove's scores, which are about 1 for the right class and 0 for the others. Close
-  // groves look at the picture's four corners, and average.
+  // groves look at the picture's four corners, and average. `leaves`, if given, gets those reached.
   void AddScores(const Lens& lens, const Source& source, std::span<const Grove> groves, bool close,
-                 std::span<float> scores);
+                 std::span<float> scores, Sketch* leaves = nullptr);
 
   // For each anchor, how much more it adds to one class's score than to the average class's.
   std::vector<float> Votes(const Lens& lens, const Source& source, std::span<const Grove> groves,

@@ -68,6 +68,21 @@ Verdict Forest::Classify(const Picture& picture) const {
   return {.confidences = std::move(votes), .unknown = unknown};
 }
 
+Embedding Forest::Embed(const Picture& picture) const {
+  const CodeSets& sets = Recode(picture);
+  Arrangement arrangement;
+  Sketch leaves;
+  std::vector<float> votes(class_count_);
+  for (size_t i = 0; i < trees_.trees.size(); ++i) {
+    const Tree& tree = trees_.trees[i];
+    arrangement.Reset(sets);
+    const Tree::Share& share = tree.Walk(arrangement).front();
+    leaves.Add(i << 32 | static_cast<uint64_t>(&share - tree.shares.data()), 1);
+    ++votes[share.label];
+  }
+  return Embedding::Of(leaves, votes);
+}
+
 Evidence Forest::Explain(const Picture& picture, int label) const {
   // Shows the graph of the leaf that most training pictures of this label reached too.
   const CodeSets& sets = Recode(picture);

@@ -21,6 +21,7 @@ class Forest final : public bocage::Forest {
   int tree_count() const override { return static_cast<int>(trees_.trees.size()); }
   Verdict Classify(const Picture& picture) const override;
   Evidence Explain(const Picture& picture, int label) const override;
+  Embedding Embed(const Picture& picture) const override;
   void Write(ByteWriter& writer) const override;
 
  private:

@@ -30,8 +30,8 @@ constexpr auto kLabelOf = [](const auto& sample) { return sample.example->label;
 
 }  // namespace
 
-CodedExample::CodedExample(const CodeTree& code_tree, const Picture& grey, int class_index)
-    : label(class_index) {
+void CodedExample::Assign(const CodeTree& code_tree, const Picture& grey, int class_index) {
+  label = class_index;
   SplitByCode(CodePixels(code_tree, grey), sets);
   for (int code = 0; code < CodeTree::kCodes; ++code) TraceOutline(sets[code], outlines[code]);
   for (Relation relation = 0; relation < kRelations; ++relation) {
@@ -49,10 +49,10 @@ std::vector<Relation> DrawRelations(uint64_t seed, int tree_number) {
   return relations;
 }
 
-Grower::Grower(std::span<const std::unique_ptr<CodedExample>> examples, uint64_t seed)
+Grower::Grower(std::span<const CodedExample> examples, uint64_t seed)
     : seed_(seed), arrangements_(examples.size()) {
   for (size_t i = 0; i < examples.size(); ++i) {
-    samples_.push_back({examples[i].get(), &arrangements_[i]});
+    samples_.push_back({&examples[i], &arrangements_[i]});
   }
 }
 

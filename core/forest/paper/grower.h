@@ -3,7 +3,6 @@
 
 #include <array>
 #include <cstdint>
-#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -20,7 +19,7 @@ namespace bocage::paper {
 // A training picture, with all that answering its queries needs: 144 KB.
 struct CodedExample {
   // `grey` is kSide pixels square.
-  CodedExample(const CodeTree& code_tree, const Picture& grey, int class_index);
+  void Assign(const CodeTree& code_tree, const Picture& grey, int class_index);
 
   CodeSets sets;
   std::array<Outline, CodeTree::kCodes> outlines;
@@ -34,7 +33,7 @@ std::vector<Relation> DrawRelations(uint64_t seed, int tree_number);
 // Grows trees on one set of examples, of at most kMostScoredSamples.
 class Grower {
  public:
-  Grower(std::span<const std::unique_ptr<CodedExample>> examples, uint64_t seed);
+  Grower(std::span<const CodedExample> examples, uint64_t seed);
 
   // Splits until the leaves are pure, or no candidate tells their pictures apart.
   Tree Grow(int tree_number, std::span<const Relation> relations);

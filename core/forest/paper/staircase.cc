@@ -91,7 +91,7 @@ namespace {
 
 // Lets each line also see what the lines before it in this order see, through an opening.
 template <typename Iterator>
-void Spread(Iterator line, Iterator end, Opening opening) {
+void Spread(Iterator line, const Iterator& end, Opening opening) {
   if (opening == Opening::k0) return;
   const int loss = opening == Opening::k45 ? 1 : 0;
   for (int limit = 0; line != end; ++line) {

@@ -1,0 +1,64 @@
+#include "cli/evaluation_page.h"
+
+#include <algorithm>
+#include <functional>
+#include <map>
+
+#include "cli/html.h"
+#include "cli/text.h"
+
+namespace bocage::cli {
+namespace {
+
+// These keep the page under about 10 MB.
+constexpr size_t kMostConfusions = 60;
+constexpr size_t kMostPerConfusion = 24;
+
+std::string AsFigure(const Evaluation::Mistake& mistake) {
+  return Figure(
+      ThumbnailOf(mistake.file->path),
+      {AsText(mistake.file->relative),
+       Percent(mistake.confidence) + (mistake.unknown ? " sure, called unknown" : " sure")});
+}
+
+std::string MistakesAsHtml(const Evaluation& evaluation) {
+  std::map<std::pair<std::string, std::string>, std::vector<Evaluation::Mistake>> groups;
+  for (const Evaluation::Mistake& mistake : evaluation.mistakes) {
+    groups[{mistake.file->Label(), mistake.answer}].push_back(mistake);
+  }
+  std::vector<Scorecard::Confusion> confusions = evaluation.scores.Confusions();
+  std::string html =
+      confusions.empty() ? "<p>None.</p>\n" : "<p>The commonest and the surest come first.</p>\n";
+  confusions.resize(std::min(confusions.size(), kMostConfusions));
+  size_t shown = 0;
+  for (const auto& [label, answer, images] : confusions) {
+    std::vector<Evaluation::Mistake>& group = groups[{label, answer}];
+    std::ranges::stable_sort(group, std::greater(), &Evaluation::Mistake::confidence);
+    group.resize(std::min(group.size(), kMostPerConfusion));
+    shown += group.size();
+    std::string figures;
+    for (const Evaluation::Mistake& mistake : group) figures += AsFigure(mistake);
+    html += Gallery(fmt::format("<b>{}</b> taken for <b>{}</b> <small>{}</small>", Escaped(label),
+                                Escaped(answer), Count(images, "image")),
+                    figures);
+  }
+  if (shown < evaluation.mistakes.size()) {
+    html += fmt::format("<p>This page shows {} of the {} mistakes.</p>\n", shown,
+                        evaluation.mistakes.size());
+  }
+  return html;
+}
+
+}  // namespace
+
+std::string EvaluationPage(const Evaluation& evaluation, std::string_view folder) {
+  return Page(
+      "Evaluation",
+      fmt::format(
+          "<p>{}<br><small>{}, by {}</small></p>\n<h2>Classes</h2>\n{}<h2>Mistakes</h2>\n{}",
+          Escaped(Summary(evaluation)), Escaped(folder),
+          Escaped(evaluation.model.empty() ? "the nearest signature" : evaluation.model),
+          AsHtml(ClassTable(evaluation.scores)), MistakesAsHtml(evaluation)));
+}
+
+}  // namespace bocage::cli

@@ -1,0 +1,85 @@
+// What the definitions of commands share. Only this folder pays for compiling CLI11.
+#pragma once
+
+#include <CLI/CLI.hpp>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "cli/commands/commands.h"
+
+namespace bocage::cli {
+
+inline constexpr int kMostThreads = 1024;
+
+class Parser {
+ public:
+  Parser();
+
+  CLI::App& app() { return app_; }
+
+  // Adds a command, and returns it with the options that its flags are to fill.
+  template <typename Options>
+  std::pair<CLI::App&, Options&> Define(CLI::App& parent, const std::string& name,
+                                        Status (*run)(const Options&, const Common&, Output&),
+                                        const std::string& summary, const std::string& examples) {
+    const auto options = std::make_shared<Options>();
+    CLI::App& command = *parent.add_subcommand(name, summary)->group("Commands");
+    command.footer("Examples:\n" + examples);
+    command.callback([=, this] {
+      chosen_ = [=, this](Output& output) { return run(*options, common_, output); };
+    });
+    return {command, *options};
+  }
+
+  // A command that is only a heading for others.
+  CLI::App& DefineGroup(const std::string& name, const std::string& summary,
+                        const std::string& examples);
+
+  CLI::Option* AddDatabase(CLI::App& command);
+  void AddThreads(CLI::App& command);
+  void AddJson(CLI::App& command);
+  // Those three, --server and --collection.
+  void AddCommon(CLI::App& command);
+
+  // Returns the exit status.
+  int Run(int argc, const char* const* argv);
+
+ private:
+  CLI::App app_{"Bocage learns to recognise your own objects, and finds similar images and copies.",
+                "bocage"};
+  Common common_;
+  bool json_ = false;
+  std::function<Status(Output&)> chosen_;
+};
+
+void DefineRecognitionCommands(Parser& parser);
+void DefineSearchCommands(Parser& parser);
+
+CLI::Option* AddPaths(CLI::App& command, std::vector<std::string>& paths);
+CLI::Option* AddNumber(CLI::App& command, const std::string& name,
+                       const std::function<void(int)>& set, int least, int most,
+                       const std::string& help);
+CLI::Option* AddAddress(CLI::App& command, const std::string& name, std::string& value,
+                        const std::string& help);
+
+template <typename Enum>
+CLI::Option* AddChoice(CLI::App& command, const std::string& name,
+                       const std::map<std::string, Enum>& choices,
+                       const std::function<void(Enum)>& set, const std::string& help) {
+  return command
+      .add_option_function<std::string>(
+          name, [=](const std::string& choice) { set(choices.at(choice)); }, help)
+      ->type_name("NAME")
+      ->check(CLI::IsMember(choices).description(""));
+}
+
+// Adds --distance, which it returns, and the flags that go with it. `options` is called only if one
+// is given.
+CLI::Option* AddSignatureFlags(CLI::App& command,
+                               const std::function<v1::SignatureOptions*()>& options,
+                               const std::string& purpose);
+
+}  // namespace bocage::cli

@@ -1,0 +1,122 @@
+#include "cli/flags/parser.h"
+#include "core/forest/model.h"
+#include "rpc/limits.h"
+
+namespace bocage::cli {
+namespace {
+
+CLI::Option* AddNearestSignature(CLI::App& command, v1::ClassifyOptions* options) {
+  return AddSignatureFlags(
+      command, [=] { return options->mutable_nearest_signature(); },
+      "Use no model, but the nearest stored image by");
+}
+
+void DefineTrain(Parser& parser) {
+  auto [command, options] =
+      parser.Define(parser.app(), "train", Train, "Learn to tell classes of images apart",
+                    "  bocage train photos/        photos/bolt/*.jpg, photos/nut/*.jpg, ...\n"
+                    "  bocage train                every labelled image that is stored\n"
+                    "  bocage train parts/ --ignore-rotation --ignore-mirroring\n"
+                    "  bocage train photos/ --preset jedynak-fleuret --trees 140");
+  v1::TrainingOptions* training = &options.training;
+  command.add_option("DIR", options.folder, "A folder with a sub-folder for each class")
+      ->type_name("");
+  command.add_flag_callback(
+      "--ignore-mirroring", [=] { training->set_ignore_mirroring(true); },
+      "A mirror image is of the same class");
+  command.add_flag_callback(
+      "--ignore-rotation", [=] { training->set_ignore_rotation(true); },
+      "An image turned by any angle is of the same class");
+  AddChoice<v1::Preset>(
+      command, "--preset",
+      {{"anchored", v1::PRESET_ANCHORED}, {"jedynak-fleuret", v1::PRESET_JEDYNAK_FLEURET}},
+      [=](v1::Preset preset) { training->set_preset(preset); },
+      "The kind of forest: anchored (default) or jedynak-fleuret");
+  AddNumber(
+      command, "--trees", [=](int trees) { training->set_trees(trees); }, 1, rpc::kMostTrees,
+      "How many trees to grow (default: as the task needs)");
+  command
+      .add_option_function<uint64_t>(
+          "--seed", [=](uint64_t seed) { training->set_seed(seed); },
+          "Seeds every random choice (default: 0)")
+      ->type_name("N");
+  parser.AddCommon(command);
+}
+
+void DefineClassify(Parser& parser) {
+  auto [command, options] =
+      parser.Define(parser.app(), "classify", Classify, "Name what images show",
+                    "  bocage classify new.jpg more/\n"
+                    "  bocage classify new.jpg --explain why/");
+  AddPaths(command, options.paths);
+  command.add_option("--explain", options.explain, "Draw the evidence for each answer, in DIR")
+      ->type_name("DIR");
+  v1::ClassifyOptions* classify = &options.classify;
+  AddNumber(
+      command, "--top", [=](int top) { classify->set_top(top); }, 1, kMostClasses,
+      "How many of the likeliest classes to list (default: 3)");
+  AddNearestSignature(command, classify)->excludes("--explain");
+  parser.AddCommon(command);
+}
+
+void DefineEvaluate(Parser& parser) {
+  auto [command, options] =
+      parser.Define(parser.app(), "evaluate", Evaluate, "Measure the model on labelled images",
+                    "  bocage evaluate test-photos/\n"
+                    "  bocage evaluate test-photos/ --report mistakes.html");
+  command.add_option("--report", options.report, "Write a web page that shows the mistakes")
+      ->type_name("FILE");
+  AddNearestSignature(command, &options.classify);
+  command.add_option("DIR", options.folder, "A folder with a sub-folder for each class")
+      ->required()
+      ->type_name("");
+  parser.AddCommon(command);
+}
+
+void DefineModels(Parser& parser) {
+  CLI::App& models = parser.DefineGroup("models", "List, switch, delete, export and import models",
+                                        "  bocage models list\n  bocage models rollback");
+  const auto define = [&](const std::string& verb, auto run, const std::string& summary,
+                          const std::string& example) {
+    const auto defined =
+        parser.Define(models, verb, run, summary, "  bocage models " + verb + example);
+    parser.AddCommon(defined.first);
+    return defined;
+  };
+  const auto add_model = [](std::pair<CLI::App&, ModelOptions&> defined, bool required) {
+    defined.first
+        .add_option("MODEL", defined.second.model,
+                    required ? "A model's number" : "A model's number (default: the active one)")
+        ->required(required)
+        ->type_name("");
+  };
+  define("list", ListModels, "List the collection's models", "");
+  add_model(define("show", ShowModel, "Show a model and its estimate", " 3"), false);
+  add_model(define("activate", ActivateModel, "Make a model the one that classifies", " 3"), true);
+  define("rollback", RollBackModel, "Go back to the model that was active before", "");
+  add_model(define("delete", DeleteModel, "Delete a model that is not active", " 2"), true);
+
+  const auto exporting =
+      define("export", ExportModel, "Write a model to one file", " --out parts.bocage");
+  add_model(exporting, false);
+  exporting.first.add_option("--out", exporting.second.file, "The file to write")
+      ->required()
+      ->type_name("FILE");
+  exporting.first.add_flag("--overwrite", exporting.second.overwrite,
+                           "Replace the file if it exists");
+
+  auto [command, options] =
+      define("import", ImportModel, "Store and activate an exported model", " parts.bocage");
+  command.add_option("FILE", options.file, "An exported model")->required()->type_name("");
+}
+
+}  // namespace
+
+void DefineRecognitionCommands(Parser& parser) {
+  DefineTrain(parser);
+  DefineClassify(parser);
+  DefineEvaluate(parser);
+  DefineModels(parser);
+}
+
+}  // namespace bocage::cli

@@ -1,0 +1,175 @@
+#include "cli/flags/parser.h"
+#include "cli/text.h"
+#include "rpc/limits.h"
+
+namespace bocage::cli {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// A flag that may be repeated, and takes one word each time.
+CLI::Option* AddRepeated(CLI::App& command, const std::string& name,
+                         const std::function<void(const std::string&)>& take,
+                         const std::string& help) {
+  const auto take_all = [=](const Words& words) {
+    for (const std::string& word : words) take(word);
+  };
+  return command.add_option_function<Words>(name, take_all, help)
+      ->allow_extra_args(false)
+      ->type_name("TEXT");
+}
+
+void AddPairs(CLI::App& command, const std::string& name, Metadata* pairs,
+              const std::string& help) {
+  const auto take = [=](const std::string& pair) {
+    const size_t equals = pair.find('=');
+    if (equals == 0 || equals == std::string::npos)
+      throw CLI::ValidationError(name, "expected KEY=VALUE");
+    const std::string key = AsText(pair.substr(0, equals));
+    if (pairs->contains(key))
+      throw CLI::ValidationError(name, "the key " + key + " is given twice");
+    (*pairs)[key] = AsText(pair.substr(equals + 1));
+  };
+  AddRepeated(command, name, take, help)->type_name("KEY=VALUE");
+}
+
+void AddFilter(CLI::App& command, v1::Filter* filter) {
+  AddRepeated(
+      command, "--label", [=](const std::string& label) { filter->add_labels(AsText(label)); },
+      "Only stored images with this label; repeat it for any of several");
+  AddPairs(command, "--where", filter->mutable_metadata(),
+           "Only stored images with this metadata; repeat it for all of several");
+}
+
+void DefineAdd(Parser& parser) {
+  auto [command, options] =
+      parser.Define(parser.app(), "add", Add, "Store images, for search and training",
+                    "  bocage add archive/         a sub-folder's name becomes its images' label\n"
+                    "  bocage add shot.jpg --label bolt --id part-118 --meta line=2");
+  AddPaths(command, options.paths);
+  command.add_option("--label", options.label, "Give every image this label")->type_name("TEXT");
+  AddPairs(command, "--meta", &options.metadata, "Give every image this metadata; may be repeated");
+  command.add_option("--id", options.id, "The id of a single image (default: its absolute path)")
+      ->type_name("TEXT");
+  parser.AddCommon(command);
+}
+
+void AddRegion(CLI::App& command, std::optional<v1::Region>* region) {
+  const auto set = [=](const std::array<int, 4>& numbers) {
+    v1::Region& box = region->emplace();
+    box.set_x(numbers[0]);
+    box.set_y(numbers[1]);
+    box.set_width(numbers[2]);
+    box.set_height(numbers[3]);
+  };
+  command
+      .add_option_function<std::array<int, 4>>("--region", set,
+                                               "Search with this part of the query, in pixels")
+      ->delimiter(',')
+      ->type_name("X,Y,W,H");
+}
+
+void DefineSearch(Parser& parser) {
+  auto [command, options] = parser.Define(
+      parser.app(), "search", Search, "Find stored images that look alike, or are copies",
+      "  bocage search query.jpg -k 5\n"
+      "  bocage search query.jpg --copies\n"
+      "  bocage search query.jpg --region 120,40,300,200 --label bolt --where line=2\n"
+      "  bocage search --id archive/17.jpg --by-model");
+  SearchOptions* asked = &options;
+  v1::SearchOptions* search = &options.search;
+  AddPaths(command, options.paths)->required(false);
+  AddRepeated(
+      command, "--id", [=](const std::string& id) { asked->ids.push_back(id); },
+      "Search with this stored image; may be repeated");
+  AddRegion(command, &options.region);
+  AddNumber(
+      command, "-k", [=](int k) { search->set_k(k); }, 1, rpc::kMostMatches,
+      "How many matches to list (default: 10)");
+  CLI::Option* copies = command.add_flag_callback(
+      "--copies", [=] { search->mutable_copies(); }, "Only confirmed copies, edited or not");
+  CLI::Option* by_model = command
+                              .add_flag_callback(
+                                  "--by-model", [=] { search->mutable_by_model(); },
+                                  "Rank by what the active model finds alike")
+                              ->excludes(copies);
+  AddFilter(command, search->mutable_filter());
+  parser.AddCommon(command);
+  AddSignatureFlags(
+      command, [=] { return search->mutable_signature(); }, "Rank by")
+      ->excludes(copies, by_model);
+  command.parse_complete_callback([=] {
+    if (asked->paths.empty() && asked->ids.empty()) throw CLI::RequiredError("PATH or --id");
+  });
+}
+
+void DefineDuplicates(Parser& parser) {
+  auto [command, options] =
+      parser.Define(parser.app(), "duplicates", Duplicates,
+                    "Group the collection's copies; no file is ever deleted",
+                    "  bocage duplicates --report copies.html\n"
+                    "  bocage duplicates incoming/      which of these does the collection have?");
+  AddPaths(command, options.paths)
+      ->required(false)
+      ->description("Files or folders to check against the collection");
+  command.add_option("--report", options.report, "Write a web page that shows the groups")
+      ->type_name("FILE");
+  AddFilter(command, &options.filter);
+  parser.AddCommon(command);
+}
+
+void DefineImages(Parser& parser) {
+  CLI::App& images = parser.DefineGroup(
+      "images", "List, relabel and delete stored images",
+      "  bocage images list --label bolt\n  bocage images delete archive/17.jpg");
+  const auto define = [&](const std::string& verb, auto run, const std::string& summary,
+                          const std::string& example) {
+    return parser.Define(images, verb, run, summary, "  bocage images " + verb + example);
+  };
+  const auto add_ids = [&](std::pair<CLI::App&, ImageOptions&> defined) {
+    defined.first
+        .add_option("ID", defined.second.ids, "Ids, or the paths that images were added by")
+        ->required()
+        ->type_name("");
+    parser.AddCommon(defined.first);
+  };
+  auto [list, list_options] =
+      define("list", ListImages, "List images in order of id", " --where line=2");
+  AddFilter(list, &list_options.filter);
+  parser.AddCommon(list);
+  add_ids(define("show", ShowImages, "Show what is stored of images", " archive/17.jpg"));
+
+  const auto updating = define("update", UpdateImages, "Change images' label or metadata",
+                               " archive/17.jpg --label nut --meta checked=yes");
+  v1::BatchUpdateImagesRequest* update = &updating.second.update;
+  updating.first
+      .add_option_function<std::string>(
+          "--label", [=](const std::string& label) { update->set_label(AsText(label)); },
+          "The new label; \"\" for none")
+      ->type_name("TEXT");
+  AddPairs(updating.first, "--meta", update->mutable_metadata(),
+           "Set a key, or with KEY= remove it; may be repeated");
+  updating.first.parse_complete_callback([=] {
+    if (!update->has_label() && update->metadata().empty())
+      throw CLI::RequiredError("--label or --meta");
+  });
+  add_ids(updating);
+  add_ids(define("delete", DeleteImages, "Delete images from the collection, not their files",
+                 " archive/17.jpg"));
+}
+
+}  // namespace
+
+void DefineSearchCommands(Parser& parser) {
+  DefineAdd(parser);
+  DefineSearch(parser);
+  DefineDuplicates(parser);
+  DefineImages(parser);
+  parser.AddCommon(parser
+                       .Define(parser.app(), "learn-costs", LearnCosts,
+                               "Learn the costs of --distance ordered and levenshtein from labels",
+                               "  bocage learn-costs")
+                       .first);
+}
+
+}  // namespace bocage::cli

@@ -1,0 +1,112 @@
+#include "coordinator/library/library.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "coordinator/library/additions.h"
+#include "coordinator/library/pictures.h"
+#include "imaging/encode.h"
+#include "rpc/errors.h"
+#include "rpc/limits.h"
+
+namespace bocage::coordinator {
+
+Shelf& Library::ShelfOf(const std::string& collection) {
+  const std::lock_guard lock(mutex_);
+  return shelves_.try_emplace(collection, database_, pool_, collection).first->second;
+}
+
+StatusOr<v1::BatchAddImagesResponse> Library::Add(const std::string& collection,
+                                                  const v1::BatchAddImagesRequest& request) {
+  Shelf& shelf = ShelfOf(collection);
+  std::multiset<std::string_view> ids;
+  for (const v1::NewImage& image : request.images()) ids.insert(image.id());
+  std::vector<StatusOr<Arrival>> arrivals(request.images_size());
+  pool_.ForEach(request.images_size(), [&](int i) {
+    arrivals[i] = Examine(shelf.images(), request.images(i), ids.count(request.images(i).id()) > 1);
+  });
+
+  const auto exclusive = database_.Exclusive();
+  v1::BatchAddImagesResponse response;
+  Additions additions(shelf.images());
+  for (int i = 0; i < request.images_size(); ++i) {
+    const StatusOr<v1::AddImageResult::Outcome> outcome =
+        arrivals[i].ok() ? additions.Stage(request.images(i), *std::move(arrivals[i]))
+                         : arrivals[i].status();
+    v1::AddImageResult& result = *response.add_results();
+    result.set_outcome(outcome.value_or(v1::AddImageResult::OUTCOME_FAILED));
+    if (!outcome.ok()) *result.mutable_error() = rpc::ToProto(outcome.status());
+  }
+  if (additions.changes().empty()) return response;
+  RETURN_IF_ERROR(shelf.Commit(additions.batch(), additions.changes()));
+  RETURN_IF_ERROR(store::DeleteUnusedPictures(database_, collection));
+  return response;
+}
+
+StatusOr<v1::BatchUpdateImagesResponse> Library::Update(
+    const std::string& collection, const v1::BatchUpdateImagesRequest& request) {
+  Shelf& shelf = ShelfOf(collection);
+  const auto exclusive = database_.Exclusive();
+  v1::BatchUpdateImagesResponse response;
+  store::Batch batch;
+  Shelf::Changes changes;
+  for (const std::string& id : request.ids()) {
+    ASSIGN_OR_RETURN(ImageRecord record, shelf.images().Get(id));
+    if (request.has_label()) record.set_label(request.label());
+    RETURN_IF_ERROR(MergeMetadata(request.metadata(), record).status());
+    shelf.images().Update(id, record, batch);
+    *response.add_images() = Entry(id, record).Describe();
+    changes[id].record = std::move(record);
+  }
+  RETURN_IF_ERROR(shelf.Commit(batch, changes));
+  return response;
+}
+
+Status Library::Delete(const std::string& collection, const v1::BatchDeleteImagesRequest& request) {
+  Shelf& shelf = ShelfOf(collection);
+  const auto exclusive = database_.Exclusive();
+  store::Batch batch;
+  Shelf::Changes changes;
+  for (const std::string& id : request.ids()) {
+    ASSIGN_OR_RETURN(const ImageRecord record, shelf.images().Get(id));
+    shelf.images().Delete(id, record, batch);
+    changes[id] = {};
+  }
+  RETURN_IF_ERROR(shelf.Commit(batch, changes));
+  return store::DeleteUnusedPictures(database_, collection);
+}
+
+StatusOr<v1::ListImagesResponse> Library::List(const std::string& collection,
+                                               const v1::ListImagesRequest& request) {
+  const int page_size = request.page_size() > 0 ? request.page_size() : rpc::kMostBatchItems;
+  const Selector selector(request.filter());
+  v1::ListImagesResponse response;
+  const auto take = [&](std::string_view id, const ImageRecord& record) {
+    const Entry entry(id, record);
+    if (!selector.Selects(entry)) return OkStatus();
+    if (response.images_size() == page_size) {
+      response.set_next_page_token(entry.id);
+      return store::EndScan();
+    }
+    *response.add_images() = entry.Describe();
+    return OkStatus();
+  };
+  RETURN_IF_ERROR(store::ImageStore(database_, collection).ForEach(take, request.page_token()));
+  return response;
+}
+
+StatusOr<v1::GetImageResponse> Library::Get(const std::string& collection,
+                                            const v1::GetImageRequest& request) {
+  const store::ImageStore images(database_, collection);
+  ASSIGN_OR_RETURN(const ImageRecord record, images.Get(request.id()));
+  v1::GetImageResponse response;
+  *response.mutable_image() = Entry(request.id(), record).Describe();
+  if (request.thumbnail_side() == 0) return response;
+  ASSIGN_OR_RETURN(const Picture picture, PictureOf(images, request.id()));
+  const int side = std::min(request.thumbnail_side(), std::max(picture.width, picture.height));
+  response.set_thumbnail(imaging::EncodeThumbnail(picture, side));
+  return response;
+}
+
+}  // namespace bocage::coordinator

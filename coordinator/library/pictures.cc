@@ -1,0 +1,30 @@
+#include "coordinator/library/pictures.h"
+
+#include "core/base/digest.h"
+#include "imaging/encode.h"
+#include "imaging/resize.h"
+
+namespace bocage::coordinator {
+
+StatusOr<Picture> PictureOf(const store::ImageStore& images, std::string_view id) {
+  ASSIGN_OR_RETURN(const store::ImageRecord record, images.Get(id));
+  ASSIGN_OR_RETURN(const std::string packed, images.GetPicture(record.picture_digest()));
+  return imaging::UnpackPicture(packed);
+}
+
+Picture FitFor(const Forest& forest, const Picture& picture) {
+  const std::optional<int> side = forest.side();
+  return side ? imaging::Resize(picture, *side, *side) : picture;
+}
+
+store::ImageRecord RecordOf(std::string_view file, const imaging::DecodedImage& image) {
+  store::ImageRecord record;
+  record.set_file_digest(Digest(file));
+  record.set_picture_digest(Digest(Encode(image.picture)));
+  record.set_width(image.width);
+  record.set_height(image.height);
+  record.set_colour(image.picture.channels == 3);
+  return record;
+}
+
+}  // namespace bocage::coordinator

@@ -1,0 +1,54 @@
+#include "coordinator/library/records.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "core/forest/model.h"
+#include "imaging/decode.h"
+#include "rpc/limits.h"
+
+namespace bocage::coordinator {
+
+Status CheckLabel(std::string_view label) {
+  if (label.size() <= rpc::kMostLabelBytes) return OkStatus();
+  return Error(Code::kInvalidArgument, "label must have at most {} bytes", rpc::kMostLabelBytes);
+}
+
+Status CheckMetadata(std::string_view field, const Metadata& metadata) {
+  size_t bytes = 0;
+  for (const auto& [key, value] : metadata) {
+    if (key.empty()) return Error(Code::kInvalidArgument, "{} has an empty key", field);
+    bytes += key.size() + value.size();
+  }
+  if (metadata.size() <= rpc::kMostMetadataKeys && bytes <= rpc::kMostMetadataBytes)
+    return OkStatus();
+  return Error(Code::kInvalidArgument, "{} must have at most {} keys and {} bytes", field,
+               rpc::kMostMetadataKeys, rpc::kMostMetadataBytes);
+}
+
+Status CheckFilter(std::string_view field, const v1::Filter& filter) {
+  if (filter.labels_size() > kMostClasses) {
+    return Error(Code::kInvalidArgument, "{}.labels must have at most {} labels", field,
+                 kMostClasses);
+  }
+  return CheckMetadata(fmt::format("{}.metadata", field), filter.metadata());
+}
+
+StatusOr<bool> MergeMetadata(const Metadata& changes, ImageRecord& record) {
+  Metadata& metadata = *record.mutable_metadata();
+  bool changed = false;
+  for (const auto& [key, value] : changes) {
+    changed |= std::exchange(metadata[key], value) != value;
+    if (value.empty()) metadata.erase(key);
+  }
+  RETURN_IF_ERROR(CheckMetadata("metadata", metadata));
+  return changed;
+}
+
+bool AreIdentical(const ImageRecord& a, const ImageRecord& b) {
+  const int side = std::max({a.width(), a.height(), b.width(), b.height()});
+  return a.file_digest() == b.file_digest() ||
+         (a.picture_digest() == b.picture_digest() && side <= imaging::kPictureSide);
+}
+
+}  // namespace bocage::coordinator

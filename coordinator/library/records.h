@@ -1,0 +1,26 @@
+// What clients may say of an image.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "bocage/v1/images.pb.h"
+#include "store/image_store.h"
+
+namespace bocage::coordinator {
+
+using Metadata = google::protobuf::Map<std::string, std::string>;
+using store::ImageRecord;
+
+// These fail with INVALID_ARGUMENT, naming the field.
+Status CheckLabel(std::string_view label);
+Status CheckMetadata(std::string_view field, const Metadata& metadata);
+Status CheckFilter(std::string_view field, const v1::Filter& filter);
+
+// An empty value removes its key. Returns whether anything changed.
+StatusOr<bool> MergeMetadata(const Metadata& changes, ImageRecord& record);
+
+// Whether two images are the same for certain: equal pictures prove it only if neither was shrunk.
+bool AreIdentical(const ImageRecord& a, const ImageRecord& b);
+
+}  // namespace bocage::coordinator

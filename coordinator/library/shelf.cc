@@ -1,0 +1,173 @@
+#include "coordinator/library/shelf.h"
+
+#include <utility>
+
+#include "coordinator/library/pictures.h"
+
+namespace bocage::coordinator {
+namespace {
+
+// An embedding is stored with the name of the model that made it.
+struct StoredEmbedding {
+  void Write(ByteWriter& writer) const {
+    writer.PutString(model);
+    writer.Put(embedding);
+  }
+  static StoredEmbedding Read(ByteReader& reader) {
+    return {std::string(reader.GetString()), reader.Get<Embedding>()};
+  }
+
+  std::string model;
+  Embedding embedding;
+};
+
+template <typename T>
+T& At(std::vector<T>& by_row, Row row) {
+  if (row >= by_row.size()) by_row.resize(row + 1);
+  return by_row[row];
+}
+
+}  // namespace
+
+StatusOr<Shelf::Reading> Shelf::Read(std::optional<Feature> feature,
+                                     const std::shared_ptr<const NamedModel>& model) {
+  {
+    const std::lock_guard passing(gate_);
+    std::shared_lock lock(mutex_);
+    if (IsReady(feature, model.get())) return Reading{std::move(lock), contents_};
+  }
+  const auto exclusive = database_.Exclusive();
+  if (!IsReady(feature, model.get())) {
+    const std::lock_guard waiting(gate_);
+    const std::lock_guard lock(mutex_);
+    if (Status prepared = Prepare(feature, model); !prepared.ok()) {
+      // Half an index must not pass for a whole one.
+      contents_ = {};
+      has_roster_ = false;
+      stale_rows_.clear();
+      return prepared;
+    }
+  }
+  return Reading{std::shared_lock(mutex_), contents_};
+}
+
+Status Shelf::Commit(const store::Batch& batch, const Changes& changes) {
+  const std::lock_guard waiting(gate_);
+  const std::lock_guard lock(mutex_);
+  RETURN_IF_ERROR(database_.Write(batch));
+  if (!has_roster_) return OkStatus();
+  for (const auto& [id, change] : changes) {
+    if (change.record) {
+      const Row row = contents_.roster.Put(Entry(id, *change.record));
+      if (!change.new_picture) continue;
+      for (auto& [feature, stale] : stale_rows_) stale.insert(row);
+    } else if (const std::optional<Row> row = contents_.roster.Find(id)) {
+      contents_.roster.Erase(*row);
+      contents_.similar.Erase(*row);
+      contents_.copies.Erase(*row);
+      for (auto& [feature, stale] : stale_rows_) stale.erase(*row);
+    }
+  }
+  return OkStatus();
+}
+
+bool Shelf::IsReady(std::optional<Feature> feature, const NamedModel* model) const {
+  if (!has_roster_ || !feature) return has_roster_;
+  const auto stale = stale_rows_.find(*feature);
+  return stale != stale_rows_.end() && stale->second.empty() &&
+         (model == nullptr || model == contents_.model.get());
+}
+
+Status Shelf::Prepare(std::optional<Feature> feature,
+                      const std::shared_ptr<const NamedModel>& model) {
+  if (!std::exchange(has_roster_, true)) {
+    RETURN_IF_ERROR(images_.ForEach([&](std::string_view id, const ImageRecord& record) {
+      contents_.roster.Put(Entry(id, record));
+      return OkStatus();
+    }));
+  }
+  if (!feature) return OkStatus();
+  if (model != nullptr && std::exchange(contents_.model, model) != model)
+    stale_rows_.erase(*feature);
+  if (!stale_rows_.contains(*feature)) RETURN_IF_ERROR(Load(*feature));
+
+  const std::vector<Row> stale(stale_rows_[*feature].begin(), stale_rows_[*feature].end());
+  stale_rows_[*feature] = {};
+  if (*feature == Feature::kEmbedding) return Embed(stale);
+  for (const Row row : stale) {
+    ASSIGN_OR_RETURN(const std::string bytes,
+                     images_.GetFeature(*feature, contents_.roster[row].id));
+    RETURN_IF_ERROR(Put(*feature, row, bytes).status());
+  }
+  return OkStatus();
+}
+
+Status Shelf::Load(Feature feature) {
+  std::vector<bool> lacking = contents_.roster.Select(Selector({}));
+  RETURN_IF_ERROR(
+      images_.ForEachFeature(feature, [&](std::string_view id, std::string_view bytes) -> Status {
+        const std::optional<Row> row = contents_.roster.Find(id);
+        if (!row)
+          return Error(Code::kDataLoss, "the database is damaged: the image {} is missing", id);
+        ASSIGN_OR_RETURN(const bool taken, Put(feature, *row, bytes));
+        lacking[*row] = !taken;
+        return OkStatus();
+      }));
+  absl::flat_hash_set<Row>& stale = stale_rows_[feature];
+  for (Row row = 0; row < lacking.size(); ++row) {
+    if (lacking[row]) stale.insert(row);
+  }
+  return OkStatus();
+}
+
+StatusOr<bool> Shelf::Put(Feature feature, Row row, std::string_view bytes) {
+  switch (feature) {
+    case Feature::kSignature: {
+      ASSIGN_OR_RETURN(const auto signature, Decode<Signature>(bytes, "stored signature"));
+      At(contents_.histograms, row) = Histogram::Of(signature);
+      break;
+    }
+    case Feature::kDescriptor: {
+      ASSIGN_OR_RETURN(const auto descriptor,
+                       Decode<similar::Descriptor>(bytes, "stored descriptor"));
+      contents_.similar.Put(row, descriptor);
+      break;
+    }
+    case Feature::kLandmarks: {
+      ASSIGN_OR_RETURN(const auto landmarks, Decode<copies::Landmarks>(bytes, "stored landmarks"));
+      contents_.copies.Put(row, landmarks);
+      break;
+    }
+    case Feature::kEmbedding: {
+      ASSIGN_OR_RETURN(const auto stored, Decode<StoredEmbedding>(bytes, "stored embedding"));
+      At(contents_.embeddings, row) = stored.embedding;
+      return stored.model == contents_.model->name;
+    }
+  }
+  return true;
+}
+
+Status Shelf::Embed(std::span<const Row> rows) {
+  constexpr size_t kRowsPerWrite = 1000;
+  const NamedModel& model = *contents_.model;
+  for (size_t first = 0; first < rows.size(); first += kRowsPerWrite) {
+    const auto some = rows.subspan(first, std::min(kRowsPerWrite, rows.size() - first));
+    std::vector<StatusOr<Embedding>> embeddings(some.size());
+    pool_.ForEach(static_cast<int>(some.size()), [&](int i) {
+      const StatusOr<Picture> picture = PictureOf(images_, contents_.roster[some[i]].id);
+      const Forest& forest = *model.model.forest;
+      embeddings[i] = picture.ok() ? StatusOr<Embedding>(forest.Embed(FitFor(forest, *picture)))
+                                   : picture.status();
+    });
+    store::Batch batch;
+    for (size_t i = 0; i < some.size(); ++i) {
+      ASSIGN_OR_RETURN(At(contents_.embeddings, some[i]), embeddings[i]);
+      images_.PutFeature(Feature::kEmbedding, contents_.roster[some[i]].id,
+                         Encode(StoredEmbedding{model.name, *embeddings[i]}), batch);
+    }
+    if (database_.writable()) RETURN_IF_ERROR(database_.Write(batch));
+  }
+  return OkStatus();
+}
+
+}  // namespace bocage::coordinator

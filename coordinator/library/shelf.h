@@ -1,0 +1,84 @@
+#pragma once
+
+#include <map>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <shared_mutex>
+#include <string>
+#include <vector>
+
+#include "coordinator/catalog.h"
+#include "coordinator/library/roster.h"
+#include "coordinator/thread_pool.h"
+#include "core/copies/index.h"
+#include "core/signature/histogram.h"
+#include "core/similar/index.h"
+#include "store/image_store.h"
+
+namespace bocage::coordinator {
+
+using store::Feature;
+
+// What memory holds of one collection: its roster, and an index for each feature that has been
+// searched by. Indexes are read from stored features, on first use.
+class Shelf {
+ public:
+  struct Contents {
+    Roster roster;
+    similar::Index similar;
+    copies::Index copies;
+    std::vector<Histogram> histograms;  // By row, under the default options.
+    std::vector<Embedding> embeddings;  // By row, from `model`.
+    std::shared_ptr<const NamedModel> model;
+  };
+
+  // The collection stays as it is, in the database too, for as long as one of these lives.
+  struct Reading {
+    std::shared_lock<std::shared_mutex> lock;
+    const Contents& contents;
+  };
+
+  // An image's new record, or none if it is deleted.
+  struct Change {
+    std::optional<ImageRecord> record;
+    bool new_picture = false;
+  };
+  using Changes = std::map<std::string, Change>;
+
+  Shelf(store::Database& database, ThreadPool& pool, const std::string& collection)
+      : database_(database), pool_(pool), images_(database, collection) {}
+
+  const store::ImageStore& images() const { return images_; }
+
+  // The roster, and the feature's index if one is named, hold every image. Embeddings need a model,
+  // and are computed for the images that lack them. Do not call this from the pool.
+  StatusOr<Reading> Read(std::optional<Feature> feature,
+                         const std::shared_ptr<const NamedModel>& model = {});
+
+  // Writes a batch that makes these changes. Hold the database's Exclusive().
+  Status Commit(const store::Batch& batch, const Changes& changes);
+
+ private:
+  bool IsReady(std::optional<Feature> feature, const NamedModel* model) const;
+  Status Prepare(std::optional<Feature> feature, const std::shared_ptr<const NamedModel>& model);
+  Status Load(Feature feature);
+  // Returns whether the stored feature is up to date.
+  StatusOr<bool> Put(Feature feature, Row row, std::string_view bytes);
+  Status Embed(std::span<const Row> rows);
+
+  store::Database& database_;
+  ThreadPool& pool_;
+  store::ImageStore images_;
+
+  // Readers pass through the gate, where a writer waits, or a stream of them would starve it. All
+  // below is changed under the database's Exclusive() as well.
+  std::mutex gate_;
+  std::shared_mutex mutex_;
+  Contents contents_;
+  bool has_roster_ = false;
+  // For each index in use, the rows whose picture it has yet to hear of.
+  std::map<Feature, absl::flat_hash_set<Row>> stale_rows_;
+};
+
+}  // namespace bocage::coordinator

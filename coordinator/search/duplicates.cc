@@ -1,0 +1,115 @@
+#include "coordinator/search/duplicates.h"
+
+#include <algorithm>
+#include <map>
+#include <utility>
+
+namespace bocage::coordinator {
+namespace {
+
+constexpr int kImagesPerStep = 128;
+// Larger groups are joined through their members' own copies.
+constexpr int kCopiesPerImage = 16;
+
+// Disjoint sets of the ids that have been linked to another.
+class Links {
+ public:
+  void Join(const std::string& a, const std::string& b) {
+    const std::string root = Root(a);
+    parents_[Root(b)] = root;
+  }
+
+  std::map<std::string, std::vector<std::string>> Groups() {
+    std::map<std::string, std::vector<std::string>> groups;
+    for (const auto& [id, parent] : parents_) groups[Root(id)].push_back(id);
+    return groups;
+  }
+
+ private:
+  std::string Root(std::string id) {
+    parents_.try_emplace(id, id);
+    while (parents_[id] != id) id = parents_[id] = parents_[parents_[id]];
+    return id;
+  }
+
+  std::map<std::string, std::string> parents_;
+};
+
+Status LinkCopies(const SearchGrounds& grounds, const std::string& collection,
+                  const v1::SearchOptions& options, std::span<const std::string> ids,
+                  Links& links) {
+  ASSIGN_OR_RETURN(const Search search, Search::Open(grounds, collection, options));
+  std::vector<StatusOr<v1::SearchResult>> results(ids.size());
+  grounds.pool.ForEach(static_cast<int>(ids.size()), [&](int i) {
+    v1::Query query;
+    query.set_image_id(ids[i]);
+    results[i] = search.Run(query);
+  });
+  for (size_t i = 0; i < ids.size(); ++i) {
+    if (absl::IsNotFound(results[i].status())) continue;  // Deleted meanwhile.
+    RETURN_IF_ERROR(results[i].status());
+    for (const v1::Match& match : results[i]->matches()) links.Join(ids[i], match.image().id());
+  }
+  return OkStatus();
+}
+
+StatusOr<v1::DuplicateGroup> Describe(const store::ImageStore& images,
+                                      const std::vector<std::string>& ids) {
+  std::vector<std::pair<std::string, ImageRecord>> members;
+  for (const std::string& id : ids) {
+    ASSIGN_OR_RETURN(std::optional<ImageRecord> record, images.Find(id));
+    if (record) members.emplace_back(id, *std::move(record));
+  }
+  std::ranges::stable_sort(members, std::greater(), [](const auto& member) {
+    return int64_t{member.second.width()} * member.second.height();
+  });
+  v1::DuplicateGroup group;
+  for (auto member = members.begin(); member != members.end(); ++member) {
+    v1::DuplicateGroup::Member& described = *group.add_members();
+    *described.mutable_image() = Entry(member->first, member->second).Describe();
+    const auto twin = std::find_if(members.begin(), member, [&](const auto& earlier) {
+      return AreIdentical(earlier.second, member->second);
+    });
+    if (twin != member) described.set_identical_to(twin->first);
+  }
+  return group;
+}
+
+}  // namespace
+
+StatusOr<std::vector<v1::DuplicateGroup>> FindDuplicates(const SearchGrounds& grounds,
+                                                         const std::string& collection,
+                                                         const v1::Filter& filter,
+                                                         const DuplicateProgress& progress) {
+  const store::ImageStore images(grounds.database, collection);
+  const Selector selector(filter);
+  std::vector<std::string> ids;
+  RETURN_IF_ERROR(images.ForEach([&](std::string_view id, const ImageRecord& record) {
+    if (selector.Selects(Entry(id, record))) ids.emplace_back(id);
+    return OkStatus();
+  }));
+  v1::SearchOptions options;
+  options.mutable_copies();
+  options.set_k(kCopiesPerImage);
+  *options.mutable_filter() = filter;
+
+  Links links;
+  const int total = static_cast<int>(ids.size());
+  for (int checked = 0; progress(checked, total) && checked < total;) {
+    const int count = std::min(kImagesPerStep, total - checked);
+    RETURN_IF_ERROR(
+        LinkCopies(grounds, collection, options, std::span(ids).subspan(checked, count), links));
+    checked += count;
+  }
+  std::vector<v1::DuplicateGroup> groups;
+  for (const auto& [root, members] : links.Groups()) {
+    ASSIGN_OR_RETURN(v1::DuplicateGroup group, Describe(images, members));
+    if (group.members_size() > 1) groups.push_back(std::move(group));
+  }
+  std::ranges::sort(groups, {}, [](const v1::DuplicateGroup& group) {
+    return std::pair(-group.members_size(), std::string_view(group.members(0).image().id()));
+  });
+  return groups;
+}
+
+}  // namespace bocage::coordinator
