@@ -7,7 +7,6 @@
 #include "core/forest/anchored/scorer.h"
 #include "core/forest/anchored/variation.h"
 #include "rpc/training_set.h"
-#include "worker/large_array.h"
 #include "worker/shared_work.h"
 
 namespace bocage::worker {
@@ -22,11 +21,13 @@ struct SharedViews {
   static constexpr int kOccluders = 256;
 
   SharedViews(int count, int channel_count)
-      : channels(count * channel_count), views(count), drawing(count, /*chunk_size=*/250) {}
+      : channels(std::make_unique_for_overwrite<Density[]>(count * channel_count)),
+        views(count),
+        drawing(count, /*chunk_size=*/250) {}
 
   std::vector<Source> occluders{kOccluders};
   SharedWork fetching_occluders{kOccluders, /*chunk_size=*/32};
-  LargeArray<Density> channels;
+  std::unique_ptr<Density[]> channels;
   std::vector<TrainingView> views;
   SharedWork drawing;
 };

@@ -2,7 +2,6 @@
 
 #include "core/forest/paper/grower.h"
 #include "imaging/resize.h"
-#include "worker/large_array.h"
 #include "worker/shared_work.h"
 
 namespace bocage::worker {
@@ -11,7 +10,7 @@ namespace {
 struct CodedPool {
   explicit CodedPool(int size) : examples(size), coding(size, /*chunk_size=*/32) {}
 
-  LargeArray<paper::CodedExample> examples;
+  std::vector<paper::CodedExample> examples;
   SharedWork coding;
 };
 
@@ -43,7 +42,7 @@ StatusOr<std::string> GrowPaperTrees(const cluster::v1::Material& material,
     return ForEachPicture(material.examples(), Range(first, count), pictures, code);
   }));
 
-  paper::Grower grower(pool->examples.items(), material.options().seed());
+  paper::Grower grower(pool->examples, material.options().seed());
   paper::Trees grown;
   for (const cluster::v1::TreeOrder& order : job.trees()) {
     const std::vector<paper::Relation> relations(order.candidates().begin(),
