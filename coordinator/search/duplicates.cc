@@ -2,14 +2,18 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
+
+#include "rpc/limits.h"
 
 namespace bocage::coordinator {
 namespace {
 
 constexpr int kImagesPerStep = 128;
-// Larger groups are joined through their members' own copies.
 constexpr int kCopiesPerImage = 16;
+// A copy that scores this much has the same copies as its original.
+constexpr float kInterchangeable = 0.97F;
 
 // Disjoint sets of the ids that have been linked to another.
 class Links {
@@ -35,23 +39,62 @@ class Links {
   std::map<std::string, std::string> parents_;
 };
 
-Status LinkCopies(const SearchGrounds& grounds, const std::string& collection,
-                  const v1::SearchOptions& options, std::span<const std::string> ids,
-                  Links& links) {
-  ASSIGN_OR_RETURN(const Search search, Search::Open(grounds, collection, options));
-  std::vector<StatusOr<v1::SearchResult>> results(ids.size());
-  grounds.pool.ForEach(static_cast<int>(ids.size()), [&](int i) {
-    v1::Query query;
-    query.set_image_id(ids[i]);
-    results[i] = search.Run(query);
-  });
-  for (size_t i = 0; i < ids.size(); ++i) {
-    if (absl::IsNotFound(results[i].status())) continue;  // Deleted meanwhile.
-    RETURN_IF_ERROR(results[i].status());
-    for (const v1::Match& match : results[i]->matches()) links.Join(ids[i], match.image().id());
+class Linker {
+ public:
+  Linker(const SearchGrounds& grounds, std::string collection, const v1::Filter& filter)
+      : grounds_(grounds), collection_(std::move(collection)) {
+    options_.mutable_copies();
+    *options_.mutable_filter() = filter;
   }
-  return OkStatus();
-}
+
+  Status Link(std::vector<std::string> ids) {
+    std::erase_if(ids, [this](const std::string& id) { return covered_.contains(id); });
+    ASSIGN_OR_RETURN(const auto results, Ask(ids, kCopiesPerImage));
+    for (size_t i = 0; i < ids.size(); ++i) {
+      for (const v1::Match& match : results[i].matches()) links_.Join(ids[i], match.image().id());
+      if (results[i].matches_size() == kCopiesPerImage && !covered_.contains(ids[i])) {
+        RETURN_IF_ERROR(LinkCrowd(ids[i]));
+      }
+    }
+    return OkStatus();
+  }
+
+  Links& links() { return links_; }
+
+ private:
+  // In a crowd of near twins, each would see only others of the crowd. One asks for all.
+  Status LinkCrowd(const std::string& id) {
+    ASSIGN_OR_RETURN(const auto results, Ask({id}, rpc::kMostMatches));
+    for (const v1::Match& match : results.front().matches()) {
+      links_.Join(id, match.image().id());
+      if (match.score() >= kInterchangeable) covered_.insert(match.image().id());
+    }
+    return OkStatus();
+  }
+
+  StatusOr<std::vector<v1::SearchResult>> Ask(const std::vector<std::string>& ids, int k) {
+    options_.set_k(k);
+    ASSIGN_OR_RETURN(const Search search, Search::Open(grounds_, collection_, options_));
+    std::vector<StatusOr<v1::SearchResult>> answers(ids.size());
+    grounds_.pool.ForEach(static_cast<int>(ids.size()), [&](int i) {
+      v1::Query query;
+      query.set_image_id(ids[i]);
+      answers[i] = search.Run(query);
+    });
+    std::vector<v1::SearchResult> results(ids.size());
+    for (size_t i = 0; i < ids.size(); ++i) {
+      if (absl::IsNotFound(answers[i].status())) continue;  // Deleted meanwhile.
+      ASSIGN_OR_RETURN(results[i], std::move(answers[i]));
+    }
+    return results;
+  }
+
+  SearchGrounds grounds_;
+  std::string collection_;
+  v1::SearchOptions options_;
+  Links links_;
+  std::set<std::string> covered_;
+};
 
 StatusOr<v1::DuplicateGroup> Describe(const store::ImageStore& images,
                                       const std::vector<std::string>& ids) {
@@ -88,21 +131,15 @@ StatusOr<std::vector<v1::DuplicateGroup>> FindDuplicates(const SearchGrounds& gr
     if (selector.Selects(Entry(id, record))) ids.emplace_back(id);
     return OkStatus();
   }));
-  v1::SearchOptions options;
-  options.mutable_copies();
-  options.set_k(kCopiesPerImage);
-  *options.mutable_filter() = filter;
-
-  Links links;
+  Linker linker(grounds, collection, filter);
   const int total = static_cast<int>(ids.size());
   for (int checked = 0; progress(checked, total) && checked < total;) {
     const int count = std::min(kImagesPerStep, total - checked);
-    RETURN_IF_ERROR(
-        LinkCopies(grounds, collection, options, std::span(ids).subspan(checked, count), links));
+    RETURN_IF_ERROR(linker.Link({ids.begin() + checked, ids.begin() + checked + count}));
     checked += count;
   }
   std::vector<v1::DuplicateGroup> groups;
-  for (const auto& [root, members] : links.Groups()) {
+  for (const auto& [root, members] : linker.links().Groups()) {
     ASSIGN_OR_RETURN(v1::DuplicateGroup group, Describe(images, members));
     if (group.members_size() > 1) groups.push_back(std::move(group));
   }

@@ -86,7 +86,7 @@ std::optional<Confirmation> Confirm(const Picture& query, const Similarity& roug
   const double pitch = std::max({std::sqrt(area / kComparedArea), 1.0, 1 / rough.scale()});
   auto query_layers = Pyramid(query, pitch);
   auto stored_layers = Pyramid(stored, pitch * rough.scale());
-  thread_local std::vector<CellPair> pairs;
+  static thread_local std::vector<CellPair> pairs;
   Similarity onto = rough;
   for (int layer = kLayers - 1; layer >= 0; --layer) {
     for (int step = 0; step < kSteps[layer]; ++step) {

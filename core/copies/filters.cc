@@ -104,12 +104,12 @@ void StretchAndTranspose(const Plane& plane, int height, Plane& transposed) {
 }  // namespace
 
 void Resample(const Picture& grey, int width, int height, Plane& resampled) {
-  thread_local Plane source;
-  thread_local Plane transposed;
+  static thread_local Plane source;
+  static thread_local Plane halfway;
   source.Resize(grey.width, grey.height);
   for (int y = 0; y < grey.height; ++y) std::copy_n(grey.Row(y), grey.width, source.Row(y));
-  StretchAndTranspose(source, height, transposed);
-  StretchAndTranspose(transposed, width, resampled);
+  StretchAndTranspose(source, height, halfway);
+  StretchAndTranspose(halfway, width, resampled);
 }
 
 void Blur(const Plane& plane, double sigma, Plane& blurred) {
@@ -122,7 +122,7 @@ void Blur(const Plane& plane, double sigma, Plane& blurred) {
   }
   Normalise(weights);
 
-  thread_local Plane padded;
+  static thread_local Plane padded;
   padded.Resize(width + 2 * reach, height);
   std::vector<const float*> rows(weights.size());
   for (int y = 0; y < height; ++y) {

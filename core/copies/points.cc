@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <numbers>
 #include <optional>
 #include <tuple>
 
@@ -78,8 +79,8 @@ void Rank(const Plane& plane, std::vector<Extremum>& extrema) {
 
 void FindExtrema(const Plane& surround, float blur, Level& level) {
   constexpr float kLeastContrast = 0.5;
-  thread_local Plane contrast;
-  thread_local std::vector<Peak> peaks;
+  static thread_local Plane contrast;
+  static thread_local std::vector<Peak> peaks;
   AbsoluteDifference(level.plane, surround, contrast);
   FindPeaks(contrast, kLeastContrast, peaks);
   const int margin = static_cast<int>(kMargin * blur);
@@ -145,15 +146,15 @@ Patch PatchAround(const Plane& plane, const Extremum& centre, float spacing) {
 }  // namespace
 
 double SizeAt(int level) {
-  constexpr std::array<double, kLevelsPerOctave> kRootsOfTwo = {1,         1.1224620, 1.2599210,
-                                                                1.4142136, 1.5874011, 1.7817974};
+  constexpr std::array<double, kLevelsPerOctave> kRootsOfTwo = {
+      1, 1.1224620, 1.2599210, std::numbers::sqrt2, 1.5874011, 1.7817974};
   return kRootsOfTwo[level % kLevelsPerOctave] * (1 << (level / kLevelsPerOctave));
 }
 
 std::vector<Point> FindPoints(const Picture& grey, Density density) {
   if (std::min(grey.width, grey.height) < kLeastSide || IsBlank(grey)) return {};
   const int stride = density == Density::kStored ? 2 : 1;
-  thread_local ScaleSpace space;
+  static thread_local ScaleSpace space;
   Explore(grey, stride, space);
 
   const auto width = static_cast<float>(space[0][0].plane.width());

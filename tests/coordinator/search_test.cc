@@ -274,7 +274,10 @@ TEST_F(Searching, ClassifiesByTheNearestLabelledSignature) {
 }
 
 TEST_F(Searching, GroupsCopiesWithTheLargestFirst) {
-  for (int i = 0; i < 40; ++i) Add(fmt::format("twin {:02}", i), Photo(1, 120, 80));
+  // Two crowds of twins, each of which fills its members' first matches.
+  const Picture twin = Photo(1, 150, 100);
+  for (int i = 0; i < 40; ++i)
+    Add(fmt::format("twin {:02}", i), i < 20 ? twin : Part(twin, {10, 5, 130, 90}));
   Add("a small", imaging::ResizeToFit(Photo(2), 200));
   Add("b whole", Photo(2));
   Add("c part", Part(Photo(2), {30, 20, 300, 200}));
@@ -282,7 +285,7 @@ TEST_F(Searching, GroupsCopiesWithTheLargestFirst) {
   const std::vector<v1::DuplicateGroup> groups = Ok(client().FindDuplicates());
   ASSERT_EQ(groups.size(), 2);
   EXPECT_EQ(groups[0].members_size(), 40);
-  EXPECT_EQ(groups[0].members(39).identical_to(), "twin 00");
+  EXPECT_EQ(groups[0].members(39).identical_to(), "twin 20");
   Ids ids;
   for (const auto& member : groups[1].members())
     ids.push_back(member.image().id() + member.identical_to());
