@@ -24,6 +24,7 @@ bocage_library(
           output.cc
           progress_bar.cc
           session.cc
+          stored_files.cc
           text.cc
   PUBLIC bocage_client bocage_coordinator bocage_worker nlohmann_json::nlohmann_json
   PRIVATE bocage_imaging bocage_rpc CLI11::CLI11 spdlog::spdlog)

@@ -51,7 +51,7 @@ Status WriteFile(const fs::path& path, std::string_view bytes) {
   if (path.has_parent_path()) fs::create_directories(path.parent_path(), error);
   if (!error) {
     std::ofstream file(path, std::ios::binary);
-    if (file.write(bytes.data(), std::ssize(bytes)).flush()) return OkStatus();
+    if (file << bytes << std::flush) return OkStatus();
     error.assign(errno, std::generic_category());
   }
   return Error(Code::kInternal, "cannot write {}: {}", path.string(), error.message());

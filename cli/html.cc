@@ -13,6 +13,7 @@ namespace {
 constexpr std::string_view kHead = R"(<!doctype html>
 <html lang="en">
 <meta charset="utf-8">
+<meta name="generator" content="Bocage">
 <meta name="viewport" content="width=device-width">
 <meta http-equiv="Content-Security-Policy" content="default-src 'none'; img-src data:; style-src 'unsafe-inline'">
 <style>
@@ -75,6 +76,17 @@ std::string Gallery(std::string_view heading_html, std::string_view figures_html
 std::string Page(std::string_view title, std::string_view body_html) {
   return fmt::format("{0}<title>{1} - Bocage</title>\n<h1>{1}</h1>\n{2}</html>\n", kHead,
                      Escaped(title), body_html);
+}
+
+Status CheckReportPath(const std::string& path) {
+  std::error_code error;
+  if (!std::filesystem::is_regular_file(path, error) || std::filesystem::is_empty(path, error))
+    return OkStatus();
+  const StatusOr<std::string> existing = ReadFile(path);
+  if (existing.ok() && existing->starts_with(kHead.substr(0, kHead.find("Bocage\">"))))
+    return OkStatus();
+  return Error(Code::kAlreadyExists, "{} exists and is not a report; give --report another file",
+               AsText(path));
 }
 
 Status WriteReport(const std::string& path, std::string_view page, Output& output) {

@@ -27,6 +27,8 @@ std::string Gallery(std::string_view heading_html, std::string_view figures_html
 
 std::string Page(std::string_view title, std::string_view body_html);
 
+// Refuses to overwrite anything but an earlier report. Call it before the work.
+Status CheckReportPath(const std::string& path);
 Status WriteReport(const std::string& path, std::string_view page, Output& output);
 
 }  // namespace bocage::cli

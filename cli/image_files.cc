@@ -20,9 +20,10 @@ constexpr auto kImageExtensions = std::to_array<std::string_view>(
     {".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".gif", ".bmp", ".pbm", ".pgm", ".ppm",
      ".pnm", ".heic", ".heif", ".avif"});
 
-// Systems keep thumbnails and metadata under these names.
+// Systems keep thumbnails and metadata under these names, and `classify --explain` its drawings.
 bool IsHidden(const std::string& name) {
-  return name.starts_with('.') || name == "@eaDir" || name == "__MACOSX";
+  return name.starts_with('.') || name == "@eaDir" || name == "__MACOSX" ||
+         name.ends_with(".explained.png");
 }
 
 bool HasImageName(const fs::path& path) {

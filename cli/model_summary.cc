@@ -72,8 +72,10 @@ Json AsJson(const v1::Model& model) {
 }
 
 void PrintActive(const v1::Model& model, Output& output) {
-  output.PrintLine(fmt::format("Model {} is active: {}, fingerprint {:.16}.", NumberOf(model),
-                               ByteSize(model.size_bytes()), model.fingerprint()));
+  output.PrintLine(fmt::format(
+      "Model {} is {}: {}, fingerprint {:.16}.", NumberOf(model),
+      model.active() ? "active" : "stored but not active, as another was chosen meanwhile",
+      ByteSize(model.size_bytes()), model.fingerprint()));
 }
 
 void PrintEstimate(const v1::Model& model, Output& output) {

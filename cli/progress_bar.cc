@@ -1,6 +1,7 @@
 #include "cli/progress_bar.h"
 
 #include <fmt/core.h>
+#include <sys/ioctl.h>
 #include <unistd.h>
 
 #include <algorithm>
@@ -15,7 +16,14 @@ namespace {
 constexpr int64_t kBarWidth = 24;
 constexpr const char* kEraseLine = "\r\x1b[K";
 
+constexpr int64_t kRoomForFigures = 36;
+
 bool is_drawn = false;
+
+int TerminalWidth() {
+  winsize size{};
+  return ioctl(STDERR_FILENO, TIOCGWINSZ, &size) == 0 && size.ws_col > 0 ? size.ws_col : 80;
+}
 
 }  // namespace
 
@@ -24,15 +32,17 @@ ProgressBar::ProgressBar(std::string activity) : activity_(std::move(activity)) 
 void ProgressBar::Show(int64_t done, int64_t total) {
   if (isatty(STDERR_FILENO) == 0 || total == 0) return;
   const std::chrono::duration<double> spent = std::chrono::steady_clock::now() - start_;
-  const int64_t filled = kBarWidth * std::min(done, total) / total;
-  std::string line = fmt::format("{} {:━<{}}{:·<{}} {}/{}", activity_, "", filled, "",
-                                 kBarWidth - filled, done, total);
-  if (done > 0) {
-    const double left =
-        spent.count() * static_cast<double>(total - done) / static_cast<double>(done);
-    line += fmt::format(", {} left", Duration(left));
+  if (done_before_ < 0) done_before_ = done;
+  std::string figures = fmt::format("{}/{}", done, total);
+  if (done > done_before_) {
+    const double each = spent.count() / static_cast<double>(done - done_before_);
+    figures += fmt::format(", {} left", Duration(each * static_cast<double>(total - done)));
   }
-  fmt::print(stderr, "{}{}", kEraseLine, line);
+  const int64_t width =
+      std::clamp<int64_t>(TerminalWidth() - std::ssize(activity_) - kRoomForFigures, 0, kBarWidth);
+  const int64_t filled = width * std::min(done, total) / total;
+  fmt::print(stderr, "{}{} {:━<{}}{:·<{}} {}", kEraseLine, activity_, "", filled, "",
+             width - filled, figures);
   is_drawn = true;
 }
 

@@ -19,6 +19,7 @@ class ProgressBar {
 
  private:
   std::string activity_;
+  int64_t done_before_ = -1;  // A resumed run starts part way.
   std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
 };
 

@@ -105,8 +105,10 @@ StatusOr<v1::BatchAddImagesResponse> Client::AddImages(std::vector<v1::NewImage>
 }
 
 Status Client::ListImages(const v1::Filter& filter,
-                          const std::function<void(const v1::Image&)>& visit) const {
+                          const std::function<void(const v1::Image&)>& visit,
+                          const std::string& id_prefix) const {
   v1::ListImagesRequest request;
+  request.set_id_prefix(id_prefix);
   request.set_parent(collection_);
   *request.mutable_filter() = filter;
   do {

@@ -36,8 +36,8 @@ class Client {
   StatusOr<v1::BatchAddImagesResponse> AddImages(std::vector<v1::NewImage> images) const;
 
   // Calls `visit` with each image, in order of id.
-  Status ListImages(const v1::Filter& filter,
-                    const std::function<void(const v1::Image&)>& visit) const;
+  Status ListImages(const v1::Filter& filter, const std::function<void(const v1::Image&)>& visit,
+                    const std::string& id_prefix = "") const;
   StatusOr<v1::GetImageResponse> GetImage(const std::string& id, int thumbnail_side = 0) const;
   // Fills in the request's `parent`.
   StatusOr<v1::BatchUpdateImagesResponse> UpdateImages(v1::BatchUpdateImagesRequest request) const;

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/batches.h"
+#include "cli/stored_files.h"
 #include "cli/text.h"
 
 namespace bocage::cli {
@@ -140,7 +141,7 @@ Status Add(const AddOptions& options, const Common& common, Output& output) {
   ASSIGN_OR_RETURN(const std::string summary, AddFiles(session.client(), files, options,
                                                        FolderLabels::kFillIn, output, print));
   if (!output.json()) output.PrintLine(summary);
-  return OkStatus();
+  return HandleGoneFiles(session.client(), options.paths, options.prune, output);
 }
 
 }  // namespace bocage::cli

@@ -20,7 +20,7 @@ class ExplanationFolder {
     const std::string stem = folder_ / fs::path(file.relative).replace_extension();
     fs::path path = stem + ".explained.png";
     for (int copy = 2; !used_.insert(path).second; ++copy) {
-      path = fmt::format("{}.explained-{}.png", stem, copy);
+      path = fmt::format("{}-{}.explained.png", stem, copy);
     }
     RETURN_IF_ERROR(WriteFile(path, png));
     return path;
@@ -58,14 +58,12 @@ std::vector<std::string> AsRow(const ImageFile& file, const v1::Classification& 
 
 }  // namespace
 
-Status ClassifyFiles(const Common& common, std::span<const ImageFile> files,
+Status ClassifyFiles(const Client& client, std::span<const ImageFile> files,
                      const v1::ClassifyOptions& options, Output& output,
                      const ClassifiedFile& classified) {
-  ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kRead));
   std::string model;
   const auto call = [&](FileBatch batch) -> BatchAnswer<v1::Classification> {
-    ASSIGN_OR_RETURN(auto response,
-                     session.client().BatchClassify(std::move(batch.contents), options));
+    ASSIGN_OR_RETURN(auto response, client.BatchClassify(std::move(batch.contents), options));
     model = response.model();
     return std::move(*response.mutable_classifications());
   };
@@ -77,6 +75,7 @@ Status ClassifyFiles(const Common& common, std::span<const ImageFile> files,
 Status Classify(const ClassifyOptions& options, const Common& common, Output& output) {
   const std::vector<ImageFile> files = FindImages(options.paths, output);
   if (files.empty()) return OkStatus();
+  ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kRead));
   v1::ClassifyOptions asked = options.classify;
   asked.set_explain(!options.explain.empty());
   ExplanationFolder explanations(options.explain);
@@ -102,7 +101,7 @@ Status Classify(const ClassifyOptions& options, const Common& common, Output& ou
     }
     return OkStatus();
   };
-  Status status = ClassifyFiles(common, files, asked, output, show);
+  Status status = ClassifyFiles(session.client(), files, asked, output, show);
   output.PrintTable(table);
   if (asked.explain() && !table.rows.empty()) {
     output.Note(fmt::format("The evidence is drawn in {}.", AsText(options.explain)));

@@ -13,7 +13,7 @@ namespace bocage::cli {
 using ClassifiedFile = std::function<Status(const ImageFile& file, const std::string& model,
                                             const StatusOr<v1::Classification>& answer)>;
 
-Status ClassifyFiles(const Common& common, std::span<const ImageFile> files,
+Status ClassifyFiles(const Client& client, std::span<const ImageFile> files,
                      const v1::ClassifyOptions& options, Output& output,
                      const ClassifiedFile& classified);
 

@@ -17,12 +17,14 @@ struct AddOptions {
   std::string label;
   std::string id;
   Metadata metadata;
+  bool prune = false;
 };
 Status Add(const AddOptions& options, const Common& common, Output& output);
 
 struct TrainOptions {
   std::string folder;
   v1::TrainingOptions training;
+  bool prune = false;
 };
 Status Train(const TrainOptions& options, const Common& common, Output& output);
 

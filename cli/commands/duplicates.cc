@@ -5,25 +5,64 @@
 #include "cli/html.h"
 #include "cli/matches.h"
 #include "cli/progress_bar.h"
+#include "cli/stored_files.h"
 #include "cli/text.h"
 
 namespace bocage::cli {
 namespace {
+
+namespace fs = std::filesystem;
 
 // One of a group: a stored image, or a file that was checked against the collection.
 struct Member {
   std::string name;
   const ImageFile* file = nullptr;
   std::string size;
-  std::string remark;
+  std::string kinship;
+  std::string twins;  // Equal for members that are identical.
+  // These two are set once the group is settled.
   std::string identical_to;
+  bool gone = false;
 };
 using Group = std::vector<Member>;
 
-// One file under two paths is no duplicate, and to say so could cost someone their only copy.
-bool AreOneFile(const std::filesystem::path& a, const std::filesystem::path& b) {
-  std::error_code absent;
-  return std::filesystem::equivalent(a, b, absent);
+std::string Remark(const Member& member) {
+  return member.kinship + (member.gone ? " (no such file on this machine)" : "");
+}
+
+fs::path PathOf(const Member& member) {
+  return member.file != nullptr ? member.file->path : fs::path(member.name);
+}
+
+// Leaves out each member that is no second copy, as calling it one could cost someone their only
+// one: another path to a file of the group and, if `drop_gone`, a file that was moved or deleted.
+// Returns how many were gone.
+size_t Settle(Group& group, bool drop_gone) {
+  std::error_code error;
+  for (Member& member : group) member.gone = member.file == nullptr && IsGone(member.name);
+  const size_t gone = drop_gone && !std::ranges::all_of(group, &Member::gone)
+                          ? std::erase_if(group, [](const Member& member) { return member.gone; })
+                          : 0;
+  // Links go last, so that the file itself is the one to stay.
+  std::ranges::stable_partition(group, [&](const Member& member) {
+    return member.file != nullptr || !fs::is_symlink(member.name, error);
+  });
+  Group kept;
+  for (Member& member : group) {
+    const auto is_it = [&](const Member& other) {
+      return fs::equivalent(PathOf(other), PathOf(member), error);
+    };
+    if (std::ranges::any_of(kept, is_it)) continue;
+    const auto twin = std::ranges::find(kept, member.twins, &Member::twins);
+    if (twin != kept.end()) {
+      member.identical_to = twin->name;
+      member.kinship = twin == kept.begin() ? "identical" : "identical to " + twin->name;
+    }
+    if (kept.empty()) member.kinship = "";
+    kept.push_back(std::move(member));
+  }
+  group = std::move(kept);
+  return gone;
 }
 
 StatusOr<std::vector<Group>> WithinCollection(const Client& client, const v1::Filter& filter) {
@@ -33,18 +72,12 @@ StatusOr<std::vector<Group>> WithinCollection(const Client& client, const v1::Fi
   }));
   std::vector<Group> groups;
   for (const v1::DuplicateGroup& duplicates : found) {
-    Group group;
+    Group& group = groups.emplace_back();
     for (const auto& member : duplicates.members()) {
-      const std::string& twin = member.identical_to();
-      const auto is_listed = [&](const Member& earlier) {
-        return AreOneFile(earlier.name, member.image().id());
-      };
-      if (!twin.empty() && std::ranges::any_of(group, is_listed)) continue;
-      std::string remark = group.empty() ? "" : "copy";
-      if (!twin.empty()) remark = twin == group.front().name ? "identical" : "identical to " + twin;
-      group.push_back({member.image().id(), nullptr, SizeInWords(member.image()), remark, twin});
+      const std::string& id = member.image().id();
+      group.push_back({id, nullptr, SizeInWords(member.image()), "copy",
+                       member.identical_to().empty() ? id : member.identical_to()});
     }
-    if (group.size() > 1) groups.push_back(std::move(group));
   }
   return groups;
 }
@@ -62,10 +95,10 @@ StatusOr<std::vector<Group>> AgainstCollection(const Client& client,
     if (!result.ok()) return;
     Group group = {{file.Name(), &file}};
     for (const v1::Match& match : result->matches()) {
-      if (match.image().id() == file.Id() || AreOneFile(match.image().id(), file.path)) continue;
+      if (match.image().id() == file.Id()) continue;
       group.push_back({match.image().id(), nullptr, SizeInWords(match.image()),
                        KinshipInWords(match),
-                       match.kinship() == v1::KINSHIP_IDENTICAL ? file.Name() : ""});
+                       match.kinship() == v1::KINSHIP_IDENTICAL ? "" : match.image().id()});
     }
     if (group.size() > 1) groups.push_back(std::move(group));
   };
@@ -75,9 +108,11 @@ StatusOr<std::vector<Group>> AgainstCollection(const Client& client,
 
 void Print(const Group& group, Output& output) {
   if (output.json()) {
-    Json object = {{"images", Json::array()}, {"identical", Json::object()}};
+    Json object = {
+        {"images", Json::array()}, {"identical", Json::object()}, {"missing", Json::array()}};
     for (const Member& member : group) {
       object["images"].push_back(member.name);
+      if (member.gone) object["missing"].push_back(member.name);
       if (!member.identical_to.empty()) object["identical"][member.name] = member.identical_to;
     }
     output.PrintJson(object);
@@ -85,7 +120,7 @@ void Print(const Group& group, Output& output) {
   }
   Table table{.columns = {{"image"}, {"size", true}, {""}}};
   for (const Member& member : group)
-    table.rows.push_back({member.name, member.size, member.remark});
+    table.rows.push_back({member.name, member.size, Remark(member)});
   output.PrintTable(table);
   output.PrintLine();
 }
@@ -106,7 +141,7 @@ StatusOr<std::string> DuplicatesPage(const Client& client, const std::vector<Gro
       }
       figures +=
           Figure(member.file == nullptr ? stored.thumbnail() : ThumbnailOf(member.file->path),
-                 {member.name, member.size, member.remark});
+                 {member.name, member.size, Remark(member)});
     }
     html += Gallery(fmt::format("<b>Group {}</b> <small>{}</small>", i + 1,
                                 Count(std::ssize(groups[i]), "image")),
@@ -120,13 +155,23 @@ StatusOr<std::string> DuplicatesPage(const Client& client, const std::vector<Gro
 }  // namespace
 
 Status Duplicates(const DuplicatesOptions& options, const Common& common, Output& output) {
+  RETURN_IF_ERROR(CheckReportPath(options.report));
   const std::vector<ImageFile> files = FindImages(options.paths, output);
   if (files.empty() && !options.paths.empty()) return OkStatus();
   ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kRead));
   const Client& client = session.client();
-  ASSIGN_OR_RETURN(const std::vector<Group> groups,
+  ASSIGN_OR_RETURN(std::vector<Group> groups,
                    files.empty() ? WithinCollection(client, options.filter)
                                  : AgainstCollection(client, files, options.filter, output));
+  size_t gone = 0;
+  // A server's images may well be on another machine.
+  for (Group& group : groups) gone += Settle(group, /*drop_gone=*/common.server.empty());
+  std::erase_if(groups, [](const Group& group) { return group.size() < 2; });
+  if (gone > 0) {
+    output.Note(fmt::format("Left out {}; `bocage search --copies` finds those too.",
+                            Count(static_cast<int64_t>(gone), "stored copy whose file is gone",
+                                  "stored copies whose files are gone")));
+  }
   for (const Group& group : groups) Print(group, output);
   const std::string summary = files.empty()
                                   ? fmt::format("{} of copies.", Count(std::ssize(groups), "group"))

@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "cli/commands/classify.h"
@@ -18,10 +19,22 @@ void Print(const Evaluation& evaluation, Output& output) {
   output.PrintLine(Summary(evaluation));
 }
 
+Status NoteStrangeLabels(const Client& client, const Evaluation& evaluation, Output& output) {
+  ASSIGN_OR_RETURN(const v1::Model model, client.GetModel(evaluation.model));
+  for (const auto& [label, figures] : evaluation.scores.classes()) {
+    if (std::ranges::count(model.labels(), label) > 0) continue;
+    output.Note(fmt::format("The model has no class '{}', so its {} wrong.", label,
+                            Count(figures.images, "image counts as", "images count as")));
+  }
+  return OkStatus();
+}
+
 }  // namespace
 
 Status Evaluate(const EvaluateOptions& options, const Common& common, Output& output) {
+  RETURN_IF_ERROR(CheckReportPath(options.report));
   ASSIGN_OR_RETURN(const std::vector<ImageFile> files, FindLabelledImages(options.folder, output));
+  ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kRead));
   Evaluation evaluation;
   const auto score = [&](const ImageFile& file, const std::string& model,
                          const StatusOr<v1::Classification>& answer) {
@@ -38,10 +51,12 @@ Status Evaluate(const EvaluateOptions& options, const Common& common, Output& ou
     evaluation.unknown += int{answer->unknown()};
     return OkStatus();
   };
-  RETURN_IF_ERROR(ClassifyFiles(common, files, options.classify, output, score));
+  RETURN_IF_ERROR(ClassifyFiles(session.client(), files, options.classify, output, score));
   if (evaluation.scores.total().images == 0) {
     return Error(Code::kInvalidArgument, "none of the images could be read");
   }
+  if (!evaluation.model.empty())
+    RETURN_IF_ERROR(NoteStrangeLabels(session.client(), evaluation, output));
   if (output.json()) {
     output.PrintJson(AsJson(evaluation));
   } else {

@@ -71,6 +71,7 @@ Status SearchWithFiles(const Client& client, std::span<const ImageFile> files,
                        const SearchOptions& options, Output& output, const SearchedFile& searched) {
   const auto call = [&](FileBatch batch) -> BatchAnswer<v1::SearchResult> {
     std::vector<v1::Query> queries;
+    queries.reserve(batch.contents.size());
     for (std::string& content : batch.contents)
       queries.push_back(Within(options.region, FileQuery(std::move(content))));
     ASSIGN_OR_RETURN(auto response, client.BatchSearch(std::move(queries), options.search));

@@ -5,6 +5,7 @@
 #include "cli/commands/add.h"
 #include "cli/model_summary.h"
 #include "cli/progress_bar.h"
+#include "cli/stored_files.h"
 #include "cli/text.h"
 
 namespace bocage::cli {
@@ -69,6 +70,7 @@ Status Train(const TrainOptions& options, const Common& common, Output& output) 
   std::vector<std::string> ids;
   if (!files.empty()) {
     ASSIGN_OR_RETURN(ids, AddExamples(session.client(), files, output));
+    RETURN_IF_ERROR(HandleGoneFiles(session.client(), {options.folder}, options.prune, output));
   }
   ASSIGN_OR_RETURN(const v1::Model model,
                    Run(session.client(), options.training, std::move(ids), output));

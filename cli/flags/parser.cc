@@ -84,6 +84,11 @@ CLI::Option* AddPaths(CLI::App& command, std::vector<std::string>& paths) {
       ->type_name("");
 }
 
+CLI::Option* AddPrune(CLI::App& command, bool& prune) {
+  return command.add_flag("--prune", prune,
+                          "Delete the folder's stored images whose files are gone");
+}
+
 CLI::Option* AddNumber(CLI::App& command, const std::string& name,
                        const std::function<void(int)>& set, int least, int most,
                        const std::string& help) {

@@ -59,6 +59,7 @@ void DefineRecognitionCommands(Parser& parser);
 void DefineSearchCommands(Parser& parser);
 
 CLI::Option* AddPaths(CLI::App& command, std::vector<std::string>& paths);
+CLI::Option* AddPrune(CLI::App& command, bool& prune);
 CLI::Option* AddNumber(CLI::App& command, const std::string& name,
                        const std::function<void(int)>& set, int least, int most,
                        const std::string& help);

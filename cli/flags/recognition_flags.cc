@@ -19,8 +19,14 @@ void DefineTrain(Parser& parser) {
                     "  bocage train parts/ --ignore-rotation --ignore-mirroring\n"
                     "  bocage train photos/ --preset jedynak-fleuret --trees 140");
   v1::TrainingOptions* training = &options.training;
-  command.add_option("DIR", options.folder, "A folder with a sub-folder for each class")
-      ->type_name("");
+  // An unset shell variable must not mean "everything stored".
+  CLI::Option* folder =
+      command.add_option("DIR", options.folder, "A folder with a sub-folder for each class")
+          ->type_name("")
+          ->check([](const std::string& name) {
+            return std::string(name.empty() ? "the name is empty" : "");
+          });
+  AddPrune(command, options.prune)->needs(folder);
   command.add_flag_callback(
       "--ignore-mirroring", [=] { training->set_ignore_mirroring(true); },
       "A mirror image is of the same class");

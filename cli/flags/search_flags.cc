@@ -48,6 +48,7 @@ void DefineAdd(Parser& parser) {
                     "  bocage add shot.jpg --label bolt --id part-118 --meta line=2");
   AddPaths(command, options.paths);
   command.add_option("--label", options.label, "Give every image this label")->type_name("TEXT");
+  AddPrune(command, options.prune);
   AddPairs(command, "--meta", &options.metadata, "Give every image this metadata; may be repeated");
   command.add_option("--id", options.id, "The id of a single image (default: its absolute path)")
       ->type_name("TEXT");

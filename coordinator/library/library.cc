@@ -83,6 +83,7 @@ StatusOr<v1::ListImagesResponse> Library::List(const std::string& collection,
   const Selector selector(request.filter());
   v1::ListImagesResponse response;
   const auto take = [&](std::string_view id, const ImageRecord& record) {
+    if (!id.starts_with(request.id_prefix())) return store::EndScan();
     const Entry entry(id, record);
     if (!selector.Selects(entry)) return OkStatus();
     if (response.images_size() == page_size) {
@@ -92,7 +93,8 @@ StatusOr<v1::ListImagesResponse> Library::List(const std::string& collection,
     *response.add_images() = entry.Describe();
     return OkStatus();
   };
-  RETURN_IF_ERROR(store::ImageStore(database_, collection).ForEach(take, request.page_token()));
+  RETURN_IF_ERROR(store::ImageStore(database_, collection)
+                      .ForEach(take, std::max(request.page_token(), request.id_prefix())));
   return response;
 }
 

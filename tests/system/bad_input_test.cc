@@ -28,7 +28,9 @@ TEST_F(BadInput, AnUnreadableImageIsNamedAndTheRestGoesOn) {
   for (const char* command : {"train", "add", "classify", "search", "evaluate"}) {
     const Outcome outcome = Bocage({command, folder, "--db", db_, "--json"});
     EXPECT_EQ(outcome.status, 1);
-    EXPECT_EQ(outcome.err, "bocage: " + cut + ": the PNG file is damaged or cut short\n");
+    EXPECT_EQ(outcome.err,
+              "bocage: " + cut +
+                  ": the PNG file is damaged, cut short, or of a kind that Bocage cannot read\n");
     const auto lines = outcome.Json();
     EXPECT_EQ(lines.size() == 1 ? lines[0]["images"].get<size_t>() : lines.size() - 1, 12);
   }
@@ -69,6 +71,15 @@ TEST_F(BadInput, AnUnreachableServerIsNamed) {
   EXPECT_THAT(outcome.err, HasSubstr("cannot reach the server at " + server.address));
 }
 
+TEST_F(BadInput, AReportReplacesOnlyAReport) {
+  BocageJson({"add", image_, "--db", db_});
+  EXPECT_THAT(Complaint({"duplicates", "--report", image_}), HasSubstr("is not a report"));
+  EXPECT_THAT(Complaint({"evaluate", scratch_ / "one", "--report", image_}),
+              HasSubstr("is not a report"));
+  for (int i = 0; i < 2; ++i)
+    BocageJson({"duplicates", "--report", scratch_ / "page", "--db", db_});
+}
+
 TEST_F(BadInput, ATakenPortIsNotShared) {
   const Server server(scratch_ / "other", 0);
   EXPECT_THAT(Complaint({"serve", "--listen", server.address}), HasSubstr("cannot listen"));
@@ -80,6 +91,7 @@ TEST_F(BadInput, WrongUsageExitsWithTwo) {
       {"frobnicate"},
       {"classify"},
       {"search", image_, "-k", "0"},
+      {"train", ""},
       {"search"},
       {"search", image_, "--copies", "--by-model"},
       {"search", image_, "--region", "1,2,3"},

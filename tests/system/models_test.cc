@@ -65,7 +65,7 @@ TEST_F(Models, AnExportedFileClassifiesAlikeElsewhere) {
   const std::string file = scratch_ / "shapes.bocage";
   EXPECT_EQ(Run({"export", "--out", file}).status, 0);
   const std::string bytes = Ok(cli::ReadFile(file));
-  EXPECT_EQ(Fingerprint(bytes), trained["fingerprint"]);
+  EXPECT_EQ(trained["fingerprint"], Fingerprint(bytes));
   EXPECT_EQ(bytes.find(folder_), std::string::npos);
   EXPECT_THAT(Run({"export", "1", "--out", file}).err, HasSubstr("--overwrite"));
 

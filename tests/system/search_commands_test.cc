@@ -63,7 +63,9 @@ TEST_F(SearchCommands, DuplicatesGroupsTheCollectionOrChecksAFolder) {
   const std::string twin = scratch_.Write("in/ring/twin.png", ShapePng("ring", 0));
   Run({"add", scratch_ / "in"});
   EXPECT_THAT(Run({"duplicates", "--report", scratch_ / "page.html"}),
-              ElementsAre(json({{"images", {ring_, twin}}, {"identical", {{twin, ring_}}}})));
+              ElementsAre(json({{"images", {ring_, twin}},
+                                {"identical", {{twin, ring_}}},
+                                {"missing", json::array()}})));
   const std::string page = Ok(cli::ReadFile(scratch_ / "page.html"));
   EXPECT_THAT(page, HasSubstr("&lt;b&gt;.png"));
   EXPECT_THAT(page, HasSubstr("base64,/9j/"));
@@ -73,6 +75,19 @@ TEST_F(SearchCommands, DuplicatesGroupsTheCollectionOrChecksAFolder) {
   const std::vector<json> groups = Run({"duplicates", scratch_ / "new"});
   ASSERT_EQ(groups.size(), 1);
   EXPECT_EQ(groups[0]["images"], json({incoming, cross_}));
+}
+
+TEST_F(SearchCommands, AMovedFileIsNoDuplicateAndCanBePruned) {
+  Run({"add", scratch_ / "in"});
+  fs::rename(ring_, scratch_ / "in/cross/moved.png");
+  EXPECT_THAT(Bocage({"add", scratch_ / "in", "--db", scratch_ / "db"}).err,
+              HasSubstr(ring_ + "; --prune"));
+  EXPECT_TRUE(Run({"duplicates"}).empty());
+  EXPECT_TRUE(Run({"duplicates", scratch_ / "in"}).empty());
+  Run({"add", scratch_ / "in/cross", "--prune"});
+  EXPECT_EQ(Run({"images", "list"}).size(), 3);
+  Run({"add", scratch_ / "in", "--prune"});
+  EXPECT_EQ(Run({"images", "list"}).size(), 2);
 }
 
 TEST_F(SearchCommands, AFileIsNoDuplicateOfItselfByAnyPath) {

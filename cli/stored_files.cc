@@ -1,0 +1,49 @@
+#include "cli/stored_files.h"
+
+#include <algorithm>
+#include <filesystem>
+#include <set>
+
+#include "cli/image_files.h"
+#include "cli/text.h"
+#include "rpc/limits.h"
+
+namespace bocage::cli {
+
+namespace fs = std::filesystem;
+
+bool IsGone(const std::string& id) {
+  std::error_code error;
+  return id.starts_with('/') && !fs::exists(id, error) && !error;
+}
+
+Status HandleGoneFiles(const Client& client, const std::vector<std::string>& folders, bool prune,
+                       Output& output) {
+  std::set<std::string> gone;
+  const auto check = [&](const v1::Image& image) {
+    if (IsGone(image.id())) gone.insert(image.id());
+  };
+  for (const std::string& folder : folders) {
+    // An empty folder may be a drive that is not mounted.
+    if (std::error_code error; !fs::is_directory(folder, error) || fs::is_empty(folder, error))
+      continue;
+    RETURN_IF_ERROR(client.ListImages({}, check, DefaultId(fs::path(folder) / "")));
+  }
+  if (gone.empty()) return OkStatus();
+  const std::string what =
+      Count(std::ssize(gone), "image whose file is gone", "images whose files are gone");
+  if (!prune) {
+    output.Note(fmt::format("The collection still has {}, such as {}; --prune deletes such images.",
+                            what, *gone.begin()));
+    return OkStatus();
+  }
+  while (!gone.empty()) {
+    const auto end = std::ranges::next(gone.begin(), rpc::kMostBatchItems, gone.end());
+    RETURN_IF_ERROR(client.DeleteImages({gone.begin(), end}));
+    gone.erase(gone.begin(), end);
+  }
+  output.Note(fmt::format("Deleted {} from the collection.", what));
+  return OkStatus();
+}
+
+}  // namespace bocage::cli

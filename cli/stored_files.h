@@ -1,0 +1,20 @@
+// Stored images whose ids are paths, and what has become of their files.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/output.h"
+#include "client/client.h"
+
+namespace bocage::cli {
+
+// Whether an id is a path, and surely no file of this machine has it.
+bool IsGone(const std::string& id);
+
+// Finds the stored images under these folders whose files are gone. Deletes them from the
+// collection if `prune`, and otherwise tells of them.
+Status HandleGoneFiles(const Client& client, const std::vector<std::string>& folders, bool prune,
+                       Output& output);
+
+}  // namespace bocage::cli
