@@ -112,7 +112,19 @@ VImage FillSixteenBits(VImage image) {
   return image;
 }
 
+// A PNM file says which level is white, and libvips only passes that on.
+VImage FillStatedRange(const VImage& image) {
+  if (image.get_typeof("ppm-max-value") == 0 || vips_band_format_isuint(image.format()) == 0)
+    return image;
+  const double full = image.format() == VIPS_FORMAT_UCHAR ? 255 : 65535;
+  const double white = image.get_double("ppm-max-value");
+  return white < 1 || white == full ? image : (image * (full / white) + 0.5).cast(image.format());
+}
+
 VImage ToEightBits(VImage image) {
+  if (image.format() == VIPS_FORMAT_UINT && image.bands() >= 3) {
+    return image.msb().copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_sRGB));
+  }
   if (image.format() == VIPS_FORMAT_USHORT) image = FillSixteenBits(image);
   const bool is_grey = image.bands() < 3;
   if (!is_grey && image.get_typeof(VIPS_META_ICC_NAME) != 0) {
@@ -158,7 +170,7 @@ StatusOr<DecodedImage> Decode(std::string_view file, const Format& format,
     image = Open(file, format, static_cast<int>(std::bit_floor(shrink)));
   }
   if (image.coding() != VIPS_CODING_NONE) image = image.colourspace(VIPS_INTERPRETATION_sRGB);
-  image = OnWhite(image);
+  image = OnWhite(FillStatedRange(image));
   if (const int shrink = RoughShrink(image, side); shrink > 1) {
     image = image.shrink(std::min(shrink, image.width()), std::min(shrink, image.height()));
   }
@@ -193,7 +205,9 @@ StatusOr<DecodedImage> DecodeImage(std::string_view file, const std::optional<Re
   } catch (const vips::VError&) {
     // All threads share libvips's error text, so it may speak of another file.
     vips_error_clear();
-    return Error(Code::kInvalidArgument, "the {} file is damaged or cut short", format->name);
+    return Error(Code::kInvalidArgument,
+                 "the {} file is damaged, cut short, or of a kind that Bocage cannot read",
+                 format->name);
   }
 }
 

@@ -113,6 +113,17 @@ TEST_F(Decoding, SeesGreyAlikeHoweverItWasSaved) {
   }
 }
 
+TEST_F(Decoding, TakesWhiteFromThePnmHeader) {
+  EXPECT_THAT(Seen("P2 3 1 15\n0 5 15\n").pixels, ElementsAre(0, 85, 255));
+  EXPECT_THAT(Seen("P2 2 1 16383\n4096 16383\n").pixels, ElementsAre(64, 255));
+  EXPECT_THAT(Seen("P1 2 1\n0 1\n").pixels, ElementsAre(255, 0));
+}
+
+TEST_F(Decoding, ReadsThirtyTwoBitColour) {
+  const VImage deep = (AsVips(photo_).cast(VIPS_FORMAT_UINT) << 24).cast(VIPS_FORMAT_UINT);
+  EXPECT_EQ(Seen(Save(deep, ".tif")), photo_);
+}
+
 TEST_F(Decoding, ShrinksLargeImagesAndKeepsTinyOnes) {
   const Picture expected = imaging::ResizeToFit(photo_, imaging::kPictureSide);
   for (const char* suffix : {".jpg[Q=95]", ".png"}) {
