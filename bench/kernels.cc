@@ -223,7 +223,6 @@ std::vector<Kernel> SearchKernels() {
 }
 
 void Register(const std::string& name, int64_t target, const std::function<void()>& work) {
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): the library owns it.
   benchmark::RegisterBenchmark(name.c_str(), [=](benchmark::State& state) {
     hwy::SetSupportedTargetsForTest(target);
     while (state.KeepRunning()) work();

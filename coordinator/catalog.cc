@@ -22,6 +22,8 @@ StatusOr<std::vector<int>> Catalog::Activations(const std::string& collection) c
 Status Catalog::SetActivations(const std::string& collection, const std::vector<int>& activations,
                                store::Batch batch) {
   ASSIGN_OR_RETURN(CollectionRecord record, store::GetCollection(database_, collection));
+  if (activations.back() != *record.activations().rbegin())
+    record.set_overtaken_run(record.last_run());
   record.clear_activations();
   std::unique_copy(activations.begin(), activations.end(),
                    RepeatedFieldBackInserter(record.mutable_activations()));
@@ -113,7 +115,7 @@ StatusOr<v1::Model> Catalog::Import(const std::string& collection, std::string_v
                                                 : v1::PRESET_JEDYNAK_FLEURET);
   const auto exclusive = database_.Exclusive();
   store::Batch batch;
-  ASSIGN_OR_RETURN(description, Publish(collection, *model, description, batch));
+  ASSIGN_OR_RETURN(description, Publish(collection, *model, std::nullopt, description, batch));
   RETURN_IF_ERROR(database_.Write(batch));
   return description;
 }
@@ -134,11 +136,16 @@ Status Catalog::Delete(const rpc::Numbered& id) {
 }
 
 StatusOr<v1::Model> Catalog::Publish(const std::string& collection, const Model& model,
-                                     v1::Model description, store::Batch& batch) const {
+                                     std::optional<int> run, v1::Model description,
+                                     store::Batch& batch) const {
   ASSIGN_OR_RETURN(CollectionRecord record, store::GetCollection(database_, collection));
   const int number = record.last_model() + 1;
   record.set_last_model(number);
-  record.add_activations(number);
+  const bool active = !run || *run > record.overtaken_run();
+  if (active) {
+    record.add_activations(number);
+    record.set_overtaken_run(run.value_or(record.last_run()));
+  }
   store::PutCollection(collection, record, batch);
 
   std::string bytes = model.Serialize();
@@ -150,7 +157,7 @@ StatusOr<v1::Model> Catalog::Publish(const std::string& collection, const Model&
   description.set_size_bytes(std::ssize(bytes));
   description.set_create_time_seconds(std::time(nullptr));
   ModelStore(database_, collection).Put(number, description, std::move(bytes), batch);
-  description.set_active(true);
+  description.set_active(active);
   return description;
 }
 

@@ -3,6 +3,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -39,10 +40,12 @@ class Catalog {
 
   Status Delete(const rpc::Numbered& id);
 
-  // Adds to `batch` all that stores a model and makes it active, and completes its description.
-  // Hold the database's Exclusive() until the batch is written.
+  // Adds to `batch` all that stores a model, and completes its description. The model becomes
+  // active, unless it is of a `run` that a later choice of model has overtaken. Hold the database's
+  // Exclusive() until the batch is written.
   StatusOr<v1::Model> Publish(const std::string& collection, const Model& model,
-                              v1::Model description, store::Batch& batch) const;
+                              std::optional<int> run, v1::Model description,
+                              store::Batch& batch) const;
 
  private:
   Status SetActivations(const std::string& collection, const std::vector<int>& activations,

@@ -25,8 +25,9 @@ std::unique_ptr<grpc::Service> MakeTrainingService(Trainer& trainer);
 
 template <typename Response>
 grpc::Status Reply(StatusOr<Response> answer, Response* response) {
-  if (answer.ok()) *response = *std::move(answer);
-  return rpc::ToGrpc(answer.status());
+  if (!answer.ok()) return rpc::ToGrpc(answer.status());
+  *response = *std::move(answer);
+  return grpc::Status::OK;
 }
 
 // Puts the answer for one image of a batch, or its error, in its place.

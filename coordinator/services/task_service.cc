@@ -20,13 +20,14 @@ class TaskService final : public tasks::TaskService::Service {
 
   grpc::Status LeaseTask(grpc::ServerContext* context, const tasks::LeaseTaskRequest* request,
                          tasks::LeaseTaskResponse* response) override {
-    auto task = trainer_.Lease(kLongestWait, [context] { return context->IsCancelled(); });
-    if (task.ok() && task->has_value()) {
-      *response->mutable_task() = std::move(**task);
-      spdlog::debug("task {} of run {} goes to {}", response->task().id().index(),
-                    response->task().id().run(), request->worker());
+    auto lease = trainer_.Lease(kLongestWait, [context] { return context->IsCancelled(); });
+    if (!lease.ok()) return rpc::ToGrpc(lease.status());
+    if (std::optional<tasks::Task>& task = *lease) {
+      spdlog::debug("task {} of run {} goes to {}", task->id().index(), task->id().run(),
+                    request->worker());
+      *response->mutable_task() = *std::move(task);
     }
-    return rpc::ToGrpc(task.status());
+    return grpc::Status::OK;
   }
 
   grpc::Status FinishTask(grpc::ServerContext* /*context*/, const tasks::FinishTaskRequest* request,

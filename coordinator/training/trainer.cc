@@ -2,6 +2,7 @@
 
 #include <spdlog/spdlog.h>
 
+#include <algorithm>
 #include <utility>
 
 #include "coordinator/training/lease_board.h"
@@ -72,14 +73,15 @@ StatusOr<RunId> Trainer::Register(const std::string& collection,
   const auto exclusive = database_.Exclusive();
   ASSIGN_OR_RETURN(input, FreezeInput(store::ImageStore(database_, collection), request));
   ASSIGN_OR_RETURN(const auto unfinished, store_.Unfinished());
-  for (const auto& [id, other] : unfinished) {
-    if (id.collection == collection && other.SerializeAsString() == input.SerializeAsString()) {
-      return id;
-    }
-  }
   ASSIGN_OR_RETURN(auto record, store::GetCollection(database_, collection));
-  record.set_last_run(record.last_run() + 1);
-  RunId id{collection, record.last_run()};
+  const auto same = std::ranges::find_if(unfinished, [&](const auto& run) {
+    return run.first.collection == collection &&
+           run.second.SerializeAsString() == input.SerializeAsString();
+  });
+  RunId id = same != unfinished.end() ? same->first : RunId{collection, record.last_run() + 1};
+  record.set_last_run(std::max(record.last_run(), id.number));
+  // To ask for a run again is to choose its model.
+  record.set_overtaken_run(std::min(record.overtaken_run(), id.number - 1));
   store::Batch batch;
   store::PutCollection(collection, record, batch);
   store::RunStore::Start(id, input, batch);
@@ -181,8 +183,8 @@ Status Trainer::Publish(const Run& run) {
   summary.set_state(v1::TrainingRun::STATE_SUCCEEDED);
   const auto exclusive = database_.Exclusive();
   store::Batch batch;
-  ASSIGN_OR_RETURN(*summary.mutable_model(),
-                   catalog_.Publish(id.collection, model, std::move(description), batch));
+  ASSIGN_OR_RETURN(*summary.mutable_model(), catalog_.Publish(id.collection, model, id.number,
+                                                              std::move(description), batch));
   return End(id, std::move(summary), batch);
 }
 

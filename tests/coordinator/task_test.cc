@@ -106,6 +106,19 @@ TEST_F(Tasks, UseTheImagesAsTheyWereWhenTheRunStarted) {
   EXPECT_EQ(Ok(LetAWorkerFinish()).fingerprint(), expected);
 }
 
+TEST_F(Tasks, OfAnOvertakenRunDoNotDisplaceTheModelChosenSince) {
+  StartTraining(1);
+  Ok(LetAWorkerFinish());
+  StartTraining(2);
+  const tasks::Task task = Lease();
+  const v1::Model chosen = Ok(client().ImportModel(Ok(client().ExportModel()).content()));
+  Ok(Finish(task, Failure()));
+  EXPECT_FALSE(Ok(LetAWorkerFinish()).active());
+  EXPECT_EQ(Ok(client().GetModel()).name(), chosen.name());
+  StartTraining(2);
+  EXPECT_TRUE(Ok(LetAWorkerFinish()).active());
+}
+
 TEST_F(Tasks, WithAStoredResultAreNotLentAgainAfterARestart) {
   StartTraining(12);
   Ok(Finish(Lease(), Result(std::string(63, '\0'))));
