@@ -40,7 +40,13 @@ Kernel Pair(const std::string& name, Function reference, Function fast, Call cal
 
 // What the kernels of the paper's forest work on: a picture of 128 by 128.
 struct PaperData {
-  PaperData() { example.Assign(tree, grey, 0); }
+  PaperData() {
+    example.Assign(tree, grey, 0);
+    // A few answers leave a vertex with few pixels.
+    paper::PixelSet domain{};
+    for (int i = 0; i < 30; ++i) domain.Insert(random.Between(70, 90), random.Between(50, 70));
+    TraceOutline(domain, vertex);
+  }
 
   Random random = test::Seeded(1);
   Picture grey = test::Blobs(paper::kSide, paper::kSide, 1, random);
@@ -52,6 +58,7 @@ struct PaperData {
   std::vector<uint16_t> yes = std::vector<uint16_t>(relations.size());
   paper::CodeSets sets{};
   paper::Outline outline{};
+  paper::Outline vertex{};
 };
 
 std::vector<Kernel> PaperKernels() {
@@ -78,8 +85,7 @@ std::vector<Kernel> PaperKernels() {
        [] { TraceOutline(set, data.outline); }},
       Pair("answer 100 queries", reference::CountAnswers, paper::CountAnswers,
            [](auto count) {
-             count(data.example.outlines[5], data.relations, data.example.limits.data(),
-                   data.yes.data());
+             count(data.vertex, data.relations, data.example.limits.data(), data.yes.data());
            }),
   };
 }
@@ -171,7 +177,7 @@ std::vector<Kernel> SignatureKernels() {
   return {
       {"make 384x256 pixels grey", [] { DoNotOptimize(reference::ToGrey(data.colour)); },
        [] { ToGrey(data.colour, data.grey); }},
-      {"reduce them", [] { DoNotOptimize(reference::Reduce(data.fine)); },
+      {"reduce 384x256 pixels", [] { DoNotOptimize(reference::Reduce(data.fine)); },
        [] { Reduce(data.fine, data.result); }},
       {"measure contrast",
        [] { DoNotOptimize(reference::MeasureContrast(data.fine, data.coarse)); },
