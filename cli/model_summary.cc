@@ -1,5 +1,8 @@
 #include "cli/model_summary.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "cli/evaluation.h"
@@ -59,6 +62,12 @@ std::string_view NumberOf(const v1::Model& model) {
 }
 
 Json AsJson(const v1::Model& model) {
+  Json conflicts = Json::array();
+  for (const v1::LabelConflict& conflict : model.conflicts()) {
+    conflicts.push_back(
+        {{"ids", std::vector(conflict.image_ids().begin(), conflict.image_ids().end())},
+         {"labels", std::vector(conflict.labels().begin(), conflict.labels().end())}});
+  }
   return {{"model", model.name()},
           {"fingerprint", model.fingerprint()},
           {"active", model.active()},
@@ -68,7 +77,8 @@ Json AsJson(const v1::Model& model) {
           {"trees", model.tree_count()},
           {"bytes", model.size_bytes()},
           {"created", model.create_time_seconds()},
-          {"estimate", model.has_estimate() ? AsJson(model.estimate()) : Json()}};
+          {"estimate", model.has_estimate() ? AsJson(model.estimate()) : Json()},
+          {"conflicts", conflicts}};
 }
 
 void PrintActive(const v1::Model& model, Output& output) {
@@ -94,6 +104,21 @@ void PrintEstimate(const v1::Model& model, Output& output) {
     output.PrintTable(ConfusionTable(ConfusionsOf(estimate)));
   }
   if (!estimate.suspects().empty()) PrintSuspects(estimate, output);
+}
+
+void NoteConflicts(const v1::Model& model, Output& output) {
+  for (int i = 0; i < std::min(kMostSuspectsShown, model.conflicts_size()); ++i) {
+    const v1::LabelConflict& conflict = model.conflicts(i);
+    std::vector<std::string> images(conflict.labels_size());
+    for (int j = 0; j < conflict.labels_size(); ++j) {
+      images[j] = fmt::format("'{}' as {}", conflict.labels(j), conflict.image_ids(j));
+    }
+    output.Note(
+        fmt::format("The same picture has {} labels: {}.", images.size(), fmt::join(images, ", ")));
+  }
+  if (model.conflicts_size() > kMostSuspectsShown) {
+    output.Note("More pictures have several labels; `bocage models show --json` lists them.");
+  }
 }
 
 }  // namespace bocage::cli

@@ -16,4 +16,7 @@ Json AsJson(const v1::Model& model);
 void PrintActive(const v1::Model& model, Output& output);
 void PrintEstimate(const v1::Model& model, Output& output);
 
+// Tells of the pictures that were trained on under several labels.
+void NoteConflicts(const v1::Model& model, Output& output);
+
 }  // namespace bocage::cli

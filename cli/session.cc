@@ -15,9 +15,10 @@ store::Access AccessFor(Session::Use use) {
 
 }  // namespace
 
-StatusOr<Session> Session::Open(const Common& common, Use use) {
+StatusOr<Session> Session::Open(const Common& common, Use use, bool with_worker) {
   if (!common.server.empty()) {
-    return Session(nullptr, nullptr, Client(common.server, common.collection));
+    ASSIGN_OR_RETURN(const rpc::Credentials credentials, common.secrets.Read(common.server));
+    return Session(nullptr, nullptr, Client(common.server, common.collection, credentials));
   }
   ASSIGN_OR_RETURN(auto coordinator, coordinator::Coordinator::Start({
                                          .database = common.database,
@@ -25,9 +26,9 @@ StatusOr<Session> Session::Open(const Common& common, Use use) {
                                          .threads = common.threads,
                                      }));
   const std::shared_ptr<grpc::Channel> channel = coordinator->ConnectInProcess();
-  auto worker = use == Use::kTrain
-                    ? std::make_unique<worker::Worker>(channel, "this process", common.threads)
-                    : nullptr;
+  auto worker = with_worker ? std::make_unique<worker::Worker>(
+                                  channel, worker::Options{.threads = common.threads})
+                            : nullptr;
   return Session(std::move(coordinator), std::move(worker), Client(channel, common.collection));
 }
 

@@ -3,6 +3,7 @@
 #include <memory>
 #include <string>
 
+#include "cli/secrets.h"
 #include "client/client.h"
 
 namespace bocage::coordinator {
@@ -20,15 +21,16 @@ struct Common {
   std::string server;
   std::string collection = "default";
   int threads = 1;
+  ClientSecrets secrets;
 };
 
 // A command's client: of the server that was named or, without one, of a coordinator and workers
 // that live in this process for as long as the session.
 class Session {
  public:
-  enum class Use : uint8_t { kRead, kChange, kCreate, kTrain };
+  enum class Use : uint8_t { kRead, kChange, kCreate };
 
-  static StatusOr<Session> Open(const Common& common, Use use);
+  static StatusOr<Session> Open(const Common& common, Use use, bool with_worker = false);
 
   Session(Session&&) noexcept;
   ~Session();

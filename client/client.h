@@ -1,17 +1,21 @@
 // The C++ client of a Bocage coordinator. docs/api.md has an example.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <vector>
 
+#include "bocage/v1/collections.pb.h"
 #include "bocage/v1/images.pb.h"
 #include "bocage/v1/models.pb.h"
 #include "bocage/v1/recognition.pb.h"
 #include "bocage/v1/search.pb.h"
 #include "bocage/v1/training.pb.h"
 #include "core/base/status.h"
+#include "rpc/credentials.h"
 
 namespace grpc {
 class Channel;
@@ -30,8 +34,17 @@ class Client {
   using Progress = std::function<void(const v1::TrainingRun&)>;
 
   // `address` is HOST:PORT. Nothing is sent until the first call.
-  explicit Client(const std::string& address, const std::string& collection = "default");
+  explicit Client(const std::string& address, const std::string& collection = "default",
+                  const rpc::Credentials& credentials = {});
   Client(std::shared_ptr<grpc::Channel> channel, const std::string& collection);
+
+  // A client whose calls, streams aside, fail with DEADLINE_EXCEEDED after this long, and not after
+  // half an hour. A call that a server refuses for load is tried again for a while.
+  Client WithTimeout(std::chrono::milliseconds timeout) const;
+
+  StatusOr<std::vector<v1::Collection>> ListCollections() const;
+  StatusOr<v1::Collection> GetCollection() const;
+  Status DeleteCollection() const;
 
   StatusOr<v1::BatchAddImagesResponse> AddImages(std::vector<v1::NewImage> images) const;
 
@@ -48,6 +61,19 @@ class Client {
   StatusOr<v1::Model> Train(const v1::TrainingOptions& options = {},
                             std::vector<std::string> image_ids = {},
                             const Progress& progress = nullptr) const;
+
+  // Train's two halves. A run goes on without its client. `run` is a run's number or whole name.
+  StatusOr<v1::TrainingRun> StartRun(const v1::TrainingOptions& options = {},
+                                     std::vector<std::string> image_ids = {}) const;
+  // Given `on_lost_contact`, it calls that when the server goes, and waits minutes for it to
+  // return.
+  StatusOr<v1::Model> AwaitRun(const std::string& run, const Progress& progress = nullptr,
+                               const std::function<void()>& on_lost_contact = nullptr) const;
+  // Starts a run that adds trees to a model; with no `model`, to the active one.
+  StatusOr<v1::TrainingRun> StartExtension(const std::string& model = "", int trees = 0) const;
+  StatusOr<std::vector<v1::TrainingRun>> ListRuns() const;
+  StatusOr<v1::TrainingRun> GetRun(const std::string& run) const;
+  StatusOr<v1::TrainingRun> CancelRun(const std::string& run) const;
 
   StatusOr<v1::ClassifyResponse> Classify(std::string content,
                                           const v1::ClassifyOptions& options = {}) const;
@@ -75,8 +101,8 @@ class Client {
  private:
   class Connection;
 
-  template <typename Request>
-  Request Naming(const std::string& model) const;
+  // The whole name of a model or run; with no number, that of the collection.
+  std::string NameOf(std::string_view kind, const std::string& number) const;
 
   std::shared_ptr<const Connection> connection_;
   std::string collection_;  // Its resource name.

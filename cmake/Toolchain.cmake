@@ -22,9 +22,14 @@ function(bocage_configure target)
                       -Wno-missing-field-initializers $<$<BOOL:${BOCAGE_WERROR}>:-Werror>)
 endfunction()
 
-# bocage_library(NAME SOURCES ... PUBLIC ... PRIVATE ...) defines the library bocage_NAME.
+# bocage_library(NAME [SOURCES ...] PUBLIC ... PRIVATE ...) defines the library bocage_NAME, by
+# default from every source file of this folder.
 function(bocage_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  if(NOT arg_SOURCES)
+    file(GLOB_RECURSE arg_SOURCES CONFIGURE_DEPENDS *.cc)
+    list(FILTER arg_SOURCES EXCLUDE REGEX "/main\\.cc$")
+  endif()
   add_library(bocage_${name} STATIC ${arg_SOURCES})
   bocage_configure(bocage_${name})
   target_link_libraries(bocage_${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})

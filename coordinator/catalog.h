@@ -1,5 +1,7 @@
 #pragma once
 
+#include <absl/container/flat_hash_set.h>
+
 #include <map>
 #include <memory>
 #include <mutex>
@@ -11,13 +13,15 @@
 #include "bocage/v1/models.pb.h"
 #include "core/forest/model.h"
 #include "rpc/names.h"
-#include "store/database.h"
+#include "store/model_store.h"
 
 namespace bocage::coordinator {
 
 struct NamedModel {
   std::string name;
   Model model;
+  // The digests of the pictures that it was trained on. Empty if it was imported.
+  absl::flat_hash_set<std::string> trained_on;
 };
 
 // The models of every collection. Safe to use from many threads.
@@ -28,7 +32,8 @@ class Catalog {
   // A request holds on to the result, and so is answered by one model whatever happens meanwhile.
   StatusOr<std::shared_ptr<const NamedModel>> Active(const std::string& collection);
 
-  StatusOr<rpc::Numbered> ActiveId(const std::string& collection) const;
+  // `name` is a model's or, for its active model, a collection's.
+  StatusOr<rpc::Numbered> Resolve(const std::string& name) const;
   StatusOr<std::map<int, v1::Model>> List(const std::string& collection) const;
   StatusOr<v1::Model> Describe(const rpc::Numbered& id) const;
   StatusOr<v1::ExportModelResponse> Export(const rpc::Numbered& id) const;
@@ -41,21 +46,24 @@ class Catalog {
   Status Delete(const rpc::Numbered& id);
 
   // Adds to `batch` all that stores a model, and completes its description. The model becomes
-  // active, unless it is of a `run` that a later choice of model has overtaken. Hold the database's
-  // Exclusive() until the batch is written.
+  // active, unless its `origin` is a run that a later choice of model has overtaken. Hold the
+  // collection's Exclusive() until the batch is written.
   StatusOr<v1::Model> Publish(const std::string& collection, const Model& model,
-                              std::optional<int> run, v1::Model description,
-                              store::Batch& batch) const;
+                              const std::optional<store::ModelOrigin>& origin,
+                              v1::Model description, store::Batch& batch) const;
 
  private:
+  struct Slot {
+    std::mutex loading;
+    std::shared_ptr<const NamedModel> loaded;
+  };
+
   Status SetActivations(const std::string& collection, const std::vector<int>& activations,
                         store::Batch batch = {});
-  StatusOr<std::vector<int>> Activations(const std::string& collection) const;
 
   store::Database& database_;
-  // Held while a model loads, and taken before the database's Exclusive().
   std::mutex mutex_;
-  std::map<std::string, std::shared_ptr<const NamedModel>> loaded_;
+  std::map<std::string, Slot> slots_;
 };
 
 }  // namespace bocage::coordinator

@@ -36,13 +36,17 @@ v1::Classification Describe(const Verdict& verdict, const std::vector<int>& top,
   return answer;
 }
 
-StatusOr<v1::Classification> ByModel(const Model& model, std::string_view file,
+StatusOr<v1::Classification> ByModel(const NamedModel& named, std::string_view file,
                                      const v1::ClassifyOptions& options) {
   ASSIGN_OR_RETURN(const imaging::DecodedImage image, imaging::DecodeImage(file));
+  const Model& model = named.model;
   const Picture seen = FitFor(*model.forest, image.picture);
   const Verdict verdict = model.forest->Classify(seen);
   const std::vector<int> top = Likeliest(verdict.confidences, options.top());
   v1::Classification answer = Describe(verdict, top, model.labels);
+  if (options.check_trained_on() && !named.trained_on.empty()) {
+    answer.set_trained_on(named.trained_on.contains(DigestOf(image.picture)));
+  }
   if (options.explain()) {
     answer.set_explanation(imaging::EncodePng(
         imaging::DrawEvidence(image.picture, model.forest->Explain(seen, top.front()))));
@@ -88,19 +92,19 @@ class NearestSignature {
 
 }  // namespace
 
-StatusOr<Classifier> Classifier::Open(const SearchGrounds& grounds, const std::string& collection,
+StatusOr<Classifier> Classifier::Open(const Grounds& grounds, const std::string& collection,
                                       const v1::ClassifyOptions& options) {
   if (!options.has_nearest_signature()) {
     ASSIGN_OR_RETURN(const auto active, grounds.catalog.Active(collection));
     return Classifier{active->name,
-                      [=](std::string_view file) { return ByModel(active->model, file, options); }};
+                      [=](std::string_view file) { return ByModel(*active, file, options); }};
   }
   if (options.explain()) return Error(Code::kInvalidArgument, "options.explain needs a model");
   ASSIGN_OR_RETURN(SignatureMeasure measure,
                    SignatureMeasure::For(options.nearest_signature(), "options.nearest_signature",
                                          grounds.database, collection));
   Shelf& shelf = grounds.library.ShelfOf(collection);
-  ASSIGN_OR_RETURN(Shelf::Reading reading, shelf.Read(measure.index()));
+  ASSIGN_OR_RETURN(Shelf::Reading reading, shelf.Read(measure.index(), grounds.cancelled));
   const auto nearest =
       std::make_shared<NearestSignature>(shelf.images(), std::move(reading), std::move(measure));
   if (!nearest->HasLabels()) {

@@ -12,7 +12,7 @@ namespace bocage::coordinator {
 // Classifies any number of files with one model, or by the nearest of one set of signatures.
 struct Classifier {
   // Do not call this from the pool.
-  static StatusOr<Classifier> Open(const SearchGrounds& grounds, const std::string& collection,
+  static StatusOr<Classifier> Open(const Grounds& grounds, const std::string& collection,
                                    const v1::ClassifyOptions& options);
 
   std::string model;  // Its name, if there is one.

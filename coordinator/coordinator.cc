@@ -1,79 +1,168 @@
 #include "coordinator/coordinator.h"
 
-#include <grpcpp/server.h>
-#include <grpcpp/server_builder.h>
+#include <grpcpp/grpcpp.h>
 
-#include <chrono>
+#include <atomic>
+#include <thread>
 #include <utility>
 #include <vector>
 
-#include "coordinator/search/search.h"
+#include "coordinator/holdings.h"
+#include "coordinator/replication/feed.h"
+#include "coordinator/replication/follower.h"
 #include "coordinator/services/services.h"
+#include "monitoring/log.h"
+#include "rpc/backoff.h"
+#include "rpc/limits.h"
 #include "rpc/transport.h"
 
 namespace bocage::coordinator {
 namespace {
 
-constexpr std::chrono::seconds kShutdownGrace(10);
+using namespace std::chrono_literals;
+
+constexpr auto kShutdownGrace = 20s;
+// Clients look a name up again when they reconnect, and so find the replicas that were added.
+constexpr int kReplicaConnectionMs = 120'000;
+
+rpc::Tokens WithWorker(rpc::Tokens tokens, const std::string& token) {
+  if (!tokens.empty()) tokens.Grant(rpc::Role::kWorker, token);
+  return tokens;
+}
 
 class Server final : public Coordinator {
  public:
-  Server(std::unique_ptr<store::Database> database, int threads)
-      : database_(std::move(database)), pool_(threads) {}
+  explicit Server(const Options& options)
+      : pool_(options.threads),
+        front_(options, WithWorker(options.tokens, worker_token_), pool_, metrics_) {}
 
   ~Server() override {
-    trainer_.Close();
-    if (server_ != nullptr) server_->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
+    follower_.reset();
+    if (own_ != nullptr) own_->trainer.Close();
+    if (feed_ != nullptr) feed_->Close();
+    if (server_ != nullptr) Drain();
   }
 
-  Status Serve(const std::string& listen) {
-    if (!listen.empty()) {
-      RETURN_IF_ERROR(trainer_.ResumeAll());
-      rpc::EnableHealthAndReflection();
+  Status Lead(const Options& options) {
+    ASSIGN_OR_RETURN(auto database, store::Database::Open(options.database, options.access));
+    own_ = std::make_shared<Holdings>(std::move(database), pool_, options.lease_time);
+    front_.Swap(own_);
+    if (!options.listen.empty()) {
+      ASSIGN_OR_RETURN(store::Backlog* const backlog,
+                       own_->database->StartBacklog(options.most_backlog_bytes));
+      feed_ = std::make_unique<Feed>(*own_->database, *backlog);
+      RETURN_IF_ERROR(own_->trainer.ResumeAll());
+      AddLeadersGauges();
     }
-    const SearchGrounds grounds{*database_, library_, catalog_, pool_};
-    services_.push_back(MakeImageService(library_));
-    services_.push_back(MakeModelService(catalog_));
-    services_.push_back(MakeRecognitionService(grounds));
-    services_.push_back(MakeSearchService(grounds));
-    services_.push_back(MakeTaskService(trainer_, *database_));
-    services_.push_back(MakeTrainingService(trainer_));
+    ready_ = true;
+    return Listen(options);
+  }
 
-    grpc::ServerBuilder builder;
-    rpc::Configure(builder);
-    for (const auto& service : services_) builder.RegisterService(service.get());
-    if (!listen.empty())
-      builder.AddListeningPort(listen, grpc::InsecureServerCredentials(), &port_);
-    server_ = builder.BuildAndStart();
-    if (server_ != nullptr) return OkStatus();
-    return Error(Code::kUnavailable,
-                 "cannot listen on {}; the port may be taken, so give --listen another HOST:PORT",
-                 listen);
+  Status Follow(const Options& options) {
+    ASSIGN_OR_RETURN(store::ReplicaFolder folder, store::ReplicaFolder::Open(options.database));
+    RETURN_IF_ERROR(Listen(options));
+    server_->GetHealthCheckService()->SetServingStatus(false);
+    follower_ =
+        std::make_unique<Follower>(rpc::Connect(options.follow, options.follow_credentials),
+                                   std::move(folder), front_, pool_, [this] {
+                                     ready_ = true;
+                                     server_->GetHealthCheckService()->SetServingStatus(true);
+                                     Log(monitoring::Level::kInfo, "caught up");
+                                   });
+    metrics_.AddGauge("replica_lag_writes", "Writes that the replica knows it lacks.",
+                      [this] { return follower_->writes_behind(); });
+    metrics_.AddGauge("replica_lag_seconds", "Time since the replica last knew it had every write.",
+                      [this] { return follower_->SecondsBehind(); });
+    return OkStatus();
   }
 
   std::shared_ptr<grpc::Channel> ConnectInProcess() override {
-    return rpc::ConnectInProcess(*server_);
+    return rpc::ConnectInProcess(*server_, "");
   }
-
+  std::shared_ptr<grpc::Channel> ConnectWorker() override {
+    return rpc::ConnectInProcess(*server_, worker_token_);
+  }
   int port() const override { return port_; }
+  bool ready() const override { return ready_; }
+  monitoring::Metrics& metrics() override { return metrics_; }
 
  private:
-  std::unique_ptr<store::Database> database_;
+  void AddLeadersGauges() {
+    const auto add = [this](const char* name, int Trainer::Load::* figure, const char* help) {
+      metrics_.AddGauge(name, help, [=, this] { return own_->trainer.MeasureLoad().*figure; });
+    };
+    add("running_runs", &Trainer::Load::runs, "Training runs in progress.");
+    add("pending_tasks", &Trainer::Load::pending_tasks, "Planned tasks that no worker holds.");
+    add("leased_tasks", &Trainer::Load::leased_tasks, "Tasks that workers hold.");
+    add("connected_workers", &Trainer::Load::workers, "Worker processes heard from lately.");
+    metrics_.AddGauge("connected_replicas", "Replicas that are following.",
+                      [this] { return feed_->replicas(); });
+  }
+
+  Status Listen(const Options& options) {
+    if (!options.listen.empty()) rpc::EnableHealthAndReflection();
+    grpc::ServerBuilder builder;
+    rpc::Configure(builder);
+    for (const auto make :
+         {MakeCollectionService, MakeDatabaseService, MakeImageService, MakeModelService,
+          MakeRecognitionService, MakeSearchService, MakeTaskService, MakeTrainingService}) {
+      services_.push_back(make(front_));
+    }
+    services_.push_back(MakeReplicaService(front_, feed_.get()));
+    for (const auto& service : services_) builder.RegisterService(service.get());
+    if (!options.listen.empty()) {
+      builder.AddListeningPort(options.listen, rpc::ServerCredentials(options.identity), &port_);
+      // A request is read whole before the front sees it. This bounds those that are on their way.
+      builder.SetResourceQuota(grpc::ResourceQuota().Resize(options.most_request_bytes * 5 / 4));
+      builder.SetMaxReceiveMessageSize(
+          static_cast<int>(std::min<int64_t>(rpc::kMostMessageBytes, options.most_request_bytes)));
+    }
+    if (!options.follow.empty()) {
+      builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS, kReplicaConnectionMs);
+    }
+    server_ = builder.BuildAndStart();
+    if (server_ != nullptr) return OkStatus();
+    return Error(
+        Code::kUnavailable,
+        "cannot listen on {}; the port may be taken, so give --listen another HOST:PORT{}",
+        options.listen,
+        options.identity.key.empty() ? "" : ", or the TLS files are not a matching PEM pair");
+  }
+
+  // gRPC would wait out the grace for idle clients, which are slow to say goodbye.
+  void Drain() {
+    if (port_ == 0) return server_->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
+    server_->GetHealthCheckService()->Shutdown();
+    const std::jthread hurry([this](const std::stop_token& stop) {
+      constexpr auto kStep = 50ms;
+      constexpr auto kTimeToSendAnswers = 1s;
+      for (auto idle = 0ms; idle < kTimeToSendAnswers;) {
+        if (!rpc::Sleep(kStep, stop)) return;
+        idle = front_.calls_in_hand() == 0 ? idle + kStep : 0ms;
+      }
+      grpc_server_cancel_all_calls(server_->c_server());
+    });
+    server_->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
+  }
+
+  const std::string worker_token_ = rpc::MakeToken();
+  monitoring::Metrics metrics_;
   ThreadPool pool_;
-  Library library_{*database_, pool_};
-  Catalog catalog_{*database_};
-  Trainer trainer_{*database_, catalog_};
+  Front front_;
+  std::shared_ptr<Holdings> own_;
+  std::unique_ptr<Feed> feed_;
+  std::unique_ptr<Follower> follower_;
   std::vector<std::unique_ptr<grpc::Service>> services_;
   std::unique_ptr<grpc::Server> server_;
   int port_ = 0;
+  std::atomic<bool> ready_ = false;
 };
 
 }  // namespace
 
 StatusOr<std::unique_ptr<Coordinator>> Coordinator::Start(const Options& options) {
-  ASSIGN_OR_RETURN(auto database, store::Database::Open(options.database, options.access));
-  auto server = std::make_unique<Server>(std::move(database), options.threads);
-  RETURN_IF_ERROR(server->Serve(options.listen));
+  auto server = std::make_unique<Server>(options);
+  RETURN_IF_ERROR(options.follow.empty() ? server->Lead(options) : server->Follow(options));
   return server;
 }
 

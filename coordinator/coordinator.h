@@ -1,14 +1,22 @@
 #pragma once
 
+#include <chrono>
 #include <filesystem>
 #include <memory>
 #include <string>
 
 #include "core/base/status.h"
+#include "rpc/credentials.h"
+#include "rpc/limits.h"
+#include "rpc/tokens.h"
 #include "store/database.h"
 
 namespace grpc {
 class Channel;
+}
+
+namespace bocage::monitoring {
+class Metrics;
 }
 
 namespace bocage::coordinator {
@@ -21,18 +29,43 @@ struct Options {
   std::string listen;
   // For decoding, classifying and searching.
   int threads = 1;
+
+  rpc::Identity identity;
+  rpc::Tokens tokens;
+
+  // HOST:PORT. If given, this is a read replica of that coordinator, with its copy in `database`.
+  std::string follow;
+  rpc::Credentials follow_credentials;
+
+  // How long a worker may be silent before its tasks go to others.
+  std::chrono::milliseconds lease_time{10'000};
+  // Queries in hand, and as many changes; zero means 8 for each thread, and at least 32.
+  int most_calls = 0;
+  // Of the large requests in hand together, and so of any one.
+  int64_t most_request_bytes = rpc::kMostMessageBytes;
+  // Of the latest writes, which a replica can catch up on without a new copy.
+  int64_t most_backlog_bytes = 128 << 20;
 };
 
-// Owns a database and serves every RPC on it, until it is destroyed.
+// Owns a database and serves every RPC on it, until it is destroyed. Destruction lets the calls in
+// hand finish.
 class Coordinator {
  public:
   static StatusOr<std::unique_ptr<Coordinator>> Start(const Options& options);
   virtual ~Coordinator() = default;
 
+  // Calls need tokens as they do from outside.
   virtual std::shared_ptr<grpc::Channel> ConnectInProcess() = 0;
+  // With a worker's token.
+  virtual std::shared_ptr<grpc::Channel> ConnectWorker() = 0;
 
   // The port that it listens on, or zero.
   virtual int port() const = 0;
+
+  // A replica is ready from when it has first caught up.
+  virtual bool ready() const = 0;
+
+  virtual monitoring::Metrics& metrics() = 0;
 };
 
 }  // namespace bocage::coordinator

@@ -1,9 +1,5 @@
-set(records bocage/storage/v1/records bocage/v1/common)
-set(services bocage/cluster/v1/tasks bocage/v1/images bocage/v1/models
-             bocage/v1/recognition bocage/v1/search bocage/v1/training)
-
-set(schemas ${records} ${services})
-list(TRANSFORM schemas APPEND .proto)
+file(GLOB_RECURSE schemas CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.proto)
+list(TRANSFORM schemas REPLACE "\\.proto$" "" OUTPUT_VARIABLE stems)
 
 function(generate schema extension)
   set(outputs ${schema}.${extension}.cc ${schema}.${extension}.h)
@@ -17,12 +13,13 @@ function(generate schema extension)
   set(generated ${generated} ${outputs} PARENT_SCOPE)
 endfunction()
 
-foreach(schema IN LISTS records services)
-  generate(${schema} pb --cpp_out=${CMAKE_CURRENT_BINARY_DIR})
-endforeach()
-foreach(schema IN LISTS services)
-  generate(${schema} grpc.pb --grpc_out=${CMAKE_CURRENT_BINARY_DIR}
-           --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
+foreach(stem IN LISTS stems)
+  generate(${stem} pb --cpp_out=${CMAKE_CURRENT_BINARY_DIR})
+  file(STRINGS ${stem}.proto services REGEX "^service ")
+  if(services)
+    generate(${stem} grpc.pb --grpc_out=${CMAKE_CURRENT_BINARY_DIR}
+             --plugin=protoc-gen-grpc=$<TARGET_FILE:gRPC::grpc_cpp_plugin>)
+  endif()
 endforeach()
 
 add_library(bocage_proto STATIC ${generated})

@@ -18,6 +18,12 @@ inline Status FromGrpc(const grpc::Status& status) {
   return {static_cast<Code>(status.error_code()), status.error_message()};
 }
 
+// Whether a call may have failed for the network, or a server that is stopping.
+inline bool IsLostContact(const Status& status) {
+  return absl::IsUnavailable(status) || absl::IsCancelled(status) ||
+         absl::IsDeadlineExceeded(status);
+}
+
 inline v1::Error ToProto(const Status& status) {
   v1::Error error;
   error.set_code(status.raw_code());

@@ -5,6 +5,9 @@
 
 namespace bocage::rpc {
 
+// Raise it with any change to what a task gives, so that no model mixes two versions' trees.
+inline constexpr int kAlgorithmVersion = 1;
+
 inline anchored::TrainingSet FromProto(const cluster::v1::TrainingSet& set) {
   return {.images = set.image_count(),
           .classes = set.class_count(),

@@ -4,22 +4,30 @@
 #include <memory>
 #include <string>
 
+#include "rpc/credentials.h"
+
 namespace grpc {
 class Channel;
 class Server;
 class ServerBuilder;
+class ServerCredentials;
 }  // namespace grpc
 
 namespace bocage::rpc {
 
-inline constexpr const char* kDefaultAddress = "127.0.0.1:7411";
+inline constexpr const char* kAuthorizationKey = "authorization";
+// In the trailer of a call that was refused for load, and did nothing: it may be made again.
+inline constexpr const char* kPushbackKey = "grpc-retry-pushback-ms";
 
-// Connects on first use.
-std::shared_ptr<grpc::Channel> Connect(const std::string& address);
-std::shared_ptr<grpc::Channel> ConnectInProcess(grpc::Server& server);
+// Connects on first use. Calls take turns among all the addresses that a host's name has.
+std::shared_ptr<grpc::Channel> Connect(const std::string& address,
+                                       const Credentials& credentials = {});
+std::shared_ptr<grpc::Channel> ConnectInProcess(grpc::Server& server, const std::string& token);
 
 // Call before making a builder whose server will listen on a port.
 void EnableHealthAndReflection();
 void Configure(grpc::ServerBuilder& builder);
+// With no certificate, plain text.
+std::shared_ptr<grpc::ServerCredentials> ServerCredentials(const Identity& identity);
 
 }  // namespace bocage::rpc

@@ -7,7 +7,7 @@ namespace bocage::store {
 
 using storage::v1::CollectionRecord;
 
-StatusOr<CollectionRecord> GetCollection(const Database& database, std::string_view collection) {
+StatusOr<CollectionRecord> GetCollection(const View& database, std::string_view collection) {
   ASSIGN_OR_RETURN(const std::optional<CollectionRecord> record,
                    FindRecord<CollectionRecord>(database, Key(Table::kCollections, collection)));
   return record.value_or(CollectionRecord());
@@ -17,8 +17,34 @@ void PutCollection(std::string_view collection, const CollectionRecord& record, 
   batch.Put(Key(Table::kCollections, collection), record.SerializeAsString());
 }
 
-StatusOr<std::optional<std::string>> FindCosts(const Database& database,
-                                               std::string_view collection) {
+StatusOr<std::set<std::string>> CollectionNames(const View& database) {
+  std::set<std::string> names;
+  for (const Table table : {Table::kImages, Table::kModels}) {
+    // Each scan stops at its first key, and the next starts past that key's collection.
+    std::string from;
+    for (bool found = true; std::exchange(found, false);) {
+      const auto take = [&](std::string_view key, auto) {
+        from = *names.emplace(key.substr(0, key.find('/'))).first + static_cast<char>('/' + 1);
+        found = true;
+        return EndScan();
+      };
+      RETURN_IF_ERROR(database.Scan(Key(table), take, from));
+    }
+  }
+  return names;
+}
+
+Status DeleteCollection(const View& database, std::string_view collection, Batch& batch) {
+  ASSIGN_OR_RETURN(CollectionRecord record, GetCollection(database, collection));
+  for (char letter = 'a'; letter <= 'z'; ++letter) {
+    batch.DeletePrefix(Key(static_cast<Table>(letter), collection));
+  }
+  record.clear_activations();
+  PutCollection(collection, record, batch);
+  return OkStatus();
+}
+
+StatusOr<std::optional<std::string>> FindCosts(const View& database, std::string_view collection) {
   return database.Get(Key(Table::kCosts, collection));
 }
 

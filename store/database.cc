@@ -6,8 +6,11 @@
 
 #include <algorithm>
 #include <fstream>
+#include <random>
 
+#include "core/base/bytes.h"
 #include "store/keys.h"
+#include "store/rocks.h"
 
 namespace bocage::store {
 namespace {
@@ -41,15 +44,6 @@ rocksdb::Options DatabaseOptions() {
   return options;
 }
 
-Status Convert(const rocksdb::Status& status) {
-  if (status.ok()) return OkStatus();
-  if (status.IsNoSpace()) return Error(Code::kResourceExhausted, "the database's disk is full");
-  if (status.IsCorruption()) {
-    return Error(Code::kDataLoss, "the database is damaged: {}", status.ToString());
-  }
-  return Error(Code::kInternal, "the database failed: {}", status.ToString());
-}
-
 Status Claim(const fs::path& folder) {
   std::error_code error;
   fs::create_directories(folder, error);
@@ -71,7 +65,7 @@ Status Claim(const fs::path& folder) {
 
 StatusOr<std::unique_ptr<Database>> Database::Open(const fs::path& folder, Access access) {
   if (std::error_code error; !fs::exists(folder / kMarkerFile, error) && !error) {
-    if (access != Access::kCreate) {
+    if (access == Access::kRead || access == Access::kWrite) {
       return Error(Code::kFailedPrecondition,
                    "there is no database at {}; make one with `bocage train DIR` or `bocage add "
                    "PATH`, or point --db at yours",
@@ -91,11 +85,11 @@ StatusOr<std::unique_ptr<Database>> Database::Open(const fs::path& folder, Acces
 }
 
 Database::Database(FolderLock lock, std::unique_ptr<rocksdb::DB> db, Access access)
-    : lock_(std::move(lock)), db_(std::move(db)), access_(access) {}
+    : View(*db), lock_(std::move(lock)), rocks_(std::move(db)), access_(access) {}
 
 Database::~Database() {
   // Spares every later reader the replay of the log. If it fails, the log still holds everything.
-  if (writable()) db_->Flush({}).PermitUncheckedError();
+  if (access_ != Access::kRead) rocks_->Flush({}).PermitUncheckedError();
 }
 
 Status Database::CheckFormat(const fs::path& folder) {
@@ -104,7 +98,7 @@ Status Database::CheckFormat(const fs::path& folder) {
     if (!writable()) return OkStatus();
     Batch batch;
     batch.Put(std::string(kFormatKey), std::to_string(kFormatVersion));
-    return Write(batch);
+    return Write(std::move(batch));
   }
   if (int version = 0; absl::SimpleAtoi(*stored, &version) && version <= kFormatVersion) {
     return OkStatus();
@@ -115,50 +109,66 @@ Status Database::CheckFormat(const fs::path& folder) {
                folder.string(), *stored, kFormatVersion);
 }
 
-StatusOr<std::optional<std::string>> Database::Get(std::string_view key) const {
-  std::string value;
-  const rocksdb::Status status = db_->Get({}, key, &value);
-  if (status.IsNotFound()) return std::nullopt;
-  RETURN_IF_ERROR(Convert(status));
-  return value;
+Status Database::Write(Batch batch) {
+  if (batch.changes().empty()) return OkStatus();
+  const std::lock_guard lock(writing_);
+  // A copy's writes bring their position with them.
+  if (access_ == Access::kCopy) return WriteUnfollowed(batch);
+  ASSIGN_OR_RETURN(Position next, ReadPosition());
+  std::random_device entropy;
+  next = {next.sequence + 1, std::uniform_int_distribution<uint64_t>()(entropy)};
+  ByteWriter position;
+  position.Put(next.sequence);
+  position.Put(next.stamp);
+  batch.Put(std::string(kPositionKey), std::move(position).Take());
+  RETURN_IF_ERROR(WriteUnfollowed(batch));
+  if (backlog_ != nullptr) backlog_->Append(std::move(batch), next);
+  return OkStatus();
 }
 
-StatusOr<bool> Database::HasAny(std::string_view prefix) const {
-  bool found = false;
-  RETURN_IF_ERROR(Scan(prefix, [&](auto, auto) {
-    found = true;
-    return EndScan();
-  }));
-  return found;
-}
-
-Status Database::Scan(std::string_view prefix, const Visitor& visit, std::string_view from) const {
-  // Without a bound, the iterator would load the next key's value, which may be a whole model.
-  std::string end(prefix);
-  while (end.back() == '\xff') end.pop_back();
-  ++end.back();
-  const rocksdb::Slice bound(end);
-  rocksdb::ReadOptions options;
-  options.iterate_upper_bound = &bound;
-  const std::unique_ptr<rocksdb::Iterator> entry(db_->NewIterator(options));
-  for (entry->Seek(std::string(prefix).append(from)); entry->Valid(); entry->Next()) {
-    Status visited =
-        visit(entry->key().ToStringView().substr(prefix.size()), entry->value().ToStringView());
-    if (visited == EndScan()) break;
-    if (!visited.ok()) return visited;
-  }
-  return Convert(entry->status());
-}
-
-Status Database::Write(const Batch& batch) {
-  if (batch.changes_.empty()) return OkStatus();
+Status Database::WriteUnfollowed(const Batch& batch) {
   rocksdb::WriteBatch changes;
-  for (const auto& [key, value] : batch.changes_) {
-    RETURN_IF_ERROR(Convert(value ? changes.Put(key, *value) : changes.Delete(key)));
+  for (const auto& [action, key, value] : batch.changes()) {
+    if (action == Batch::Action::kDeletePrefix) {
+      RETURN_IF_ERROR(Convert(changes.DeleteRange(key, EndOfPrefix(key))));
+    } else {
+      RETURN_IF_ERROR(
+          Convert(action == Batch::Action::kPut ? changes.Put(key, value) : changes.Delete(key)));
+    }
   }
   rocksdb::WriteOptions options;
-  options.sync = true;
-  return Convert(db_->Write(options, &changes));
+  // What a copy loses from its end, it is sent again.
+  options.sync = access_ != Access::kCopy;
+  return Convert(rocks_->Write(options, &changes));
+}
+
+Status Database::Sync() { return Convert(rocks_->SyncWAL()); }
+
+StatusOr<Position> Database::position() const {
+  const std::lock_guard lock(writing_);
+  return ReadPosition();
+}
+
+StatusOr<Position> Database::ReadPosition() const {
+  ASSIGN_OR_RETURN(const std::optional<std::string> bytes, Get(kPositionKey));
+  if (!bytes) return Position();
+  ByteReader reader(*bytes);
+  const Position position{reader.Get<uint64_t>(), reader.Get<uint64_t>()};
+  RETURN_IF_ERROR(reader.Finish("database's position"));
+  return position;
+}
+
+StatusOr<Backlog*> Database::StartBacklog(size_t most_bytes) {
+  ASSIGN_OR_RETURN(const Position start, position());
+  backlog_ = std::make_unique<Backlog>(start, most_bytes);
+  return backlog_.get();
+}
+
+std::unique_lock<std::mutex> Database::Exclusive(const std::string& collection) {
+  std::unique_lock finding(finding_exclusive_);
+  std::mutex& exclusive = exclusives_[collection];
+  finding.unlock();
+  return std::unique_lock(exclusive);
 }
 
 }  // namespace bocage::store

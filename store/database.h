@@ -1,21 +1,15 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
+#include <map>
 #include <memory>
 #include <mutex>
-#include <optional>
 #include <string>
-#include <string_view>
-#include <utility>
-#include <vector>
 
-#include "core/base/status.h"
+#include "store/backlog.h"
+#include "store/batch.h"
 #include "store/folder_lock.h"
-
-namespace rocksdb {
-class DB;
-}
+#include "store/view.h"
 
 namespace bocage::store {
 
@@ -25,55 +19,51 @@ enum class Access : uint8_t {
   kRead,    // Shares the database with other readers.
   kWrite,   // Shares it with nobody.
   kCreate,  // As kWrite, and creates it if need be.
-};
-
-inline Status EndScan() { return absl::OutOfRangeError(""); }
-
-// Changes that happen together or not at all.
-class Batch {
- public:
-  void Put(std::string key, std::string value) {
-    changes_.emplace_back(std::move(key), std::move(value));
-  }
-  void Delete(std::string key) { changes_.emplace_back(std::move(key), std::nullopt); }
-
- private:
-  friend class Database;
-  std::vector<std::pair<std::string, std::optional<std::string>>> changes_;
+  kCopy,  // As kCreate, for a copy that takes another database's writes and makes none of its own.
 };
 
 // Ordered keys and values in RocksDB. Safe to use from many threads.
-class Database {
+class Database : public View {
  public:
-  // Takes a key without the prefix that was asked for. An error ends the scan, and so does
-  // EndScan(), which is none.
-  using Visitor = std::function<Status(std::string_view key, std::string_view value)>;
-
   static StatusOr<std::unique_ptr<Database>> Open(const std::filesystem::path& folder,
                                                   Access access);
   ~Database();
 
-  StatusOr<std::optional<std::string>> Get(std::string_view key) const;
-  StatusOr<bool> HasAny(std::string_view prefix) const;
-  // In order, from the first key that is not less than `prefix` followed by `from`.
-  Status Scan(std::string_view prefix, const Visitor& visit, std::string_view from = {}) const;
-
-  bool writable() const { return access_ != Access::kRead; }
+  // Whether this process may make changes of its own.
+  bool writable() const { return access_ == Access::kWrite || access_ == Access::kCreate; }
 
   // Returns once the changes are synced to disk.
-  Status Write(const Batch& batch);
+  Status Write(Batch batch);
 
-  // Hold this from a read to the write that depends on it.
-  [[nodiscard]] std::unique_lock<std::mutex> Exclusive() { return std::unique_lock(updating_); }
+  // The same, for what replicas do not need. Such writes share their syncs.
+  Status WriteUnfollowed(const Batch& batch);
+
+  // For a copy, whose writes are not synced by themselves.
+  Status Sync();
+
+  // Every write that can be read is at or before this.
+  StatusOr<Position> position() const;
+
+  // Keeps writes from now on, for as long as the database lives. Call it before sharing this.
+  StatusOr<Backlog*> StartBacklog(size_t most_bytes);
+
+  // Hold this from a read of a collection to the write that depends on it.
+  [[nodiscard]] std::unique_lock<std::mutex> Exclusive(const std::string& collection);
 
  private:
   Database(FolderLock lock, std::unique_ptr<rocksdb::DB> db, Access access);
   Status CheckFormat(const std::filesystem::path& folder);
+  StatusOr<Position> ReadPosition() const;
 
   FolderLock lock_;
-  std::unique_ptr<rocksdb::DB> db_;
+  std::unique_ptr<rocksdb::DB> rocks_;
   Access access_;
-  std::mutex updating_;
+
+  mutable std::mutex writing_;
+  std::unique_ptr<Backlog> backlog_;
+
+  std::mutex finding_exclusive_;
+  std::map<std::string, std::mutex> exclusives_;
 };
 
 }  // namespace bocage::store

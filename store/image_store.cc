@@ -45,7 +45,7 @@ Status ImageStore::ForEach(const RecordVisitor& visit, std::string_view from) co
   return database_.Scan(Key(Table::kImages, collection_), parse, from);
 }
 
-Status ImageStore::ForEachFeature(Feature feature, const Database::Visitor& visit) const {
+Status ImageStore::ForEachFeature(Feature feature, const View::Visitor& visit) const {
   return database_.Scan(FeatureKey(feature, {}), visit);
 }
 
@@ -79,8 +79,31 @@ void ImageStore::Delete(std::string_view id, const ImageRecord& record, Batch& b
   batch.Put(Key(Table::kPicturesLeft, collection_, record.picture_digest()), "");
 }
 
+StatusOr<ImageChanges> ImageChanges::Of(const Batch& batch) {
+  ImageChanges changes;
+  for (const auto& [action, key, value] : batch.changes()) {
+    const auto table = static_cast<Table>(key.front());
+    if (table != Table::kImages && table != Table::kDescriptors) continue;
+    const size_t slash = key.find('/');
+    changes.collection = key.substr(1, slash - 1);
+    if (action == Batch::Action::kDeletePrefix) {
+      changes.deletes_all = true;
+      continue;
+    }
+    Change& change = changes.by_id[key.substr(slash + 1)];
+    if (table == Table::kDescriptors) {
+      change.new_picture = true;
+    } else if (action == Batch::Action::kDelete) {
+      change.record.reset();
+    } else {
+      ASSIGN_OR_RETURN(change.record, ParseRecord<ImageRecord>(value));
+    }
+  }
+  return changes;
+}
+
 Status DeleteUnusedPictures(Database& database, std::string_view collection) {
-  ASSIGN_OR_RETURN(const bool training, database.HasAny(Key(Table::kRunInputs, collection)));
+  ASSIGN_OR_RETURN(const bool training, database.HasAny(Key(Table::kOpenRuns, collection)));
   if (training) return OkStatus();
   Batch batch;
   RETURN_IF_ERROR(database.Scan(
@@ -91,7 +114,7 @@ Status DeleteUnusedPictures(Database& database, std::string_view collection) {
         batch.Delete(Key(Table::kPicturesLeft, collection, digest));
         return OkStatus();
       }));
-  return database.Write(batch);
+  return database.Write(std::move(batch));
 }
 
 }  // namespace bocage::store

@@ -34,7 +34,7 @@ class ImageStore {
   using IdVisitor = std::function<Status(std::string_view id)>;
   using RecordVisitor = std::function<Status(std::string_view id, ImageRecord)>;
 
-  ImageStore(const Database& database, std::string_view collection)
+  ImageStore(const View& database, std::string_view collection)
       : database_(database), collection_(collection) {}
 
   StatusOr<std::optional<ImageRecord>> Find(std::string_view id) const;
@@ -45,7 +45,7 @@ class ImageStore {
 
   // These go in order of id, and may be ended with EndScan().
   Status ForEach(const RecordVisitor& visit, std::string_view from = {}) const;
-  Status ForEachFeature(Feature feature, const Database::Visitor& visit) const;
+  Status ForEachFeature(Feature feature, const View::Visitor& visit) const;
   Status ForEachWithPicture(std::string_view digest, const IdVisitor& visit) const;
 
   void Put(std::string_view id, const ImageRecord& record, ImageContent content,
@@ -59,12 +59,26 @@ class ImageStore {
  private:
   std::string FeatureKey(Feature feature, std::string_view id) const;
 
-  const Database& database_;
+  const View& database_;
   std::string collection_;
 };
 
+// What a batch does to the images of the one collection that it is about.
+struct ImageChanges {
+  struct Change {
+    std::optional<ImageRecord> record;  // None if the image is deleted.
+    bool new_picture = false;
+  };
+
+  static StatusOr<ImageChanges> Of(const Batch& batch);
+
+  std::string collection;  // Empty if the batch changes no image.
+  bool deletes_all = false;
+  std::map<std::string, Change> by_id;
+};
+
 // Deletes the pictures that no image uses any more, unless a run of the collection is unfinished.
-// Call it under the database's Exclusive().
+// Call it under the collection's Exclusive().
 Status DeleteUnusedPictures(Database& database, std::string_view collection);
 
 }  // namespace bocage::store

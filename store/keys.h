@@ -10,6 +10,7 @@
 namespace bocage::store {
 
 inline constexpr std::string_view kFormatKey = "#format";
+inline constexpr std::string_view kPositionKey = "#position";
 
 enum class Table : char {
   kCollections = 'c',
@@ -25,7 +26,9 @@ enum class Table : char {
   kModels = 'm',
   kModelBytes = 'b',
   kRuns = 'r',
+  kOpenRuns = 'a',
   kRunInputs = 'n',
+  kModelOrigins = 'g',
   kTaskResults = 't',
 };
 

@@ -26,15 +26,27 @@ StatusOr<std::string> ModelStore::GetBytes(int number) const {
   return GetExisting(database_, Key(Table::kModelBytes, collection_, number), "a model");
 }
 
+StatusOr<std::optional<ModelOrigin>> ModelStore::FindOrigin(int number) const {
+  return FindRecord<ModelOrigin>(database_, Key(Table::kModelOrigins, collection_, number));
+}
+
 void ModelStore::Put(int number, const v1::Model& description, std::string bytes,
                      Batch& batch) const {
   batch.Put(Key(Table::kModels, collection_, number), description.SerializeAsString());
   batch.Put(Key(Table::kModelBytes, collection_, number), std::move(bytes));
 }
 
-void ModelStore::Delete(int number, Batch& batch) const {
-  batch.Delete(Key(Table::kModels, collection_, number));
-  batch.Delete(Key(Table::kModelBytes, collection_, number));
+void ModelStore::PutOrigin(int number, const ModelOrigin& origin, Batch& batch) const {
+  batch.Put(Key(Table::kModelOrigins, collection_, number), origin.SerializeAsString());
+}
+
+Status ModelStore::Delete(int number, Batch& batch) const {
+  ASSIGN_OR_RETURN(const std::optional<ModelOrigin> origin, FindOrigin(number));
+  if (origin) batch.DeletePrefix(Key(Table::kTaskResults, collection_, origin->run()));
+  for (const Table table : {Table::kModels, Table::kModelBytes, Table::kModelOrigins}) {
+    batch.Delete(Key(table, collection_, number));
+  }
+  return OkStatus();
 }
 
 }  // namespace bocage::store

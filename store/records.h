@@ -18,14 +18,14 @@ StatusOr<Record> ParseRecord(std::string_view bytes) {
 }
 
 template <typename Record>
-StatusOr<std::optional<Record>> FindRecord(const Database& database, std::string_view key) {
+StatusOr<std::optional<Record>> FindRecord(const View& database, std::string_view key) {
   ASSIGN_OR_RETURN(const std::optional<std::string> bytes, database.Get(key));
   if (!bytes) return std::nullopt;
   return ParseRecord<Record>(*bytes);
 }
 
 // For a value that another record refers to, whose absence is therefore damage.
-inline StatusOr<std::string> GetExisting(const Database& database, std::string_view key,
+inline StatusOr<std::string> GetExisting(const View& database, std::string_view key,
                                          std::string_view what) {
   ASSIGN_OR_RETURN(std::optional<std::string> bytes, database.Get(key));
   if (!bytes) return Error(Code::kDataLoss, "the database is damaged: {} is missing", what);

@@ -12,16 +12,22 @@ std::string RunKey(Table table, const RunId& run) { return Key(table, run.collec
 
 }  // namespace
 
-StatusOr<std::map<RunId, RunInput>> RunStore::Unfinished() const {
-  std::map<RunId, RunInput> runs;
-  RETURN_IF_ERROR(database_.Scan(
-      Key(Table::kRunInputs), [&](std::string_view key, std::string_view bytes) -> Status {
-        const size_t slash = key.find('/');
-        const RunId run{std::string(key.substr(0, slash)), ParseNumberInKey(key.substr(slash + 1))};
-        ASSIGN_OR_RETURN(runs[run], ParseRecord<RunInput>(bytes));
-        return OkStatus();
-      }));
+StatusOr<std::vector<RunId>> RunStore::Unfinished() const {
+  std::vector<RunId> runs;
+  RETURN_IF_ERROR(database_.Scan(Key(Table::kOpenRuns), [&](std::string_view key, auto) {
+    const size_t slash = key.find('/');
+    runs.push_back({std::string(key.substr(0, slash)), ParseNumberInKey(key.substr(slash + 1))});
+    return OkStatus();
+  }));
   return runs;
+}
+
+StatusOr<bool> RunStore::AnyUnfinished(const std::string& collection) const {
+  return database_.HasAny(Key(Table::kOpenRuns, collection));
+}
+
+StatusOr<std::optional<RunInput>> RunStore::FindInput(const RunId& run) const {
+  return FindRecord<RunInput>(database_, RunKey(Table::kRunInputs, run));
 }
 
 StatusOr<TaskResults> RunStore::GetResults(const RunId& run) const {
@@ -34,11 +40,23 @@ StatusOr<TaskResults> RunStore::GetResults(const RunId& run) const {
   return results;
 }
 
-StatusOr<std::optional<v1::TrainingRun>> RunStore::FindEnded(const RunId& run) const {
+StatusOr<std::optional<v1::TrainingRun>> RunStore::FindSummary(const RunId& run) const {
   return FindRecord<v1::TrainingRun>(database_, RunKey(Table::kRuns, run));
 }
 
-void RunStore::Start(const RunId& run, const RunInput& input, Batch& batch) {
+StatusOr<std::vector<int>> RunStore::List(const std::string& collection) const {
+  std::vector<int> numbers;
+  RETURN_IF_ERROR(database_.Scan(Key(Table::kRuns, collection), [&](std::string_view key, auto) {
+    numbers.push_back(ParseNumberInKey(key));
+    return OkStatus();
+  }));
+  return numbers;
+}
+
+void RunStore::Start(const RunId& run, const RunInput& input, const v1::TrainingRun& summary,
+                     Batch& batch) {
+  batch.Put(RunKey(Table::kRuns, run), summary.SerializeAsString());
+  batch.Put(RunKey(Table::kOpenRuns, run), "");
   batch.Put(RunKey(Table::kRunInputs, run), input.SerializeAsString());
 }
 
@@ -46,14 +64,11 @@ void RunStore::PutResult(const RunId& run, int task, std::string result, Batch& 
   batch.Put(RunKey(Table::kTaskResults, run) + NumberInKey(task), std::move(result));
 }
 
-Status RunStore::End(const RunId& run, const v1::TrainingRun& summary, Batch& batch) const {
+void RunStore::End(const RunId& run, const v1::TrainingRun& summary, Batch& batch) {
   batch.Put(RunKey(Table::kRuns, run), summary.SerializeAsString());
+  batch.Delete(RunKey(Table::kOpenRuns, run));
   batch.Delete(RunKey(Table::kRunInputs, run));
-  const std::string results = RunKey(Table::kTaskResults, run);
-  return database_.Scan(results, [&](std::string_view task, auto) {
-    batch.Delete(results + std::string(task));
-    return OkStatus();
-  });
+  if (!summary.has_model()) batch.DeletePrefix(RunKey(Table::kTaskResults, run));
 }
 
 }  // namespace bocage::store

@@ -23,21 +23,28 @@ struct RunId {
 // By task index.
 using TaskResults = std::map<int, std::string>;
 
-// Training runs. An unfinished run is its input and its results so far; an ended one is a summary.
+// Training runs. Each has a summary. An unfinished one also has its input, and its results so far.
 class RunStore {
  public:
-  explicit RunStore(const Database& database) : database_(database) {}
+  explicit RunStore(const View& database) : database_(database) {}
 
-  StatusOr<std::map<RunId, RunInput>> Unfinished() const;
+  StatusOr<bool> AnyUnfinished(const std::string& collection) const;
+  StatusOr<std::optional<RunInput>> FindInput(const RunId& run) const;
+  // Of every collection.
+  StatusOr<std::vector<RunId>> Unfinished() const;
   StatusOr<TaskResults> GetResults(const RunId& run) const;
-  StatusOr<std::optional<v1::TrainingRun>> FindEnded(const RunId& run) const;
+  StatusOr<std::optional<v1::TrainingRun>> FindSummary(const RunId& run) const;
+  // The numbers of a collection's runs, in order.
+  StatusOr<std::vector<int>> List(const std::string& collection) const;
 
-  static void Start(const RunId& run, const RunInput& input, Batch& batch);
+  static void Start(const RunId& run, const RunInput& input, const v1::TrainingRun& summary,
+                    Batch& batch);
   static void PutResult(const RunId& run, int task, std::string result, Batch& batch);
-  Status End(const RunId& run, const v1::TrainingRun& summary, Batch& batch) const;
+  // The results of a run that made a model stay until that is deleted.
+  static void End(const RunId& run, const v1::TrainingRun& summary, Batch& batch);
 
  private:
-  const Database& database_;
+  const View& database_;
 };
 
 }  // namespace bocage::store

@@ -18,11 +18,11 @@ std::shared_ptr<void> MaterialCache::Borrow(const cluster::v1::Material& materia
     EraseUnused();
     return entries_.size() < kMostEntries;
   });
-  Entry& entry = entries_[key];
-  if (entry.derived == nullptr) {
-    entry.derived = make();
+  if (!entries_.contains(key)) {
+    entries_.emplace(key, Entry{make()});
     returned_.notify_all();
   }
+  Entry& entry = entries_[key];
   ++entry.users;
   return {entry.derived.get(), [this, &entry](void* /*derived*/) {
             const std::lock_guard returning(mutex_);

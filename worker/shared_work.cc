@@ -17,7 +17,7 @@ Status SharedWork::Join(const std::function<Status(int, int)>& work) {
     waiting_.pop_back();
     ++running_;
     lock.unlock();
-    Status status = work(first, std::min(chunk_size_, items_ - first));
+    Status status = Guarded([&] { return work(first, std::min(chunk_size_, items_ - first)); });
     lock.lock();
     --running_;
     changed_.notify_all();

@@ -1,136 +1,147 @@
 #include "worker/worker.h"
 
-#include <grpcpp/channel.h>
-#include <spdlog/spdlog.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
-#include <chrono>
-#include <condition_variable>
+#include <algorithm>
+#include <list>
+#include <thread>
 #include <utility>
 
-#include "bocage/cluster/v1/tasks.grpc.pb.h"
-#include "imaging/encode.h"
-#include "rpc/errors.h"
+#include "monitoring/log.h"
+#include "monitoring/metrics.h"
+#include "rpc/backoff.h"
 #include "worker/jobs.h"
+#include "worker/link.h"
 
 namespace bocage::worker {
 namespace {
 
-namespace tasks = cluster::v1;
+using cluster::v1::TaskId;
+using monitoring::Level;
 
-constexpr std::chrono::seconds kCallTime(120);
-constexpr std::chrono::seconds kRetryPause(1);
+constexpr int kYieldingNiceness = 10;
+constexpr int kRenewalsPerLease = 4;
+// Also how soon a worker hears that a task is no longer wanted.
+constexpr int kLongestRenewalMs = 500;
 
-struct Call : grpc::ClientContext {
-  Call() { set_deadline(std::chrono::system_clock::now() + kCallTime); }
-};
-
-void Pause(const std::stop_token& stop) {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, kRetryPause, [] { return false; });
+bool AreSame(const TaskId& a, const TaskId& b) {
+  return a.collection() == b.collection() && a.run() == b.run() && a.index() == b.index();
 }
-
-// One thread of a worker.
-class TaskLoop {
- public:
-  TaskLoop(const std::shared_ptr<grpc::Channel>& coordinator, std::string address, std::string name,
-           MaterialCache& cache)
-      : stub_(coordinator), address_(std::move(address)), name_(std::move(name)), cache_(cache) {}
-
-  void Run(const std::stop_token& stop) {
-    bool reachable = true;
-    while (true) {
-      const StatusOr<tasks::LeaseTaskResponse> lease = Lease(stop);
-      if (lease.ok() && lease->has_task()) {
-        Perform(lease->task());
-      } else {
-        cache_.Trim();
-      }
-      if (stop.stop_requested()) return;
-      if (lease.ok() != std::exchange(reachable, lease.ok())) ReportContact(lease.status());
-      if (!reachable) Pause(stop);
-    }
-  }
-
- private:
-  void ReportContact(const Status& status) const {
-    if (status.ok()) {
-      spdlog::info("{}: reached the coordinator at {}", name_, address_);
-    } else {
-      spdlog::warn(
-          "{}: cannot reach the coordinator at {}, and will keep trying; is `bocage serve` "
-          "running there? ({})",
-          name_, address_, MessageOf(status));
-    }
-  }
-
-  StatusOr<tasks::LeaseTaskResponse> Lease(const std::stop_token& stop) {
-    Call call;
-    const std::stop_callback cancel(stop, [&] { call.TryCancel(); });
-    tasks::LeaseTaskRequest request;
-    request.set_worker(name_);
-    tasks::LeaseTaskResponse response;
-    RETURN_IF_ERROR(rpc::FromGrpc(stub_.LeaseTask(&call, request, &response)));
-    return response;
-  }
-
-  void Perform(const tasks::Task& task) {
-    StatusOr<std::string> result =
-        Compute(task, [&](auto digests) { return Fetch(task.id().collection(), digests); }, cache_);
-    tasks::FinishTaskRequest request;
-    *request.mutable_id() = task.id();
-    if (result.ok()) {
-      request.set_result(*std::move(result));
-    } else {
-      request.set_failure(MessageOf(result.status()));
-    }
-    Call call;
-    tasks::FinishTaskResponse response;
-    const Status sent = rpc::FromGrpc(stub_.FinishTask(&call, request, &response));
-    const std::string what = fmt::format("task {} of run {}", task.id().index(), task.id().run());
-    if (!sent.ok()) {
-      spdlog::warn("{}: {} was not taken back: {}", name_, what, MessageOf(sent));
-    } else if (request.has_result()) {
-      spdlog::info("{}: finished {}", name_, what);
-    }
-  }
-
-  StatusOr<std::vector<Picture>> Fetch(const std::string& collection,
-                                       std::span<const std::string> digests) {
-    tasks::BatchGetPicturesRequest request;
-    request.set_collection(collection);
-    request.mutable_digests()->Assign(digests.begin(), digests.end());
-    Call call;
-    tasks::BatchGetPicturesResponse response;
-    RETURN_IF_ERROR(rpc::FromGrpc(stub_.BatchGetPictures(&call, request, &response)));
-    std::vector<Picture> pictures;
-    for (const std::string& packed : response.pictures()) {
-      ASSIGN_OR_RETURN(pictures.emplace_back(), imaging::UnpackPicture(packed));
-    }
-    return pictures;
-  }
-
-  tasks::TaskService::Stub stub_;
-  std::string address_;
-  std::string name_;
-  MaterialCache& cache_;
-};
 
 }  // namespace
 
-Worker::Worker(const std::shared_ptr<grpc::Channel>& coordinator, const std::string& address,
-               int threads) {
-  for (int i = 1; i <= threads; ++i) {
-    threads_.emplace_back([=, this](const std::stop_token& stop) {
-      TaskLoop(coordinator, address, fmt::format("worker {}.{}", getpid(), i), cache_).Run(stop);
-    });
+class Worker::Crew {
+ public:
+  Crew(const std::shared_ptr<grpc::Channel>& coordinator, Options options)
+      : options_(std::move(options)), link_(coordinator, options_.threads) {
+    if (options_.metrics != nullptr) {
+      count_task_ = options_.metrics->AddCounter("worker_tasks_total", "Tasks ended, by outcome.");
+    }
+    for (int i = 0; i < options_.threads; ++i) threads_.emplace_back([this] { Work(); });
+    renewing_ = std::jthread([this] { KeepLeases(); });
   }
-}
 
-Worker::~Worker() {
-  // All at once: a thread that had not heard yet would take another task.
-  for (std::jthread& thread : threads_) thread.request_stop();
-}
+  ~Crew() {
+    stop_.request_stop();
+    // Now, since a thread may be deep in a task that another worker could start on.
+    if (options_.threads > 0) link_.Leave().IgnoreError();
+  }
+
+  bool in_contact() const { return link_.in_contact(); }
+
+ private:
+  struct Held {
+    TaskId id;
+    std::stop_source abandon;
+  };
+
+  void Work() {
+    if (options_.yielding) setpriority(PRIO_PROCESS, gettid(), kYieldingNiceness);
+    while (!stop_.stop_requested()) {
+      const StatusOr<cluster::v1::LeaseTaskResponse> lease = link_.Lease(stop_.get_token());
+      if (!lease.ok()) return HandleRefusal(lease.status());
+      renewal_ms_ =
+          std::clamp(lease->lease_milliseconds() / kRenewalsPerLease, 1, kLongestRenewalMs);
+      lease->has_task() ? Hold(lease->task()) : cache_.Trim();
+    }
+  }
+
+  void HandleRefusal(const Status& status) {
+    if (stop_.request_stop() && options_.on_refusal) options_.on_refusal(status);
+  }
+
+  void Hold(const cluster::v1::Task& task) {
+    std::stop_source abandon;
+    const std::stop_callback on_stop(stop_.get_token(), [&] { abandon.request_stop(); });
+    std::unique_lock lock(mutex_);
+    const auto held = held_.insert(held_.end(), {task.id(), abandon});
+    lock.unlock();
+    const std::string outcome = Perform(task, abandon.get_token());
+    if (count_task_) count_task_({{"outcome", outcome}});
+    lock.lock();
+    held_.erase(held);
+  }
+
+  std::string Perform(const cluster::v1::Task& task, const std::stop_token& abandoned) {
+    const TaskId& id = task.id();
+    const auto report = [&](Level level, const std::string& outcome, const Status& cause = {}) {
+      Log(level, "a task ended",
+          {{"outcome", outcome},
+           {"collection", id.collection()},
+           {"run", id.run()},
+           {"task", id.index()},
+           {"cause", MessageOf(cause)}});
+      return outcome;
+    };
+    // A task stops at its next fetch.
+    const auto fetch = [&](auto digests) {
+      return link_.Fetch(id.collection(), digests, abandoned);
+    };
+    StatusOr<std::string> result = Guarded([&] { return Compute(task, fetch, cache_); });
+    if (abandoned.stop_requested()) return report(Level::kInfo, "abandoned");
+    Status status = result.status();
+    // A stored result is no longer wanted, which must not cut short the very call that stores it.
+    status.Update(link_.Finish(id, std::move(result), stop_.get_token()));
+    if (status.ok()) return report(Level::kInfo, "finished");
+    return stop_.stop_requested() ? report(Level::kInfo, "abandoned")
+                                  : report(Level::kWarning, "failed", status);
+  }
+
+  void KeepLeases() {
+    while (rpc::Sleep(std::chrono::milliseconds(renewal_ms_), stop_.get_token())) {
+      std::unique_lock lock(mutex_);
+      std::vector<TaskId> ids(held_.size());
+      std::ranges::transform(held_, ids.begin(), &Held::id);
+      lock.unlock();
+      if (ids.empty()) continue;
+      const auto renewed = link_.Renew(ids);
+      if (!renewed.ok()) continue;
+      lock.lock();
+      for (Held& held : held_) {
+        const auto is_this = [&](const TaskId& id) { return AreSame(id, held.id); };
+        if (std::ranges::any_of(renewed->unwanted(), is_this)) held.abandon.request_stop();
+      }
+    }
+  }
+
+  const Options options_;
+  Link link_;
+  MaterialCache cache_;
+  monitoring::Metrics::Counter count_task_;
+  std::stop_source stop_;
+  std::atomic<int> renewal_ms_ = 100;
+  std::mutex mutex_;
+  std::list<Held> held_;
+  std::vector<std::jthread> threads_;
+  std::jthread renewing_;
+};
+
+Worker::Worker(const std::shared_ptr<grpc::Channel>& coordinator, Options options)
+    : crew_(std::make_unique<Crew>(coordinator, std::move(options))) {}
+
+Worker::~Worker() = default;
+
+bool Worker::in_contact() const { return crew_->in_contact(); }
 
 }  // namespace bocage::worker

@@ -1,30 +1,43 @@
 #pragma once
 
+#include <functional>
 #include <memory>
-#include <string>
-#include <thread>
-#include <vector>
 
-#include "worker/material_cache.h"
+#include "core/base/status.h"
 
 namespace grpc {
 class Channel;
 }
 
+namespace bocage::monitoring {
+class Metrics;
+}
+
 namespace bocage::worker {
 
+struct Options {
+  int threads = 1;
+  // Whether to leave the processor to this machine's other work, such as queries, when it has any.
+  bool yielding = false;
+  // Hears, from a thread of the worker's, why the coordinator has turned it away for good.
+  std::function<void(const Status&)> on_refusal;
+  monitoring::Metrics* metrics = nullptr;
+};
+
 // Pulls tasks from a coordinator and computes them, one on each thread, until it is destroyed. It
-// waits for a coordinator that cannot be reached. Destruction lets the tasks in hand finish.
+// waits for a coordinator that cannot be reached. Destruction gives the tasks in hand back.
 class Worker {
  public:
-  // `address` only names the coordinator in logs.
-  Worker(const std::shared_ptr<grpc::Channel>& coordinator, const std::string& address,
-         int threads);
+  Worker(const std::shared_ptr<grpc::Channel>& coordinator, Options options);
   ~Worker();
 
+  // Whether its last call got through.
+  bool in_contact() const;
+
  private:
-  MaterialCache cache_;
-  std::vector<std::jthread> threads_;
+  class Crew;
+
+  std::unique_ptr<Crew> crew_;
 };
 
 }  // namespace bocage::worker

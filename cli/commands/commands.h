@@ -21,13 +21,6 @@ struct AddOptions {
 };
 Status Add(const AddOptions& options, const Common& common, Output& output);
 
-struct TrainOptions {
-  std::string folder;
-  v1::TrainingOptions training;
-  bool prune = false;
-};
-Status Train(const TrainOptions& options, const Common& common, Output& output);
-
 struct ClassifyOptions {
   std::vector<std::string> paths;
   std::string explain;
@@ -88,16 +81,5 @@ Status RollBackModel(const ModelOptions& options, const Common& common, Output& 
 Status DeleteModel(const ModelOptions& options, const Common& common, Output& output);
 Status ExportModel(const ModelOptions& options, const Common& common, Output& output);
 Status ImportModel(const ModelOptions& options, const Common& common, Output& output);
-
-struct ServeOptions {
-  std::string listen;
-  int local_workers = -1;  // As many as threads.
-};
-Status Serve(const ServeOptions& options, const Common& common, Output& output);
-
-struct WorkerOptions {
-  std::string coordinator;
-};
-Status Work(const WorkerOptions& options, const Common& common, Output& output);
 
 }  // namespace bocage::cli

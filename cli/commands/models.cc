@@ -59,6 +59,7 @@ Status ListModels(const ModelOptions& /*options*/, const Common& common, Output&
   for (const v1::Model& model : models) {
     Json object = AsJson(model);
     // A listing leaves these out, which must not read as there being none.
+    object.erase("conflicts");
     for (const char* list : {"confusions", "mislabelled"}) {
       if (model.has_estimate()) object["estimate"].erase(list);
     }

@@ -1,15 +1,20 @@
-// The two commands that run until they are told to stop.
-#include <spdlog/spdlog.h>
+#include "cli/commands/serve.h"
+
+#include <unistd.h>
 
 #include <csignal>
+#include <mutex>
 
-#include "cli/commands/commands.h"
-#include "coordinator/coordinator.h"
+#include "console/console.h"
+#include "monitoring/endpoint.h"
 #include "rpc/transport.h"
 #include "worker/worker.h"
 
 namespace bocage::cli {
 namespace {
+
+using monitoring::Level;
+using Listener = std::unique_ptr<monitoring::HttpListener>;
 
 // Make it before any thread, as threads inherit its mask.
 class StopSignals {
@@ -19,49 +24,132 @@ class StopSignals {
     sigaddset(&signals_, SIGINT);
     sigaddset(&signals_, SIGTERM);
     pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
-    spdlog::set_level(spdlog::level::info);
+    std::signal(SIGPIPE, SIG_IGN);
+  }
+
+  // Ends the wait, from any thread.
+  void Fail(const Status& cause) {
+    const std::lock_guard lock(mutex_);
+    cause_.Update(cause);
+    kill(getpid(), SIGTERM);
   }
 
   // A second signal then ends the process at once.
-  void Wait() const {
+  Status Wait() {
     int signal = 0;
     sigwait(&signals_, &signal);
     pthread_sigmask(SIG_UNBLOCK, &signals_, nullptr);
-    spdlog::info("stopping once the work in hand is done");
+    Log(Level::kInfo, "stopping");
+    const std::lock_guard lock(mutex_);
+    return cause_;
   }
 
  private:
   sigset_t signals_{};
+  std::mutex mutex_;
+  Status cause_;
 };
+
+// The flags have checked it.
+rpc::Address AddressOf(const std::string& text) {
+  return rpc::Address::Parse(text).value_or(rpc::Address());
+}
+
+Status CheckExposure(const std::string& address, const coordinator::Options& server,
+                     bool insecure) {
+  const bool guarded = !server.identity.certificate.empty() && !server.tokens.empty();
+  if (address.empty() || guarded || AddressOf(address).IsLoopback()) return OkStatus();
+  if (insecure) {
+    Log(Level::kWarning, "listening beyond loopback without both TLS and tokens",
+        {{"address", address}});
+    return OkStatus();
+  }
+  return Error(Code::kFailedPrecondition,
+               "anyone who can reach {} could read and change the database; give --tls-cert, "
+               "--tls-key and a file of tokens such as --writer-tokens, or --insecure if something "
+               "else guards that address",
+               address);
+}
+
+StatusOr<coordinator::Options> ReadServerOptions(const ServeOptions& options,
+                                                 const Common& common) {
+  coordinator::Options server = options.coordinator;
+  server.database = common.database;
+  server.threads = common.threads;
+  ASSIGN_OR_RETURN(server.identity, options.secrets.ReadIdentity());
+  ASSIGN_OR_RETURN(server.tokens, options.secrets.ReadTokens());
+  if (!server.follow.empty()) {
+    ASSIGN_OR_RETURN(server.follow_credentials, common.secrets.Read(server.follow));
+  }
+  RETURN_IF_ERROR(CheckExposure(server.listen, server, common.secrets.insecure));
+  RETURN_IF_ERROR(CheckExposure(options.http, server, common.secrets.insecure));
+  return server;
+}
+
+StatusOr<Listener> StartMetrics(const std::string& address, const monitoring::Metrics& metrics,
+                                std::function<bool()> is_ready) {
+  if (address.empty()) return nullptr;
+  ASSIGN_OR_RETURN(Listener endpoint,
+                   monitoring::StartEndpoint(AddressOf(address), metrics, std::move(is_ready)));
+  Log(Level::kInfo, "serving metrics", {{"address", endpoint->address().ToString()}});
+  return endpoint;
+}
+
+StatusOr<Listener> StartConsole(const std::string& address, coordinator::Coordinator& coordinator,
+                                const coordinator::Options& server) {
+  if (address.empty()) return nullptr;
+  ASSIGN_OR_RETURN(Listener console,
+                   console::Start(coordinator.ConnectInProcess(),
+                                  {.listen = AddressOf(address),
+                                   .identity = server.identity,
+                                   .needs_token = !server.tokens.empty(),
+                                   .most_body_bytes = server.most_request_bytes}));
+  Log(Level::kInfo, "serving the console",
+      {{"url", fmt::format("{}://{}/", server.identity.key.empty() ? "http" : "https",
+                           console->address().ToString())}});
+  return console;
+}
 
 }  // namespace
 
 Status Serve(const ServeOptions& options, const Common& common, Output& /*output*/) {
-  const StopSignals stop;
-  ASSIGN_OR_RETURN(const auto coordinator, coordinator::Coordinator::Start({
-                                               .database = common.database,
-                                               .listen = options.listen,
-                                               .threads = common.threads,
-                                           }));
-  const int workers = options.local_workers < 0 ? common.threads : options.local_workers;
-  const worker::Worker worker(coordinator->ConnectInProcess(), "this process", workers);
-  const std::string host = options.listen.substr(0, options.listen.rfind(':'));
-  spdlog::info("serving {} on {}:{}, with {} local workers", common.database, host,
-               coordinator->port(), workers);
-  if (!host.starts_with("127.") && host != "localhost" && host != "[::1]") {
-    spdlog::warn("anyone who can reach this address can read and change the database");
-  }
-  stop.Wait();
-  return OkStatus();
+  StopSignals stop;
+  monitoring::StartLogging(options.log);
+  ASSIGN_OR_RETURN(const coordinator::Options server, ReadServerOptions(options, common));
+  ASSIGN_OR_RETURN(const auto coordinator, coordinator::Coordinator::Start(server));
+  ASSIGN_OR_RETURN(const Listener console, StartConsole(options.http, *coordinator, server));
+  int workers = options.local_workers < 0 ? common.threads : options.local_workers;
+  if (!server.follow.empty()) workers = 0;
+  const worker::Worker worker(
+      coordinator->ConnectWorker(),
+      {.threads = workers, .yielding = true, .metrics = &coordinator->metrics()});
+  ASSIGN_OR_RETURN(const Listener endpoint, StartMetrics(options.metrics, coordinator->metrics(),
+                                                         [&] { return coordinator->ready(); }));
+  Log(Level::kInfo, "serving gRPC",
+      {{"address", rpc::Address{AddressOf(server.listen).host, coordinator->port()}.ToString()},
+       {"database", common.database},
+       {"follows", server.follow},
+       {"threads", common.threads},
+       {"local_workers", workers}});
+  return stop.Wait();
 }
 
 Status Work(const WorkerOptions& options, const Common& common, Output& /*output*/) {
-  const StopSignals stop;
-  spdlog::info("working for {} on {} threads", options.coordinator, common.threads);
-  const worker::Worker worker(rpc::Connect(options.coordinator), options.coordinator,
-                              common.threads);
-  stop.Wait();
-  return OkStatus();
+  StopSignals stop;
+  monitoring::StartLogging(options.log);
+  ASSIGN_OR_RETURN(const rpc::Credentials credentials, common.secrets.Read(options.coordinator));
+  Log(Level::kInfo, "working", {{"coordinator", options.coordinator}, {"threads", common.threads}});
+  monitoring::Metrics metrics;
+  const auto on_refusal = [&](const Status& status) {
+    stop.Fail(
+        Error(status.code(), "the coordinator turned this worker away: {}", MessageOf(status)));
+  };
+  const worker::Worker worker(
+      rpc::Connect(options.coordinator, credentials),
+      {.threads = common.threads, .on_refusal = on_refusal, .metrics = &metrics});
+  ASSIGN_OR_RETURN(const Listener endpoint,
+                   StartMetrics(options.metrics, metrics, [&] { return worker.in_contact(); }));
+  return stop.Wait();
 }
 
 }  // namespace bocage::cli

@@ -1,11 +1,13 @@
+#include <unistd.h>
+
 #include <chrono>
+#include <csignal>
 #include <nlohmann/json.hpp>
 #include <utility>
 
-#include "cli/commands/add.h"
+#include "cli/commands/examples.h"
+#include "cli/commands/training.h"
 #include "cli/model_summary.h"
-#include "cli/progress_bar.h"
-#include "cli/stored_files.h"
 #include "cli/text.h"
 
 namespace bocage::cli {
@@ -13,35 +15,15 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
-// Returns the ids of the images that could be stored.
-StatusOr<std::vector<std::string>> AddExamples(const Client& client,
-                                               std::span<const ImageFile> files, Output& output) {
-  std::vector<std::string> ids;
-  ASSIGN_OR_RETURN(const std::string summary,
-                   AddFiles(client, files, {}, FolderLabels::kReplace, output,
-                            [&](const ImageFile&, const std::string& id, const auto& result) {
-                              if (result.ok()) ids.push_back(id);
-                            }));
-  if (ids.empty()) return Error(Code::kInvalidArgument, "none of the images could be read");
-  if (!output.json()) output.PrintLine(summary);
-  return ids;
-}
-
-StatusOr<v1::Model> Run(const Client& client, const v1::TrainingOptions& options,
-                        std::vector<std::string> ids, Output& output) {
-  // The server speaks at least once a second.
-  constexpr int kIdleReportsBeforeNote = 4;
-  ProgressBar progress("Training");
-  int idle_reports = 0;
-  int tasks_done = 0;
-  return client.Train(options, std::move(ids), [&](const v1::TrainingRun& run) {
-    const bool advanced = std::exchange(tasks_done, run.completed_tasks()) != run.completed_tasks();
-    idle_reports = advanced || run.leased_tasks() > 0 ? 0 : idle_reports + 1;
-    if (idle_reports == kIdleReportsBeforeNote) {
-      output.Note("Waiting for a free worker; `bocage worker --coordinator HOST:PORT` starts one.");
-    }
-    progress.Show(run.completed_tasks(), run.total_tasks());
-  });
+// All that is done so far is on disk, so there is nothing to wait for.
+template <bool kOnServer>
+void SayHowToGoOn(int signal) {
+  constexpr std::string_view kAdvice =
+      kOnServer ? "\nThe run goes on; see `bocage runs list`, and `bocage runs cancel`.\n"
+                : "\nInterrupted. The same command resumes the run.\n";
+  [[maybe_unused]] const ssize_t written = write(STDERR_FILENO, kAdvice.data(), kAdvice.size());
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
 }
 
 void Report(const v1::Model& model, double seconds, Output& output) {
@@ -49,31 +31,49 @@ void Report(const v1::Model& model, double seconds, Output& output) {
     Json object = AsJson(model);
     object["seconds"] = Rounded(seconds);
     output.PrintJson(object);
-    return;
+  } else {
+    output.PrintLine(fmt::format("Trained {} on {} of {} in {}.", Count(model.tree_count(), "tree"),
+                                 Count(model.image_count(), "image"),
+                                 Count(model.class_count(), "class", "classes"),
+                                 Duration(seconds)));
+    PrintActive(model, output);
+    PrintEstimate(model, output);
   }
-  output.PrintLine(fmt::format("Trained {} on {} of {} in {}.", Count(model.tree_count(), "tree"),
-                               Count(model.image_count(), "image"),
-                               Count(model.class_count(), "class", "classes"), Duration(seconds)));
-  PrintActive(model, output);
-  PrintEstimate(model, output);
+  NoteConflicts(model, output);
 }
 
 }  // namespace
 
 Status Train(const TrainOptions& options, const Common& common, Output& output) {
   const Clock::time_point start = Clock::now();
-  std::vector<ImageFile> files;
+  std::optional<Examples> examples;
   if (!options.folder.empty()) {
-    ASSIGN_OR_RETURN(files, FindLabelledImages(options.folder, output));
+    ASSIGN_OR_RETURN(examples, Examples::Find(options.folder, output));
   }
-  ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kTrain));
+  ASSIGN_OR_RETURN(const Session session,
+                   Session::Open(common, examples ? Session::Use::kCreate : Session::Use::kChange,
+                                 /*with_worker=*/true));
+  const Client& client = session.client();
   std::vector<std::string> ids;
-  if (!files.empty()) {
-    ASSIGN_OR_RETURN(ids, AddExamples(session.client(), files, output));
-    RETURN_IF_ERROR(HandleGoneFiles(session.client(), {options.folder}, options.prune, output));
+  if (examples) {
+    ASSIGN_OR_RETURN(ids, examples->Store(client, options.prune, output));
   }
-  ASSIGN_OR_RETURN(const v1::Model model,
-                   Run(session.client(), options.training, std::move(ids), output));
+  ASSIGN_OR_RETURN(const v1::TrainingRun run,
+                   options.extend ? client.StartExtension(*options.extend, options.training.trees())
+                                  : client.StartRun(options.training, std::move(ids)));
+  if (options.detach) {
+    PrintRun(run, output);
+    return OkStatus();
+  }
+  if (!options.extend && run.completed_trees() > 0 && !run.has_model()) {
+    output.Note(
+        fmt::format("Resuming a run that has {} already.", Count(run.completed_trees(), "tree")));
+  }
+  if (std::signal(SIGINT, common.server.empty() ? SayHowToGoOn<false> : SayHowToGoOn<true>) ==
+      SIG_IGN) {
+    std::signal(SIGINT, SIG_IGN);
+  }
+  ASSIGN_OR_RETURN(const v1::Model model, FollowRun(client, run.name(), output));
   Report(model, std::chrono::duration<double>(Clock::now() - start).count(), output);
   return OkStatus();
 }

@@ -1,7 +1,6 @@
 #include "cli/flags/command_line.h"
 
 #include "cli/flags/parser.h"
-#include "rpc/transport.h"
 
 namespace bocage::cli {
 namespace {
@@ -17,32 +16,6 @@ void DefineInspect(Parser& parser) {
   parser.AddJson(command);
 }
 
-void DefineServe(Parser& parser) {
-  auto [command, options] = parser.Define(
-      parser.app(), "serve", Serve, "Serve a database over gRPC, and coordinate training",
-      "  bocage serve --db parts.db\n"
-      "  bocage serve --local-workers 0     leave training to `bocage worker`");
-  options.listen = rpc::kDefaultAddress;
-  AddAddress(command, "--listen", options.listen,
-             fmt::format("Where to listen (default: {})", options.listen));
-  AddNumber(
-      command, "--local-workers",
-      [workers = &options.local_workers](int count) { *workers = count; }, 0, kMostThreads,
-      "Training threads in this process (default: as --threads)");
-  parser.AddDatabase(command);
-  parser.AddThreads(command);
-}
-
-void DefineWorker(Parser& parser) {
-  auto [command, options] =
-      parser.Define(parser.app(), "worker", Work, "Compute training tasks for a coordinator",
-                    "  bocage worker --coordinator 127.0.0.1:7411 --threads 4");
-  options.coordinator = rpc::kDefaultAddress;
-  AddAddress(command, "--coordinator", options.coordinator,
-             fmt::format("Where it listens (default: {})", options.coordinator));
-  parser.AddThreads(command);
-}
-
 }  // namespace
 
 int RunCommandLine(int argc, const char* const* argv) {
@@ -53,12 +26,14 @@ int RunCommandLine(int argc, const char* const* argv) {
       "  bocage train photos/          photos/ has a sub-folder for each class\n"
       "  bocage classify new.jpg\n"
       "  bocage search new.jpg -k 5\n\n"
-      "`bocage COMMAND --help` tells more.");
+      "`bocage COMMAND --help` tells more. Any option can also come from the environment:\n"
+      "BOCAGE_TOKEN_FILE gives --token-file.");
+  DefineTrainingCommands(parser);
   DefineRecognitionCommands(parser);
   DefineSearchCommands(parser);
   DefineInspect(parser);
-  DefineServe(parser);
-  DefineWorker(parser);
+  DefineStorageCommands(parser);
+  DefineClusterCommands(parser);
   return parser.Run(argc, argv);
 }
 

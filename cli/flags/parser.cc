@@ -1,11 +1,16 @@
 #include "cli/flags/parser.h"
 
-#include <algorithm>
-#include <thread>
+#include <absl/strings/ascii.h>
+#include <absl/strings/str_replace.h>
 
+#include <algorithm>
+#include <array>
+#include <span>
+
+#include "cli/cores.h"
 #include "core/signature/binarisation.h"
+#include "rpc/address.h"
 #include "rpc/names.h"
-#include "rpc/transport.h"
 
 namespace bocage::cli {
 namespace {
@@ -13,19 +18,50 @@ namespace {
 constexpr int kUsageError = 2;
 
 std::string CheckAddress(const std::string& address) {
-  const size_t colon = address.rfind(':');
-  uint16_t port = 0;
-  const bool valid = colon != std::string::npos && colon > 0 && !address.starts_with("http:") &&
-                     CLI::detail::lexical_cast(address.substr(colon + 1), port);
-  return valid ? "" : fmt::format("expected HOST:PORT, such as {}", rpc::kDefaultAddress);
+  return rpc::Address::Parse(address)
+             ? ""
+             : fmt::format("expected HOST:PORT, such as {}", rpc::kDefaultAddress);
 }
+
+bool IsAmong(std::span<const char* const> words, const CLI::Option& option) {
+  return std::ranges::any_of(words, [&](std::string_view word) {
+    return word.starts_with('-') ? option.check_name(std::string(word.substr(0, word.find('='))))
+                                 : false;
+  });
+}
+
+// Lets BOCAGE_TOKEN_FILE give --token-file, and so on. The command line wins, even over an option
+// that it only rules out, as --db does --server.
+void OfferEnvironment(CLI::App& command, std::span<const char* const> words) {
+  for (CLI::Option* option : command.get_options()) {
+    const std::string name = option->get_single_name();
+    const auto is_given = [&](const CLI::Option* other) { return IsAmong(words, *other); };
+    if (option->get_positional() || name == "help" || name == "version" ||
+        std::ranges::any_of(option->get_excludes(), is_given)) {
+      continue;
+    }
+    option->envname("BOCAGE_" + absl::StrReplaceAll(absl::AsciiStrToUpper(name), {{"-", "_"}}));
+  }
+  for (CLI::App* inner : command.get_subcommands({})) {
+    // CLI11 would also check the variables of commands that were not asked for.
+    if (std::ranges::find(words, inner->get_name()) != words.end()) OfferEnvironment(*inner, words);
+  }
+}
+
+// A list of each option's variable would double the help.
+class HelpFormatter final : public CLI::Formatter {
+  std::string make_option_opts(const CLI::Option* option) const override {
+    return absl::StrReplaceAll(CLI::Formatter::make_option_opts(option),
+                               {{" (Env:" + option->get_envname() + ")", ""}});
+  }
+};
 
 }  // namespace
 
 Parser::Parser() {
-  common_.threads =
-      std::clamp(static_cast<int>(std::thread::hardware_concurrency()), 1, kMostThreads);
+  common_.threads = std::min(CountCores(), kMostThreads);
   app_.require_subcommand(0, 1);
+  app_.formatter(std::make_shared<HelpFormatter>());
   app_.get_formatter()->label("SUBCOMMAND", "COMMAND");
 }
 
@@ -45,11 +81,24 @@ CLI::Option* Parser::AddDatabase(CLI::App& command) {
 void Parser::AddThreads(CLI::App& command) {
   AddNumber(
       command, "--threads", [this](int threads) { common_.threads = threads; }, 1, kMostThreads,
-      "Threads in this process (default: one for each core)");
+      "Threads in this process (default: one for each core that it may use)");
 }
 
 void Parser::AddJson(CLI::App& command) {
   command.add_flag("--json", json_, "Print one JSON object a line");
+}
+
+void Parser::AddCredentials(CLI::App& command) {
+  ClientSecrets& secrets = common_.secrets;
+  for (CLI::Option* option :
+       {AddFile(command, "--token-file", secrets.token, "The token to show it"),
+        command.add_flag("--tls", secrets.tls, "Use TLS, and trust the system's authorities"),
+        AddFile(command, "--tls-ca", secrets.authorities,
+                "Use TLS, and trust this authority, in PEM"),
+        command.add_flag("--insecure", secrets.insecure,
+                         "Allow plain text, or no tokens, beyond loopback")}) {
+    option->group("Reaching a server");
+  }
 }
 
 void Parser::AddCommon(CLI::App& command) {
@@ -61,9 +110,11 @@ void Parser::AddCommon(CLI::App& command) {
       ->check([](const std::string& name) { return MessageOf(rpc::CheckCollectionId(name)); });
   AddThreads(command);
   AddJson(command);
+  AddCredentials(command);
 }
 
 int Parser::Run(int argc, const char* const* argv) {
+  OfferEnvironment(app_, {argv, static_cast<size_t>(argc)});
   try {
     app_.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -95,6 +146,16 @@ CLI::Option* AddNumber(CLI::App& command, const std::string& name,
   return command.add_option_function<int>(name, set, help)
       ->type_name("N")
       ->check(CLI::Range(least, most).description(""));
+}
+
+CLI::Option* AddFile(CLI::App& command, const std::string& name, std::string& path,
+                     const std::string& help) {
+  // An unset shell variable must not switch a guard off.
+  return command.add_option(name, path, help)
+      ->type_name("FILE")
+      ->check([](const std::string& given) {
+        return std::string(given.empty() ? "the name is empty" : "");
+      });
 }
 
 CLI::Option* AddAddress(CLI::App& command, const std::string& name, std::string& value,

@@ -41,7 +41,8 @@ class Parser {
   CLI::Option* AddDatabase(CLI::App& command);
   void AddThreads(CLI::App& command);
   void AddJson(CLI::App& command);
-  // Those three, --server and --collection.
+  void AddCredentials(CLI::App& command);
+  // Those four, --server and --collection.
   void AddCommon(CLI::App& command);
 
   // Returns the exit status.
@@ -55,14 +56,19 @@ class Parser {
   std::function<Status(Output&)> chosen_;
 };
 
+void DefineTrainingCommands(Parser& parser);
 void DefineRecognitionCommands(Parser& parser);
 void DefineSearchCommands(Parser& parser);
+void DefineStorageCommands(Parser& parser);
+void DefineClusterCommands(Parser& parser);
 
 CLI::Option* AddPaths(CLI::App& command, std::vector<std::string>& paths);
 CLI::Option* AddPrune(CLI::App& command, bool& prune);
 CLI::Option* AddNumber(CLI::App& command, const std::string& name,
                        const std::function<void(int)>& set, int least, int most,
                        const std::string& help);
+CLI::Option* AddFile(CLI::App& command, const std::string& name, std::string& path,
+                     const std::string& help);
 CLI::Option* AddAddress(CLI::App& command, const std::string& name, std::string& value,
                         const std::string& help);
 

@@ -1,6 +1,5 @@
 #include "cli/flags/parser.h"
 #include "core/forest/model.h"
-#include "rpc/limits.h"
 
 namespace bocage::cli {
 namespace {
@@ -9,44 +8,6 @@ CLI::Option* AddNearestSignature(CLI::App& command, v1::ClassifyOptions* options
   return AddSignatureFlags(
       command, [=] { return options->mutable_nearest_signature(); },
       "Use no model, but the nearest stored image by");
-}
-
-void DefineTrain(Parser& parser) {
-  auto [command, options] =
-      parser.Define(parser.app(), "train", Train, "Learn to tell classes of images apart",
-                    "  bocage train photos/        photos/bolt/*.jpg, photos/nut/*.jpg, ...\n"
-                    "  bocage train                every labelled image that is stored\n"
-                    "  bocage train parts/ --ignore-rotation --ignore-mirroring\n"
-                    "  bocage train photos/ --preset jedynak-fleuret --trees 140");
-  v1::TrainingOptions* training = &options.training;
-  // An unset shell variable must not mean "everything stored".
-  CLI::Option* folder =
-      command.add_option("DIR", options.folder, "A folder with a sub-folder for each class")
-          ->type_name("")
-          ->check([](const std::string& name) {
-            return std::string(name.empty() ? "the name is empty" : "");
-          });
-  AddPrune(command, options.prune)->needs(folder);
-  command.add_flag_callback(
-      "--ignore-mirroring", [=] { training->set_ignore_mirroring(true); },
-      "A mirror image is of the same class");
-  command.add_flag_callback(
-      "--ignore-rotation", [=] { training->set_ignore_rotation(true); },
-      "An image turned by any angle is of the same class");
-  AddChoice<v1::Preset>(
-      command, "--preset",
-      {{"anchored", v1::PRESET_ANCHORED}, {"jedynak-fleuret", v1::PRESET_JEDYNAK_FLEURET}},
-      [=](v1::Preset preset) { training->set_preset(preset); },
-      "The kind of forest: anchored (default) or jedynak-fleuret");
-  AddNumber(
-      command, "--trees", [=](int trees) { training->set_trees(trees); }, 1, rpc::kMostTrees,
-      "How many trees to grow (default: as the task needs)");
-  command
-      .add_option_function<uint64_t>(
-          "--seed", [=](uint64_t seed) { training->set_seed(seed); },
-          "Seeds every random choice (default: 0)")
-      ->type_name("N");
-  parser.AddCommon(command);
 }
 
 void DefineClassify(Parser& parser) {
@@ -119,7 +80,6 @@ void DefineModels(Parser& parser) {
 }  // namespace
 
 void DefineRecognitionCommands(Parser& parser) {
-  DefineTrain(parser);
   DefineClassify(parser);
   DefineEvaluate(parser);
   DefineModels(parser);

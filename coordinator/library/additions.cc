@@ -71,15 +71,14 @@ StatusOr<AddImageResult::Outcome> Additions::Stage(const v1::NewImage& image, Ar
   } else {
     images_.Update(image.id(), record, batch_);
   }
-  Shelf::Change& change = changes_[image.id()];
-  change = {std::move(record), change.new_picture || new_picture};
+  staged_[image.id()] = std::move(record);
   if (!changed) return AddImageResult::OUTCOME_UNCHANGED;
   return previous ? AddImageResult::OUTCOME_REPLACED : AddImageResult::OUTCOME_ADDED;
 }
 
 StatusOr<std::optional<ImageRecord>> Additions::Find(const std::string& id) const {
-  const auto staged = changes_.find(id);
-  if (staged != changes_.end()) return staged->second.record;
+  const auto staged = staged_.find(id);
+  if (staged != staged_.end()) return staged->second;
   return images_.Find(id);
 }
 

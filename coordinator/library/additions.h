@@ -29,15 +29,14 @@ class Additions {
   // Stages nothing if it fails.
   StatusOr<v1::AddImageResult::Outcome> Stage(const v1::NewImage& image, Arrival arrival);
 
-  const store::Batch& batch() const { return batch_; }
-  const Shelf::Changes& changes() const { return changes_; }
+  store::Batch TakeBatch() { return std::move(batch_); }
 
  private:
   StatusOr<std::optional<ImageRecord>> Find(const std::string& id) const;
 
   const store::ImageStore& images_;
   store::Batch batch_;
-  Shelf::Changes changes_;
+  std::map<std::string, ImageRecord> staged_;
 };
 
 }  // namespace bocage::coordinator

@@ -18,16 +18,18 @@ Shelf& Library::ShelfOf(const std::string& collection) {
 }
 
 StatusOr<v1::BatchAddImagesResponse> Library::Add(const std::string& collection,
-                                                  const v1::BatchAddImagesRequest& request) {
+                                                  const v1::BatchAddImagesRequest& request,
+                                                  const Cancelled& cancelled) {
   Shelf& shelf = ShelfOf(collection);
   std::multiset<std::string_view> ids;
   for (const v1::NewImage& image : request.images()) ids.insert(image.id());
   std::vector<StatusOr<Arrival>> arrivals(request.images_size());
-  pool_.ForEach(request.images_size(), [&](int i) {
+  const auto examine = [&](int i) {
     arrivals[i] = Examine(shelf.images(), request.images(i), ids.count(request.images(i).id()) > 1);
-  });
+  };
+  RETURN_IF_ERROR(pool_.ForEach(request.images_size(), examine, cancelled));
 
-  const auto exclusive = database_.Exclusive();
+  const auto exclusive = database_.Exclusive(collection);
   v1::BatchAddImagesResponse response;
   Additions additions(shelf.images());
   for (int i = 0; i < request.images_size(); ++i) {
@@ -38,8 +40,9 @@ StatusOr<v1::BatchAddImagesResponse> Library::Add(const std::string& collection,
     result.set_outcome(outcome.value_or(v1::AddImageResult::OUTCOME_FAILED));
     if (!outcome.ok()) *result.mutable_error() = rpc::ToProto(outcome.status());
   }
-  if (additions.changes().empty()) return response;
-  RETURN_IF_ERROR(shelf.Commit(additions.batch(), additions.changes()));
+  store::Batch batch = additions.TakeBatch();
+  if (batch.changes().empty()) return response;
+  RETURN_IF_ERROR(shelf.Commit(std::move(batch)));
   RETURN_IF_ERROR(store::DeleteUnusedPictures(database_, collection));
   return response;
 }
@@ -47,34 +50,37 @@ StatusOr<v1::BatchAddImagesResponse> Library::Add(const std::string& collection,
 StatusOr<v1::BatchUpdateImagesResponse> Library::Update(
     const std::string& collection, const v1::BatchUpdateImagesRequest& request) {
   Shelf& shelf = ShelfOf(collection);
-  const auto exclusive = database_.Exclusive();
+  const auto exclusive = database_.Exclusive(collection);
   v1::BatchUpdateImagesResponse response;
   store::Batch batch;
-  Shelf::Changes changes;
   for (const std::string& id : request.ids()) {
     ASSIGN_OR_RETURN(ImageRecord record, shelf.images().Get(id));
     if (request.has_label()) record.set_label(request.label());
     RETURN_IF_ERROR(MergeMetadata(request.metadata(), record).status());
     shelf.images().Update(id, record, batch);
     *response.add_images() = Entry(id, record).Describe();
-    changes[id].record = std::move(record);
   }
-  RETURN_IF_ERROR(shelf.Commit(batch, changes));
+  RETURN_IF_ERROR(shelf.Commit(std::move(batch)));
   return response;
 }
 
 Status Library::Delete(const std::string& collection, const v1::BatchDeleteImagesRequest& request) {
   Shelf& shelf = ShelfOf(collection);
-  const auto exclusive = database_.Exclusive();
+  const auto exclusive = database_.Exclusive(collection);
   store::Batch batch;
-  Shelf::Changes changes;
   for (const std::string& id : request.ids()) {
     ASSIGN_OR_RETURN(const ImageRecord record, shelf.images().Get(id));
     shelf.images().Delete(id, record, batch);
-    changes[id] = {};
   }
-  RETURN_IF_ERROR(shelf.Commit(batch, changes));
+  RETURN_IF_ERROR(shelf.Commit(std::move(batch)));
   return store::DeleteUnusedPictures(database_, collection);
+}
+
+Status Library::Replay(store::Batch batch) {
+  ASSIGN_OR_RETURN(const auto changes, store::ImageChanges::Of(batch));
+  if (changes.collection.empty()) return database_.Write(std::move(batch));
+  const auto exclusive = database_.Exclusive(changes.collection);
+  return ShelfOf(changes.collection).Commit(std::move(batch));
 }
 
 StatusOr<v1::ListImagesResponse> Library::List(const std::string& collection,
@@ -100,7 +106,8 @@ StatusOr<v1::ListImagesResponse> Library::List(const std::string& collection,
 
 StatusOr<v1::GetImageResponse> Library::Get(const std::string& collection,
                                             const v1::GetImageRequest& request) {
-  const store::ImageStore images(database_, collection);
+  const store::View snapshot = database_.Snapshot();
+  const store::ImageStore images(snapshot, collection);
   ASSIGN_OR_RETURN(const ImageRecord record, images.Get(request.id()));
   v1::GetImageResponse response;
   *response.mutable_image() = Entry(request.id(), record).Describe();

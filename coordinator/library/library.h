@@ -16,7 +16,8 @@ class Library {
   Library(store::Database& database, ThreadPool& pool) : database_(database), pool_(pool) {}
 
   StatusOr<v1::BatchAddImagesResponse> Add(const std::string& collection,
-                                           const v1::BatchAddImagesRequest& request);
+                                           const v1::BatchAddImagesRequest& request,
+                                           const Cancelled& cancelled);
   StatusOr<v1::BatchUpdateImagesResponse> Update(const std::string& collection,
                                                  const v1::BatchUpdateImagesRequest& request);
   Status Delete(const std::string& collection, const v1::BatchDeleteImagesRequest& request);
@@ -25,6 +26,9 @@ class Library {
                                         const v1::ListImagesRequest& request);
   StatusOr<v1::GetImageResponse> Get(const std::string& collection,
                                      const v1::GetImageRequest& request);
+
+  // For a replica: makes a write that its coordinator has made.
+  Status Replay(store::Batch batch);
 
   Shelf& ShelfOf(const std::string& collection);
 

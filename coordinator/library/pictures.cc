@@ -17,10 +17,12 @@ Picture FitFor(const Forest& forest, const Picture& picture) {
   return side ? imaging::Resize(picture, *side, *side) : picture;
 }
 
+std::string DigestOf(const Picture& picture) { return Digest(Encode(picture)); }
+
 store::ImageRecord RecordOf(std::string_view file, const imaging::DecodedImage& image) {
   store::ImageRecord record;
   record.set_file_digest(Digest(file));
-  record.set_picture_digest(Digest(Encode(image.picture)));
+  record.set_picture_digest(DigestOf(image.picture));
   record.set_width(image.width);
   record.set_height(image.height);
   record.set_colour(image.picture.channels == 3);

@@ -29,34 +29,41 @@ T& At(std::vector<T>& by_row, Row row) {
 
 }  // namespace
 
-StatusOr<Shelf::Reading> Shelf::Read(std::optional<Feature> feature,
+StatusOr<Shelf::Reading> Shelf::Read(std::optional<Feature> feature, const Cancelled& cancelled,
                                      const std::shared_ptr<const NamedModel>& model) {
   {
     const std::lock_guard passing(gate_);
     std::shared_lock lock(mutex_);
     if (IsReady(feature, model.get())) return Reading{std::move(lock), contents_};
   }
-  const auto exclusive = database_.Exclusive();
+  const auto exclusive = database_.Exclusive(collection_);
   if (!IsReady(feature, model.get())) {
     const std::lock_guard waiting(gate_);
     const std::lock_guard lock(mutex_);
-    if (Status prepared = Prepare(feature, model); !prepared.ok()) {
-      // Half an index must not pass for a whole one.
-      contents_ = {};
-      has_roster_ = false;
-      stale_rows_.clear();
+    if (Status prepared = Guarded([&] { return Prepare(feature, cancelled, model); });
+        !prepared.ok()) {
+      // Half an index must not pass for a whole one. A cancelled one knows what it lacks.
+      if (!absl::IsCancelled(prepared)) Forget();
       return prepared;
     }
   }
   return Reading{std::shared_lock(mutex_), contents_};
 }
 
-Status Shelf::Commit(const store::Batch& batch, const Changes& changes) {
+void Shelf::Forget() {
+  contents_ = {};
+  has_roster_ = false;
+  stale_rows_.clear();
+}
+
+Status Shelf::Commit(store::Batch batch) {
+  ASSIGN_OR_RETURN(const auto changes, store::ImageChanges::Of(batch));
   const std::lock_guard waiting(gate_);
   const std::lock_guard lock(mutex_);
-  RETURN_IF_ERROR(database_.Write(batch));
+  RETURN_IF_ERROR(database_.Write(std::move(batch)));
+  if (changes.deletes_all) Forget();
   if (!has_roster_) return OkStatus();
-  for (const auto& [id, change] : changes) {
+  for (const auto& [id, change] : changes.by_id) {
     if (change.record) {
       const Row row = contents_.roster.Put(Entry(id, *change.record));
       if (!change.new_picture) continue;
@@ -78,7 +85,7 @@ bool Shelf::IsReady(std::optional<Feature> feature, const NamedModel* model) con
          (model == nullptr || model == contents_.model.get());
 }
 
-Status Shelf::Prepare(std::optional<Feature> feature,
+Status Shelf::Prepare(std::optional<Feature> feature, const Cancelled& cancelled,
                       const std::shared_ptr<const NamedModel>& model) {
   if (!std::exchange(has_roster_, true)) {
     RETURN_IF_ERROR(images_.ForEach([&](std::string_view id, const ImageRecord& record) {
@@ -92,8 +99,8 @@ Status Shelf::Prepare(std::optional<Feature> feature,
   if (!stale_rows_.contains(*feature)) RETURN_IF_ERROR(Load(*feature));
 
   const std::vector<Row> stale(stale_rows_[*feature].begin(), stale_rows_[*feature].end());
+  if (*feature == Feature::kEmbedding) return Embed(stale, cancelled);
   stale_rows_[*feature] = {};
-  if (*feature == Feature::kEmbedding) return Embed(stale);
   for (const Row row : stale) {
     ASSIGN_OR_RETURN(const std::string bytes,
                      images_.GetFeature(*feature, contents_.roster[row].id));
@@ -147,25 +154,30 @@ StatusOr<bool> Shelf::Put(Feature feature, Row row, std::string_view bytes) {
   return true;
 }
 
-Status Shelf::Embed(std::span<const Row> rows) {
+Status Shelf::Embed(std::span<const Row> rows, const Cancelled& cancelled) {
   constexpr size_t kRowsPerWrite = 1000;
   const NamedModel& model = *contents_.model;
   for (size_t first = 0; first < rows.size(); first += kRowsPerWrite) {
     const auto some = rows.subspan(first, std::min(kRowsPerWrite, rows.size() - first));
     std::vector<StatusOr<Embedding>> embeddings(some.size());
-    pool_.ForEach(static_cast<int>(some.size()), [&](int i) {
+    const auto embed = [&](int i) {
       const StatusOr<Picture> picture = PictureOf(images_, contents_.roster[some[i]].id);
       const Forest& forest = *model.model.forest;
       embeddings[i] = picture.ok() ? StatusOr<Embedding>(forest.Embed(FitFor(forest, *picture)))
                                    : picture.status();
-    });
+    };
+    // A caller with little patience still leaves the next one less to do.
+    RETURN_IF_ERROR(pool_.ForEach(static_cast<int>(some.size()), embed, [] { return false; }));
     store::Batch batch;
     for (size_t i = 0; i < some.size(); ++i) {
       ASSIGN_OR_RETURN(At(contents_.embeddings, some[i]), embeddings[i]);
       images_.PutFeature(Feature::kEmbedding, contents_.roster[some[i]].id,
                          Encode(StoredEmbedding{model.name, *embeddings[i]}), batch);
+      stale_rows_[Feature::kEmbedding].erase(some[i]);
     }
-    if (database_.writable()) RETURN_IF_ERROR(database_.Write(batch));
+    // They can be made again, so a full disk need not fail the search.
+    if (database_.writable()) database_.Write(std::move(batch)).IgnoreError();
+    if (cancelled()) return CancelledError();
   }
   return OkStatus();
 }

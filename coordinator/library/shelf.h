@@ -39,40 +39,36 @@ class Shelf {
     const Contents& contents;
   };
 
-  // An image's new record, or none if it is deleted.
-  struct Change {
-    std::optional<ImageRecord> record;
-    bool new_picture = false;
-  };
-  using Changes = std::map<std::string, Change>;
-
   Shelf(store::Database& database, ThreadPool& pool, const std::string& collection)
-      : database_(database), pool_(pool), images_(database, collection) {}
+      : database_(database), pool_(pool), collection_(collection), images_(database, collection) {}
 
   const store::ImageStore& images() const { return images_; }
 
   // The roster, and the feature's index if one is named, hold every image. Embeddings need a model,
   // and are computed for the images that lack them. Do not call this from the pool.
-  StatusOr<Reading> Read(std::optional<Feature> feature,
+  StatusOr<Reading> Read(std::optional<Feature> feature, const Cancelled& cancelled,
                          const std::shared_ptr<const NamedModel>& model = {});
 
-  // Writes a batch that makes these changes. Hold the database's Exclusive().
-  Status Commit(const store::Batch& batch, const Changes& changes);
+  // Writes a batch that may change the collection's images. Hold its Exclusive().
+  Status Commit(store::Batch batch);
 
  private:
   bool IsReady(std::optional<Feature> feature, const NamedModel* model) const;
-  Status Prepare(std::optional<Feature> feature, const std::shared_ptr<const NamedModel>& model);
+  Status Prepare(std::optional<Feature> feature, const Cancelled& cancelled,
+                 const std::shared_ptr<const NamedModel>& model);
+  void Forget();
   Status Load(Feature feature);
   // Returns whether the stored feature is up to date.
   StatusOr<bool> Put(Feature feature, Row row, std::string_view bytes);
-  Status Embed(std::span<const Row> rows);
+  Status Embed(std::span<const Row> rows, const Cancelled& cancelled);
 
   store::Database& database_;
   ThreadPool& pool_;
+  std::string collection_;
   store::ImageStore images_;
 
   // Readers pass through the gate, where a writer waits, or a stream of them would starve it. All
-  // below is changed under the database's Exclusive() as well.
+  // below is changed under the collection's Exclusive() as well.
   std::mutex gate_;
   std::shared_mutex mutex_;
   Contents contents_;

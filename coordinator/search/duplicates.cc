@@ -41,7 +41,7 @@ class Links {
 
 class Linker {
  public:
-  Linker(const SearchGrounds& grounds, std::string collection, const v1::Filter& filter)
+  Linker(const Grounds& grounds, std::string collection, const v1::Filter& filter)
       : grounds_(grounds), collection_(std::move(collection)) {
     options_.mutable_copies();
     *options_.mutable_filter() = filter;
@@ -76,11 +76,11 @@ class Linker {
     options_.set_k(k);
     ASSIGN_OR_RETURN(const Search search, Search::Open(grounds_, collection_, options_));
     std::vector<StatusOr<v1::SearchResult>> answers(ids.size());
-    grounds_.pool.ForEach(static_cast<int>(ids.size()), [&](int i) {
+    RETURN_IF_ERROR(grounds_.ForEach(static_cast<int>(ids.size()), [&](int i) {
       v1::Query query;
       query.set_image_id(ids[i]);
       answers[i] = search.Run(query);
-    });
+    }));
     std::vector<v1::SearchResult> results(ids.size());
     for (size_t i = 0; i < ids.size(); ++i) {
       if (absl::IsNotFound(answers[i].status())) continue;  // Deleted meanwhile.
@@ -89,7 +89,7 @@ class Linker {
     return results;
   }
 
-  SearchGrounds grounds_;
+  const Grounds& grounds_;
   std::string collection_;
   v1::SearchOptions options_;
   Links links_;
@@ -120,7 +120,7 @@ StatusOr<v1::DuplicateGroup> Describe(const store::ImageStore& images,
 
 }  // namespace
 
-StatusOr<std::vector<v1::DuplicateGroup>> FindDuplicates(const SearchGrounds& grounds,
+StatusOr<std::vector<v1::DuplicateGroup>> FindDuplicates(const Grounds& grounds,
                                                          const std::string& collection,
                                                          const v1::Filter& filter,
                                                          const DuplicateProgress& progress) {

@@ -16,7 +16,7 @@ constexpr size_t kExaminedMatches = 10;
 
 }  // namespace
 
-StatusOr<Search> Search::Open(const SearchGrounds& grounds, const std::string& collection,
+StatusOr<Search> Search::Open(const Grounds& grounds, const std::string& collection,
                               const v1::SearchOptions& options) {
   RETURN_IF_ERROR(CheckFilter("options.filter", options.filter()));
   std::optional<Feature> index = options.has_copies() ? Feature::kLandmarks : Feature::kDescriptor;
@@ -31,7 +31,7 @@ StatusOr<Search> Search::Open(const SearchGrounds& grounds, const std::string& c
     index = Feature::kEmbedding;
   }
   Shelf& shelf = grounds.library.ShelfOf(collection);
-  ASSIGN_OR_RETURN(Shelf::Reading reading, shelf.Read(index, model));
+  ASSIGN_OR_RETURN(Shelf::Reading reading, shelf.Read(index, grounds.cancelled, model));
   return Search(shelf.images(), std::move(reading), options, std::move(measure));
 }
 

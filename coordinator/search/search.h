@@ -3,25 +3,18 @@
 #include <optional>
 #include <vector>
 
+#include "coordinator/grounds.h"
 #include "coordinator/library/library.h"
 #include "coordinator/search/signature_search.h"
 
 namespace bocage::coordinator {
-
-// The parts of a coordinator that searches draw on.
-struct SearchGrounds {
-  store::Database& database;
-  Library& library;
-  Catalog& catalog;
-  ThreadPool& pool;
-};
 
 // Answers any number of queries with one set of options, on the collection as it stands. Changes to
 // the collection wait until it is destroyed. Run may be called from many threads.
 class Search {
  public:
   // Do not call this from the pool.
-  static StatusOr<Search> Open(const SearchGrounds& grounds, const std::string& collection,
+  static StatusOr<Search> Open(const Grounds& grounds, const std::string& collection,
                                const v1::SearchOptions& options);
 
   StatusOr<v1::SearchResult> Run(const v1::Query& query) const;

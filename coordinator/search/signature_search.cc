@@ -81,6 +81,7 @@ StatusOr<std::vector<ScoredRow>> SignatureMeasure::Score(const Signature& query,
   const SignatureComparer comparer(query, options_, *costs_);
   for (Row row = 0; row < allowed.size(); ++row) {
     if (!allowed[row]) continue;
+    if (ThreadPool::IsAbandoned()) return CancelledError();
     ASSIGN_OR_RETURN(const Signature signature, SignatureOf(images, contents.roster[row].id));
     scored.push_back({row, comparer.Likeness(signature)});
   }
@@ -119,7 +120,7 @@ StatusOr<v1::LearnCostsResponse> LearnAndStoreCosts(store::Database& database,
   }
   store::Batch batch;
   store::PutCosts(collection, Encode(LearnCosts(signatures, chosen_labels)), batch);
-  RETURN_IF_ERROR(database.Write(batch));
+  RETURN_IF_ERROR(database.Write(std::move(batch)));
   v1::LearnCostsResponse response;
   response.set_image_count(static_cast<int>(signatures.size()));
   response.set_class_count(class_count);

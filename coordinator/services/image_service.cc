@@ -8,80 +8,84 @@
 namespace bocage::coordinator {
 namespace {
 
+StatusOr<v1::BatchAddImagesResponse> Add(const Grounds& grounds,
+                                         const v1::BatchAddImagesRequest& request) {
+  ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.parent()));
+  RETURN_IF_ERROR(CheckRange("the number of images", request.images_size(), rpc::kMostBatchItems));
+  return grounds.library.Add(collection, request, grounds.cancelled);
+}
+
+StatusOr<v1::ListImagesResponse> List(const Grounds& grounds,
+                                      const v1::ListImagesRequest& request) {
+  ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.parent()));
+  RETURN_IF_ERROR(CheckRange("page_size", request.page_size(), rpc::kMostBatchItems));
+  RETURN_IF_ERROR(CheckFilter("filter", request.filter()));
+  return grounds.library.List(collection, request);
+}
+
+StatusOr<v1::GetImageResponse> Get(const Grounds& grounds, const v1::GetImageRequest& request) {
+  ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.parent()));
+  RETURN_IF_ERROR(CheckRange("thumbnail_side", request.thumbnail_side(), imaging::kPictureSide));
+  return grounds.library.Get(collection, request);
+}
+
+StatusOr<v1::BatchUpdateImagesResponse> Update(const Grounds& grounds,
+                                               const v1::BatchUpdateImagesRequest& request) {
+  ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.parent()));
+  RETURN_IF_ERROR(CheckRange("the number of ids", request.ids_size(), rpc::kMostBatchItems));
+  RETURN_IF_ERROR(CheckLabel(request.label()));
+  RETURN_IF_ERROR(CheckMetadata("metadata", request.metadata()));
+  return grounds.library.Update(collection, request);
+}
+
+StatusOr<v1::BatchDeleteImagesResponse> Delete(const Grounds& grounds,
+                                               const v1::BatchDeleteImagesRequest& request) {
+  ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.parent()));
+  RETURN_IF_ERROR(CheckRange("the number of ids", request.ids_size(), rpc::kMostBatchItems));
+  RETURN_IF_ERROR(grounds.library.Delete(collection, request));
+  return v1::BatchDeleteImagesResponse();
+}
+
 class ImageService final : public v1::ImageService::Service {
  public:
-  explicit ImageService(Library& library) : library_(library) {}
+  explicit ImageService(Front& front) : front_(front) {}
 
-  grpc::Status BatchAddImages(grpc::ServerContext* /*context*/,
+  grpc::Status BatchAddImages(grpc::ServerContext* context,
                               const v1::BatchAddImagesRequest* request,
                               v1::BatchAddImagesResponse* response) override {
-    return Reply(Add(*request), response);
+    return front_.Answer(context, kChange, request, response, Add);
   }
 
-  grpc::Status ListImages(grpc::ServerContext* /*context*/, const v1::ListImagesRequest* request,
+  grpc::Status ListImages(grpc::ServerContext* context, const v1::ListImagesRequest* request,
                           v1::ListImagesResponse* response) override {
-    return Reply(List(*request), response);
+    return front_.Answer(context, kQuery, request, response, List);
   }
 
-  grpc::Status GetImage(grpc::ServerContext* /*context*/, const v1::GetImageRequest* request,
+  grpc::Status GetImage(grpc::ServerContext* context, const v1::GetImageRequest* request,
                         v1::GetImageResponse* response) override {
-    return Reply(Get(*request), response);
+    return front_.Answer(context, kQuery, request, response, Get);
   }
 
-  grpc::Status BatchUpdateImages(grpc::ServerContext* /*context*/,
+  grpc::Status BatchUpdateImages(grpc::ServerContext* context,
                                  const v1::BatchUpdateImagesRequest* request,
                                  v1::BatchUpdateImagesResponse* response) override {
-    return Reply(Update(*request), response);
+    return front_.Answer(context, kChange, request, response, Update);
   }
 
-  grpc::Status BatchDeleteImages(grpc::ServerContext* /*context*/,
+  grpc::Status BatchDeleteImages(grpc::ServerContext* context,
                                  const v1::BatchDeleteImagesRequest* request,
-                                 v1::BatchDeleteImagesResponse* /*response*/) override {
-    return rpc::ToGrpc(Delete(*request));
+                                 v1::BatchDeleteImagesResponse* response) override {
+    return front_.Answer(context, kChange, request, response, Delete);
   }
 
  private:
-  StatusOr<v1::BatchAddImagesResponse> Add(const v1::BatchAddImagesRequest& request) {
-    ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.parent()));
-    RETURN_IF_ERROR(
-        CheckRange("the number of images", request.images_size(), rpc::kMostBatchItems));
-    return library_.Add(collection, request);
-  }
-
-  StatusOr<v1::ListImagesResponse> List(const v1::ListImagesRequest& request) {
-    ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.parent()));
-    RETURN_IF_ERROR(CheckRange("page_size", request.page_size(), rpc::kMostBatchItems));
-    RETURN_IF_ERROR(CheckFilter("filter", request.filter()));
-    return library_.List(collection, request);
-  }
-
-  StatusOr<v1::GetImageResponse> Get(const v1::GetImageRequest& request) {
-    ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.parent()));
-    RETURN_IF_ERROR(CheckRange("thumbnail_side", request.thumbnail_side(), imaging::kPictureSide));
-    return library_.Get(collection, request);
-  }
-
-  StatusOr<v1::BatchUpdateImagesResponse> Update(const v1::BatchUpdateImagesRequest& request) {
-    ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.parent()));
-    RETURN_IF_ERROR(CheckRange("the number of ids", request.ids_size(), rpc::kMostBatchItems));
-    RETURN_IF_ERROR(CheckLabel(request.label()));
-    RETURN_IF_ERROR(CheckMetadata("metadata", request.metadata()));
-    return library_.Update(collection, request);
-  }
-
-  Status Delete(const v1::BatchDeleteImagesRequest& request) {
-    ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.parent()));
-    RETURN_IF_ERROR(CheckRange("the number of ids", request.ids_size(), rpc::kMostBatchItems));
-    return library_.Delete(collection, request);
-  }
-
-  Library& library_;
+  Front& front_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeImageService(Library& library) {
-  return std::make_unique<ImageService>(library);
+std::unique_ptr<grpc::Service> MakeImageService(Front& front) {
+  return std::make_unique<ImageService>(front);
 }
 
 }  // namespace bocage::coordinator

@@ -1,107 +1,115 @@
-#include <absl/strings/numbers.h>
-
 #include "bocage/v1/models.grpc.pb.h"
+#include "coordinator/catalog.h"
+#include "coordinator/services/paging.h"
 #include "coordinator/services/services.h"
-#include "rpc/limits.h"
 #include "rpc/names.h"
 
 namespace bocage::coordinator {
 namespace {
 
 template <typename Response>
-grpc::Status ReplyWithModel(StatusOr<v1::Model> model, Response* response) {
-  return Reply(std::move(model), response->mutable_model());
+StatusOr<Response> WithModel(StatusOr<v1::Model> model) {
+  Response response;
+  ASSIGN_OR_RETURN(*response.mutable_model(), std::move(model));
+  return response;
+}
+
+StatusOr<v1::ListModelsResponse> List(const Grounds& grounds,
+                                      const v1::ListModelsRequest& request) {
+  ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.parent()));
+  ASSIGN_OR_RETURN(auto models, grounds.catalog.List(collection));
+  std::vector<int> numbers;
+  numbers.reserve(models.size());
+  for (const auto& [number, model] : models) numbers.push_back(number);
+  v1::ListModelsResponse response;
+  ASSIGN_OR_RETURN(const std::vector<int> page, PageOf(std::move(numbers), request, response));
+  for (const int number : page) Abridge(*response.add_models() = std::move(models[number]));
+  return response;
+}
+
+StatusOr<v1::GetModelResponse> Get(const Grounds& grounds, const v1::GetModelRequest& request) {
+  ASSIGN_OR_RETURN(const rpc::Numbered id, grounds.catalog.Resolve(request.name()));
+  return WithModel<v1::GetModelResponse>(grounds.catalog.Describe(id));
+}
+
+StatusOr<v1::ActivateModelResponse> Activate(const Grounds& grounds,
+                                             const v1::ActivateModelRequest& request) {
+  ASSIGN_OR_RETURN(const rpc::Numbered id, rpc::ParseNumberedName(request.name(), rpc::kModels));
+  return WithModel<v1::ActivateModelResponse>(grounds.catalog.Activate(id));
+}
+
+StatusOr<v1::RollBackModelResponse> RollBack(const Grounds& grounds,
+                                             const v1::RollBackModelRequest& request) {
+  ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.collection()));
+  return WithModel<v1::RollBackModelResponse>(grounds.catalog.RollBack(collection));
+}
+
+StatusOr<v1::DeleteModelResponse> Delete(const Grounds& grounds,
+                                         const v1::DeleteModelRequest& request) {
+  ASSIGN_OR_RETURN(const rpc::Numbered id, rpc::ParseNumberedName(request.name(), rpc::kModels));
+  RETURN_IF_ERROR(grounds.catalog.Delete(id));
+  return v1::DeleteModelResponse();
+}
+
+StatusOr<v1::ExportModelResponse> Export(const Grounds& grounds,
+                                         const v1::ExportModelRequest& request) {
+  ASSIGN_OR_RETURN(const rpc::Numbered id, grounds.catalog.Resolve(request.name()));
+  return grounds.catalog.Export(id);
+}
+
+StatusOr<v1::ImportModelResponse> Import(const Grounds& grounds,
+                                         const v1::ImportModelRequest& request) {
+  ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.parent()));
+  return WithModel<v1::ImportModelResponse>(grounds.catalog.Import(collection, request.content()));
 }
 
 class ModelService final : public v1::ModelService::Service {
  public:
-  explicit ModelService(Catalog& catalog) : catalog_(catalog) {}
+  explicit ModelService(Front& front) : front_(front) {}
 
-  grpc::Status ListModels(grpc::ServerContext* /*context*/, const v1::ListModelsRequest* request,
+  grpc::Status ListModels(grpc::ServerContext* context, const v1::ListModelsRequest* request,
                           v1::ListModelsResponse* response) override {
-    return Reply(List(*request), response);
+    return front_.Answer(context, kQuery, request, response, List);
   }
 
-  grpc::Status GetModel(grpc::ServerContext* /*context*/, const v1::GetModelRequest* request,
+  grpc::Status GetModel(grpc::ServerContext* context, const v1::GetModelRequest* request,
                         v1::GetModelResponse* response) override {
-    const StatusOr<rpc::Numbered> id = Resolve(request->name());
-    return ReplyWithModel(id.ok() ? catalog_.Describe(*id) : id.status(), response);
+    return front_.Answer(context, kQuery, request, response, Get);
   }
 
-  grpc::Status ActivateModel(grpc::ServerContext* /*context*/,
-                             const v1::ActivateModelRequest* request,
+  grpc::Status ActivateModel(grpc::ServerContext* context, const v1::ActivateModelRequest* request,
                              v1::ActivateModelResponse* response) override {
-    const StatusOr<rpc::Numbered> id = rpc::ParseNumberedName(request->name(), rpc::kModels);
-    return ReplyWithModel(id.ok() ? catalog_.Activate(*id) : id.status(), response);
+    return front_.Answer(context, kChange, request, response, Activate);
   }
 
-  grpc::Status RollBackModel(grpc::ServerContext* /*context*/,
-                             const v1::RollBackModelRequest* request,
+  grpc::Status RollBackModel(grpc::ServerContext* context, const v1::RollBackModelRequest* request,
                              v1::RollBackModelResponse* response) override {
-    const StatusOr<std::string> collection = rpc::ParseCollectionName(request->collection());
-    return ReplyWithModel(collection.ok() ? catalog_.RollBack(*collection) : collection.status(),
-                          response);
+    return front_.Answer(context, kChange, request, response, RollBack);
   }
 
-  grpc::Status DeleteModel(grpc::ServerContext* /*context*/, const v1::DeleteModelRequest* request,
-                           v1::DeleteModelResponse* /*response*/) override {
-    const StatusOr<rpc::Numbered> id = rpc::ParseNumberedName(request->name(), rpc::kModels);
-    return rpc::ToGrpc(id.ok() ? catalog_.Delete(*id) : id.status());
+  grpc::Status DeleteModel(grpc::ServerContext* context, const v1::DeleteModelRequest* request,
+                           v1::DeleteModelResponse* response) override {
+    return front_.Answer(context, kChange, request, response, Delete);
   }
 
-  grpc::Status ExportModel(grpc::ServerContext* /*context*/, const v1::ExportModelRequest* request,
+  grpc::Status ExportModel(grpc::ServerContext* context, const v1::ExportModelRequest* request,
                            v1::ExportModelResponse* response) override {
-    const StatusOr<rpc::Numbered> id = Resolve(request->name());
-    return Reply(id.ok() ? catalog_.Export(*id) : id.status(), response);
+    return front_.Answer(context, kQuery, request, response, Export);
   }
 
-  grpc::Status ImportModel(grpc::ServerContext* /*context*/, const v1::ImportModelRequest* request,
+  grpc::Status ImportModel(grpc::ServerContext* context, const v1::ImportModelRequest* request,
                            v1::ImportModelResponse* response) override {
-    const StatusOr<std::string> collection = rpc::ParseCollectionName(request->parent());
-    return ReplyWithModel(
-        collection.ok() ? catalog_.Import(*collection, request->content()) : collection.status(),
-        response);
+    return front_.Answer(context, kChange, request, response, Import);
   }
 
  private:
-  // A collection's name stands for its active model.
-  StatusOr<rpc::Numbered> Resolve(const std::string& name) const {
-    const StatusOr<std::string> collection = rpc::ParseCollectionName(name);
-    return collection.ok() ? catalog_.ActiveId(*collection)
-                           : rpc::ParseNumberedName(name, rpc::kModels);
-  }
-
-  StatusOr<v1::ListModelsResponse> List(const v1::ListModelsRequest& request) const {
-    ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.parent()));
-    RETURN_IF_ERROR(CheckRange("page_size", request.page_size(), rpc::kMostBatchItems));
-    int first = 0;
-    if (!request.page_token().empty() && !absl::SimpleAtoi(request.page_token(), &first)) {
-      return Error(Code::kInvalidArgument, "page_token is not one that ListModels gave");
-    }
-    ASSIGN_OR_RETURN(auto models, catalog_.List(collection));
-    v1::ListModelsResponse response;
-    for (auto next = models.lower_bound(first); next != models.end(); ++next) {
-      if (response.models_size() ==
-          (request.page_size() > 0 ? request.page_size() : rpc::kMostBatchItems)) {
-        response.set_next_page_token(std::to_string(next->first));
-        break;
-      }
-      v1::Model& model = *response.add_models() = std::move(next->second);
-      model.clear_labels();
-      if (!model.has_estimate()) continue;
-      model.mutable_estimate()->clear_confusions();
-      model.mutable_estimate()->clear_suspects();
-    }
-    return response;
-  }
-
-  Catalog& catalog_;
+  Front& front_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeModelService(Catalog& catalog) {
-  return std::make_unique<ModelService>(catalog);
+std::unique_ptr<grpc::Service> MakeModelService(Front& front) {
+  return std::make_unique<ModelService>(front);
 }
 
 }  // namespace bocage::coordinator

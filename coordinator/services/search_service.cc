@@ -7,92 +7,97 @@
 namespace bocage::coordinator {
 namespace {
 
+template <typename Request>
+StatusOr<Search> OpenSearch(const Grounds& grounds, const Request& request) {
+  ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.collection()));
+  RETURN_IF_ERROR(CheckRange("options.k", request.options().k(), rpc::kMostMatches));
+  return Search::Open(grounds, collection, request.options());
+}
+
+StatusOr<v1::SearchResponse> SearchOne(const Grounds& grounds, const v1::SearchRequest& request) {
+  ASSIGN_OR_RETURN(const Search search, OpenSearch(grounds, request));
+  StatusOr<v1::SearchResult> result;
+  RETURN_IF_ERROR(grounds.ForEach(1, [&](int) { result = search.Run(request.query()); }));
+  v1::SearchResponse response;
+  response.set_model(search.model());
+  ASSIGN_OR_RETURN(*response.mutable_result(), std::move(result));
+  return response;
+}
+
+StatusOr<v1::BatchSearchResponse> SearchMany(const Grounds& grounds,
+                                             const v1::BatchSearchRequest& request) {
+  const int count = request.queries_size();
+  RETURN_IF_ERROR(CheckRange("the number of queries", count, rpc::kMostBatchItems));
+  ASSIGN_OR_RETURN(const Search search, OpenSearch(grounds, request));
+  v1::BatchSearchResponse response;
+  response.set_model(search.model());
+  for (int i = 0; i < count; ++i) response.add_results();
+  RETURN_IF_ERROR(grounds.ForEach(count, [&](int i) {
+    FillItem(search.Run(request.queries(i)), *response.mutable_results(i));
+  }));
+  return response;
+}
+
+Status StreamDuplicates(const Grounds& grounds, const v1::FindDuplicatesRequest& request,
+                        grpc::ServerWriter<v1::FindDuplicatesResponse>& writer) {
+  ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.collection()));
+  RETURN_IF_ERROR(CheckFilter("filter", request.filter()));
+  v1::FindDuplicatesResponse response;
+  const auto report = [&](int checked, int total) {
+    response.set_checked_images(checked);
+    response.set_total_images(total);
+    return writer.Write(response);
+  };
+  ASSIGN_OR_RETURN(auto groups, FindDuplicates(grounds, collection, request.filter(), report));
+  for (v1::DuplicateGroup& group : groups) {
+    response.clear_groups();
+    *response.add_groups() = std::move(group);
+    if (!writer.Write(response)) break;
+  }
+  return OkStatus();
+}
+
+StatusOr<v1::LearnCostsResponse> Learn(const Grounds& grounds,
+                                       const v1::LearnCostsRequest& request) {
+  ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.collection()));
+  return LearnAndStoreCosts(grounds.database, collection);
+}
+
 class SearchService final : public v1::SearchService::Service {
  public:
-  explicit SearchService(const SearchGrounds& grounds) : grounds_(grounds) {}
+  explicit SearchService(Front& front) : front_(front) {}
 
-  grpc::Status Search(grpc::ServerContext* /*context*/, const v1::SearchRequest* request,
+  grpc::Status Search(grpc::ServerContext* context, const v1::SearchRequest* request,
                       v1::SearchResponse* response) override {
-    return Reply(SearchOne(*request), response);
+    return front_.Answer(context, kQuery, request, response, SearchOne);
   }
 
-  grpc::Status BatchSearch(grpc::ServerContext* /*context*/, const v1::BatchSearchRequest* request,
+  grpc::Status BatchSearch(grpc::ServerContext* context, const v1::BatchSearchRequest* request,
                            v1::BatchSearchResponse* response) override {
-    return Reply(SearchMany(*request), response);
+    return front_.Answer(context, kQuery, request, response, SearchMany);
   }
 
-  grpc::Status FindDuplicates(grpc::ServerContext* /*context*/,
+  grpc::Status FindDuplicates(grpc::ServerContext* context,
                               const v1::FindDuplicatesRequest* request,
                               grpc::ServerWriter<v1::FindDuplicatesResponse>* writer) override {
-    return rpc::ToGrpc(StreamDuplicates(*request, *writer));
+    return front_.Serve(context, kQuery, *request, [&](const Grounds& grounds) {
+      return StreamDuplicates(grounds, *request, *writer);
+    });
   }
 
-  grpc::Status LearnCosts(grpc::ServerContext* /*context*/, const v1::LearnCostsRequest* request,
+  grpc::Status LearnCosts(grpc::ServerContext* context, const v1::LearnCostsRequest* request,
                           v1::LearnCostsResponse* response) override {
-    const StatusOr<std::string> collection = rpc::ParseCollectionName(request->collection());
-    return Reply(
-        collection.ok() ? LearnAndStoreCosts(grounds_.database, *collection) : collection.status(),
-        response);
+    return front_.Answer(context, kChange, request, response, Learn);
   }
 
  private:
-  template <typename Request>
-  StatusOr<coordinator::Search> Open(const Request& request) const {
-    ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.collection()));
-    RETURN_IF_ERROR(CheckRange("options.k", request.options().k(), rpc::kMostMatches));
-    return coordinator::Search::Open(grounds_, collection, request.options());
-  }
-
-  StatusOr<v1::SearchResponse> SearchOne(const v1::SearchRequest& request) const {
-    ASSIGN_OR_RETURN(const coordinator::Search search, Open(request));
-    StatusOr<v1::SearchResult> result;
-    grounds_.pool.ForEach(1, [&](int) { result = search.Run(request.query()); });
-    v1::SearchResponse response;
-    response.set_model(search.model());
-    ASSIGN_OR_RETURN(*response.mutable_result(), std::move(result));
-    return response;
-  }
-
-  StatusOr<v1::BatchSearchResponse> SearchMany(const v1::BatchSearchRequest& request) const {
-    const int count = request.queries_size();
-    RETURN_IF_ERROR(CheckRange("the number of queries", count, rpc::kMostBatchItems));
-    ASSIGN_OR_RETURN(const coordinator::Search search, Open(request));
-    v1::BatchSearchResponse response;
-    response.set_model(search.model());
-    for (int i = 0; i < count; ++i) response.add_results();
-    grounds_.pool.ForEach(count, [&](int i) {
-      FillItem(search.Run(request.queries(i)), *response.mutable_results(i));
-    });
-    return response;
-  }
-
-  Status StreamDuplicates(const v1::FindDuplicatesRequest& request,
-                          grpc::ServerWriter<v1::FindDuplicatesResponse>& writer) const {
-    ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.collection()));
-    RETURN_IF_ERROR(CheckFilter("filter", request.filter()));
-    v1::FindDuplicatesResponse response;
-    const auto report = [&](int checked, int total) {
-      response.set_checked_images(checked);
-      response.set_total_images(total);
-      return writer.Write(response);
-    };
-    ASSIGN_OR_RETURN(auto groups,
-                     coordinator::FindDuplicates(grounds_, collection, request.filter(), report));
-    for (v1::DuplicateGroup& group : groups) {
-      response.clear_groups();
-      *response.add_groups() = std::move(group);
-      if (!writer.Write(response)) break;
-    }
-    return OkStatus();
-  }
-
-  SearchGrounds grounds_;
+  Front& front_;
 };
 
 }  // namespace
 
-std::unique_ptr<grpc::Service> MakeSearchService(const SearchGrounds& grounds) {
-  return std::make_unique<SearchService>(grounds);
+std::unique_ptr<grpc::Service> MakeSearchService(Front& front) {
+  return std::make_unique<SearchService>(front);
 }
 
 }  // namespace bocage::coordinator

@@ -7,28 +7,23 @@
 #include <string_view>
 #include <utility>
 
-#include "coordinator/catalog.h"
-#include "coordinator/training/trainer.h"
+#include "coordinator/services/front.h"
 #include "rpc/errors.h"
 
 namespace bocage::coordinator {
 
-class Library;
-struct SearchGrounds;
+std::unique_ptr<grpc::Service> MakeCollectionService(Front& front);
+std::unique_ptr<grpc::Service> MakeDatabaseService(Front& front);
+std::unique_ptr<grpc::Service> MakeImageService(Front& front);
+std::unique_ptr<grpc::Service> MakeModelService(Front& front);
+std::unique_ptr<grpc::Service> MakeRecognitionService(Front& front);
+std::unique_ptr<grpc::Service> MakeSearchService(Front& front);
+std::unique_ptr<grpc::Service> MakeTaskService(Front& front);
+std::unique_ptr<grpc::Service> MakeTrainingService(Front& front);
 
-std::unique_ptr<grpc::Service> MakeImageService(Library& library);
-std::unique_ptr<grpc::Service> MakeModelService(Catalog& catalog);
-std::unique_ptr<grpc::Service> MakeRecognitionService(const SearchGrounds& grounds);
-std::unique_ptr<grpc::Service> MakeSearchService(const SearchGrounds& grounds);
-std::unique_ptr<grpc::Service> MakeTaskService(Trainer& trainer, const store::Database& database);
-std::unique_ptr<grpc::Service> MakeTrainingService(Trainer& trainer);
-
-template <typename Response>
-grpc::Status Reply(StatusOr<Response> answer, Response* response) {
-  if (!answer.ok()) return rpc::ToGrpc(answer.status());
-  *response = *std::move(answer);
-  return grpc::Status::OK;
-}
+class Feed;
+// Only a coordinator that listens has a feed.
+std::unique_ptr<grpc::Service> MakeReplicaService(Front& front, Feed* feed);
 
 // Puts the answer for one image of a batch, or its error, in its place.
 template <typename Item>

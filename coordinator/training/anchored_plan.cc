@@ -26,6 +26,11 @@ AnchoredPlan::AnchoredPlan(const RunInput& run_input)
     : Plan(run_input),
       settings_(anchored::Settings::For(rpc::FromProto(run_input.set()))),
       folds_(anchored::DealFolds(labels(), run_input.labels_size(), run_input.options().seed())) {
+  for (const int trees : Stages()) {
+    const int groves = kFolds * RoundsFor(trees);
+    for (int i = 0; i < groves; ++i)
+      grove_sizes_.push_back(trees / groves + int{i < trees % groves});
+  }
   for (int example = 0; example < std::ssize(folds_); ++example) {
     if (folds_[example] != anchored::kNeverHeldOut) tried_.push_back(example);
   }
@@ -35,10 +40,7 @@ AnchoredPlan::AnchoredPlan(const RunInput& run_input)
 }
 
 int AnchoredPlan::CountRounds(const TaskResults& results) const {
-  constexpr int kTreesPerRound = kFolds * anchored::kMostTrees;
-  if (const int trees = input().options().trees(); trees > 0) {
-    return (trees + kTreesPerRound - 1) / kTreesPerRound;
-  }
+  if (!grove_sizes_.empty()) return static_cast<int>(grove_sizes_.size()) / kFolds;
   if (results.size() <= kFolds) return 1;
   if (results.size() > kFolds + 1) return settings_.most_rounds;
   const auto trials = Trials(results, 1);
@@ -49,11 +51,8 @@ int AnchoredPlan::CountTasks(const TaskResults& results) const {
   return TaskOfGrove(kFolds * CountRounds(results));
 }
 
-int AnchoredPlan::TreesOfGrove(int grove) const {
-  const int trees = input().options().trees();
-  if (trees == 0) return anchored::kMostTrees;
-  const int groves = kFolds * CountRounds({});
-  return trees / groves + int{grove < trees % groves};
+int AnchoredPlan::TreesOfTask(int index) const {
+  return grove_sizes_.empty() ? anchored::kMostTrees : grove_sizes_[GroveOfTask(index)];
 }
 
 std::vector<int> AnchoredPlan::TriedBy(int grove) const {
@@ -64,7 +63,7 @@ std::vector<int> AnchoredPlan::TriedBy(int grove) const {
   return places;
 }
 
-cluster::v1::Task AnchoredPlan::GrowingTask(int index, const TaskResults& results) const {
+cluster::v1::Task AnchoredPlan::GrowingTask(int index, std::string_view codes) const {
   const int grove = GroveOfTask(index);
   const uint64_t seed = input().options().seed();
   const std::vector<int> views = anchored::DealViews(
@@ -72,14 +71,14 @@ cluster::v1::Task AnchoredPlan::GrowingTask(int index, const TaskResults& result
       seed, grove / kFolds);
   cluster::v1::Task task;
   cluster::v1::Material& material = *task.mutable_material();
-  material = MakeMaterial(views, results.at(0));
+  material = MakeMaterial(views, codes);
   material.set_round(grove / kFolds);
   for (int i = 0; i < std::ssize(views); ++i)
     material.mutable_examples(i)->set_fold(folds_[views[i]]);
 
   cluster::v1::GrowGrove& job = *task.mutable_grow_grove();
   job.set_number(grove);
-  job.set_tree_count(TreesOfGrove(grove));
+  job.set_tree_count(TreesOfTask(index));
   job.set_candidates(Encode(anchored::Candidates::Draw(settings_, seed, grove)));
   for (const int place : TriedBy(grove)) *job.add_held_out() = input().examples(tried_[place]);
   return task;
@@ -89,7 +88,7 @@ StatusOr<anchored::GroveResult> AnchoredPlan::Parse(int grove, std::string_view 
   const int classes = input().labels_size();
   ASSIGN_OR_RETURN(auto parsed,
                    Decode<anchored::GroveResult>(result, "result", settings_.optics, classes));
-  if (std::ssize(parsed.grove.trees) == TreesOfGrove(grove) &&
+  if (std::ssize(parsed.grove.trees) == TreesOfTask(TaskOfGrove(grove)) &&
       parsed.held_out_scores.size() == TriedBy(grove).size() * classes) {
     return parsed;
   }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <functional>
+#include <map>
 
 #include "core/forest/scorecard.h"
 
@@ -9,6 +10,7 @@ namespace bocage::coordinator {
 namespace {
 
 constexpr int kMostListed = 100;
+constexpr size_t kMostIdsOfConfusion = 50;
 
 // A hard image gets middling confidence in its own label; a mislabelled one gets next to none.
 bool LooksMislabelled(float own_confidence, float other_confidence) {
@@ -22,11 +24,16 @@ v1::Estimate MakeEstimate(const store::RunInput& input, std::span<const int> exa
                           const anchored::Calibration& calibration) {
   Scorecard scorecard;
   std::vector<v1::Suspect> suspects;
+  std::map<std::pair<std::string, std::string>, std::vector<std::string>> confused;
   for (size_t i = 0; i < trials.size(); ++i) {
     auto& [label, confidences] = trials[i];
     calibration.Apply(confidences);
     const int answer = anchored::Winner(confidences);
     scorecard.Add(input.labels(label), input.labels(answer), confidences[answer]);
+    if (answer != label) {
+      std::vector<std::string>& ids = confused[{input.labels(label), input.labels(answer)}];
+      if (ids.size() < kMostIdsOfConfusion) ids.push_back(input.image_ids(examples[i]));
+    }
     if (!LooksMislabelled(confidences[label], confidences[answer])) continue;
     v1::Suspect& suspect = suspects.emplace_back();
     suspect.set_image_id(input.image_ids(examples[i]));
@@ -46,6 +53,13 @@ v1::Estimate MakeEstimate(const store::RunInput& input, std::span<const int> exa
     confusion.set_label(label);
     confusion.set_answer(answer);
     confusion.set_image_count(images);
+    for (std::string& id : confused[{label, answer}]) confusion.add_image_ids(std::move(id));
+  }
+  for (const auto& [label, figures] : scorecard.classes()) {
+    v1::ClassScore& score = *estimate.add_classes();
+    score.set_label(label);
+    score.set_image_count(figures.images);
+    score.set_right_count(figures.right);
   }
   std::ranges::stable_sort(suspects, std::greater(), &v1::Suspect::confidence);
   suspects.resize(std::min<size_t>(suspects.size(), kMostListed));

@@ -6,30 +6,103 @@ namespace bocage::coordinator {
 
 void LeaseBoard::Release(int count) { slots_.resize(std::max<size_t>(slots_.size(), count)); }
 
-std::optional<int> LeaseBoard::Lease(Time now) {
-  const auto slot = std::ranges::min_element(
-      slots_, {}, [](const Slot& s) { return s.complete ? Time::max() : s.free_from; });
-  if (slot == slots_.end() || slot->complete || slot->free_from > now) return std::nullopt;
-  slot->free_from = now + kLeaseTime;
-  return static_cast<int>(slot - slots_.begin());
+int LeaseBoard::Expire(Time now) {
+  int most = 0;
+  for (Slot& slot : slots_) {
+    slot.lost_leases += static_cast<int>(
+        std::erase_if(slot.leases, [now](const Lease& lease) { return lease.end <= now; }));
+    if (!slot.complete) most = std::max(most, slot.lost_leases);
+  }
+  return most;
+}
+
+int LeaseBoard::Lend(Slot& slot, const std::string& worker, Time now) {
+  slot.leases.push_back({worker, now, now + lease_time_});
+  return static_cast<int>(&slot - slots_.data());
+}
+
+std::optional<int> LeaseBoard::LeaseFree(const std::string& worker, const Names& connected,
+                                         Time now) {
+  for (Slot& slot : slots_) {
+    if (slot.IsFree() &&
+        (!slot.failed_on.contains(worker) || std::ranges::includes(slot.failed_on, connected))) {
+      return Lend(slot, worker, now);
+    }
+  }
+  return std::nullopt;
+}
+
+LeaseBoard::Clock::duration LeaseBoard::Patience() const {
+  constexpr std::chrono::seconds kLeast(1);
+  if (times_taken_.empty()) return lease_time_;
+  // Tasks come in sizes, so the measure is one of the longer ones.
+  return kLeast + 2 * times_taken_[times_taken_.size() * 3 / 4];
+}
+
+std::optional<int> LeaseBoard::LeaseSlow(const std::string& worker, Time now) {
+  const Time late = now - Patience();
+  for (Slot& slot : slots_) {
+    if (slot.leases.size() == 1 && slot.leases[0].start <= late &&
+        slot.leases[0].worker != worker && !slot.failed_on.contains(worker)) {
+      return Lend(slot, worker, now);
+    }
+  }
+  return std::nullopt;
+}
+
+bool LeaseBoard::Renew(int task, const std::string& worker, Time now) {
+  if (!IsOpen(task)) return false;
+  std::vector<Lease>& leases = slots_[task].leases;
+  const auto held = std::ranges::find(leases, worker, &Lease::worker);
+  if (held == leases.end()) {
+    Lend(slots_[task], worker, now);
+  } else {
+    held->end = now + lease_time_;
+  }
+  return true;
+}
+
+void LeaseBoard::Dismiss(const std::string& worker) {
+  for (Slot& slot : slots_) {
+    std::erase_if(slot.leases, [&](const Lease& lease) { return lease.worker == worker; });
+  }
 }
 
 bool LeaseBoard::IsOpen(int task) const {
   return task >= 0 && task < std::ssize(slots_) && !slots_[task].complete;
 }
 
-void LeaseBoard::Complete(int task) { slots_[task].complete = true; }
-
-int LeaseBoard::Fail(int task) {
-  slots_[task].free_from = Time::min();
-  return ++slots_[task].failures;
+void LeaseBoard::Complete(int task) {
+  slots_[task].complete = true;
+  slots_[task].leases.clear();
 }
 
-int LeaseBoard::CountLeased(Time now) const {
-  return static_cast<int>(std::ranges::count_if(
-      slots_, [now](const Slot& slot) { return !slot.complete && slot.free_from > now; }));
+void LeaseBoard::CompleteBy(int task, const std::string& worker, Time now) {
+  const auto held = std::ranges::find(slots_[task].leases, worker, &Lease::worker);
+  // The first task is unlike the others.
+  if (task > 0 && held != slots_[task].leases.end()) {
+    const Clock::duration taken = now - held->start;
+    times_taken_.insert(std::ranges::upper_bound(times_taken_, taken), taken);
+  }
+  Complete(task);
 }
 
-bool LeaseBoard::AllComplete() const { return std::ranges::all_of(slots_, &Slot::complete); }
+int LeaseBoard::Fail(int task, const std::string& worker) {
+  Slot& slot = slots_[task];
+  std::erase_if(slot.leases, [&](const Lease& lease) { return lease.worker == worker; });
+  slot.failed_on.insert(worker);
+  return ++slot.failures;
+}
+
+int LeaseBoard::CountLeased() const {
+  return static_cast<int>(
+      std::ranges::count_if(slots_, [](const Slot& slot) { return !slot.leases.empty(); }));
+}
+
+int LeaseBoard::CountHeldBy(const std::string& worker) const {
+  return static_cast<int>(std::ranges::count_if(slots_, [&](const Slot& slot) {
+    return std::ranges::find(slot.leases, worker, &Lease::worker) != slot.leases.end();
+  }));
+}
 
 }  // namespace bocage::coordinator

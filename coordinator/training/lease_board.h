@@ -2,43 +2,76 @@
 
 #include <chrono>
 #include <optional>
+#include <set>
+#include <string>
 #include <vector>
 
 namespace bocage::coordinator {
 
-// Decides which task of a run to lend next. It reads no clock and stores nothing: after a restart,
-// every task without a result is simply free again.
+// Decides which task of a run to lend to whom. It reads no clock and stores nothing: after a
+// restart, every task without a result is free again, until a worker says that it holds it.
 class LeaseBoard {
  public:
-  using Time = std::chrono::steady_clock::time_point;
+  using Clock = std::chrono::steady_clock;
+  using Time = Clock::time_point;
+  using Names = std::set<std::string>;
 
-  static constexpr std::chrono::seconds kLeaseTime{60};
+  explicit LeaseBoard(Clock::duration lease_time) : lease_time_(lease_time) {}
 
   // Makes the first `count` tasks available.
   void Release(int count);
 
-  // A task that nobody holds or, failing that, the one whose lease ran out first.
-  std::optional<int> Lease(Time now);
+  // Ends the leases that have run out. Returns the most that any open task has lost this way.
+  int Expire(Time now);
 
-  // Whether a task is released and still lacks a result.
+  // The first task that nobody holds. One that has failed on this worker is kept for the others of
+  // `connected`, until it has failed on them all.
+  std::optional<int> LeaseFree(const std::string& worker, const Names& connected, Time now);
+
+  // A task that one other worker has held for far longer than tasks take, to be computed twice.
+  std::optional<int> LeaseSlow(const std::string& worker, Time now);
+
+  // Returns whether the task still lacks a result.
+  bool Renew(int task, const std::string& worker, Time now);
+
+  // Frees all that a worker holds.
+  void Dismiss(const std::string& worker);
+
+  // Whether a task is released, and no result for it has been taken.
   bool IsOpen(int task) const;
 
   void Complete(int task);
+  // As Complete, and learns how long tasks take.
+  void CompleteBy(int task, const std::string& worker, Time now);
 
-  // Frees a task for another try. Returns how often it has failed.
-  int Fail(int task);
+  // Opens a task for another try. Returns how often it has failed.
+  int Fail(int task, const std::string& worker);
 
-  int CountLeased(Time now) const;
-  bool AllComplete() const;
+  int CountLeased() const;
+  int CountHeldBy(const std::string& worker) const;
 
  private:
+  struct Lease {
+    std::string worker;
+    Time start;
+    Time end;
+  };
   struct Slot {
+    bool IsFree() const { return !complete && leases.empty(); }
+
     bool complete = false;
+    std::vector<Lease> leases;
     int failures = 0;
-    Time free_from = Time::min();
+    Names failed_on;
+    int lost_leases = 0;
   };
 
+  int Lend(Slot& slot, const std::string& worker, Time now);
+  Clock::duration Patience() const;
+
+  Clock::duration lease_time_;
   std::vector<Slot> slots_;
+  std::vector<Clock::duration> times_taken_;  // In rising order.
 };
 
 }  // namespace bocage::coordinator

@@ -19,25 +19,34 @@ static_assert(kPoolCapacity >= kMostClasses && kPoolCapacity <= kMostScoredSampl
 }  // namespace
 
 PaperPlan::PaperPlan(const RunInput& run_input)
-    : Plan(run_input), pools_(MakePools(kPoolCapacity)) {}
+    : Plan(run_input), pools_(MakePools(kPoolCapacity)) {
+  int tree = 0;
+  for (const int trees : Stages()) {
+    const int tasks = (trees + kTreesPerTask - 1) / kTreesPerTask;
+    const int first_pool = static_cast<int>(orders_.size());
+    for (int task = 0; task < tasks; ++task) {
+      // Neighbouring tasks share a pool, so that a worker's cache serves them.
+      const int pool =
+          (first_pool + task * std::min(pools_.count(), tasks) / tasks) % pools_.count();
+      orders_.push_back({tree, std::min(kTreesPerTask, trees - task * kTreesPerTask), pool});
+      tree += orders_.back().trees;
+    }
+  }
+}
 
 int PaperPlan::CountTasks(const TaskResults& /*results*/) const {
-  return 1 + (input().options().trees() + kTreesPerTask - 1) / kTreesPerTask;
+  return 1 + static_cast<int>(orders_.size());
 }
 
-int PaperPlan::TreesOfTask(int index) const {
-  return std::min(kTreesPerTask, input().options().trees() - (index - 1) * kTreesPerTask);
-}
+int PaperPlan::TreesOfTask(int index) const { return orders_[index - 1].trees; }
 
-cluster::v1::Task PaperPlan::GrowingTask(int index, const TaskResults& results) const {
-  // Neighbouring tasks share a pool, so that a worker's cache serves them.
-  const int tasks = CountTasks(results) - 1;
-  const int pool = (index - 1) * std::min(pools_.count(), tasks) / tasks;
+cluster::v1::Task PaperPlan::GrowingTask(int index, std::string_view codes) const {
+  const auto [first_tree, trees, pool] = orders_[index - 1];
   cluster::v1::Task task;
-  *task.mutable_material() = MakeMaterial(pools_.Members(pool), results.at(0));
-  for (int i = 0; i < TreesOfTask(index); ++i) {
+  *task.mutable_material() = MakeMaterial(pools_.Members(pool), codes);
+  for (int i = 0; i < trees; ++i) {
     cluster::v1::TreeOrder& order = *task.mutable_grow_trees()->add_trees();
-    order.set_number((index - 1) * kTreesPerTask + i);
+    order.set_number(first_tree + i);
     const auto relations = paper::DrawRelations(input().options().seed(), order.number());
     order.mutable_candidates()->Assign(relations.begin(), relations.end());
   }

@@ -12,14 +12,20 @@ class PaperPlan final : public Plan {
   explicit PaperPlan(const RunInput& run_input);
 
   int CountTasks(const TaskResults& results) const override;
-  cluster::v1::Task GrowingTask(int index, const TaskResults& results) const override;
+  int TreesOfTask(int index) const override;
+  cluster::v1::Task GrowingTask(int index, std::string_view codes) const override;
   Status CheckResult(int index, std::string_view result) const override;
   StatusOr<Outcome> Assemble(const TaskResults& results) const override;
 
  private:
-  int TreesOfTask(int index) const;
+  struct Order {
+    int first_tree;
+    int trees;
+    int pool;
+  };
 
   Pools pools_;
+  std::vector<Order> orders_;  // From task 1 on.
 };
 
 }  // namespace bocage::coordinator

@@ -1,6 +1,7 @@
 #include "coordinator/training/plan.h"
 
 #include <algorithm>
+#include <numeric>
 
 #include "coordinator/training/anchored_plan.h"
 #include "coordinator/training/paper_plan.h"
@@ -28,6 +29,12 @@ cluster::v1::Task Plan::CodesTask() const {
   *task.mutable_material() = MakeMaterial(pools.Members(0), "");
   task.mutable_fit_codes();
   return task;
+}
+
+std::vector<int> Plan::Stages() const {
+  std::vector<int> stages(input_.earlier_trees().begin(), input_.earlier_trees().end());
+  stages.push_back(input_.options().trees() - std::reduce(stages.begin(), stages.end()));
+  return stages;
 }
 
 Pools Plan::MakePools(int capacity) const {
@@ -60,6 +67,12 @@ StatusOr<v1::TrainingOptions> CompleteOptions(v1::TrainingOptions options) {
                  "options.trees must be at least {} for the anchored forest", anchored::kFolds);
   }
   return options;
+}
+
+int TreesOfExtension(v1::Preset preset, int asked) {
+  if (preset == v1::PRESET_JEDYNAK_FLEURET) return asked > 0 ? asked : PaperPlan::kDefaultTrees;
+  // Groves have equal votes, so small ones would make the model worse.
+  return AnchoredPlan::RoundsFor(std::max(asked, 1)) * AnchoredPlan::kTreesPerRound;
 }
 
 }  // namespace bocage::coordinator

@@ -32,18 +32,23 @@ class Plan {
   // How many tasks the run will take, as far as is known.
   virtual int CountTasks(const TaskResults& results) const = 0;
 
-  // Any but task 0, once that has its result. The id is left to the caller.
-  virtual cluster::v1::Task GrowingTask(int index, const TaskResults& results) const = 0;
+  // These two are for any but task 0, whose result is `codes`. The id is left to the caller.
+  virtual int TreesOfTask(int index) const = 0;
+  virtual cluster::v1::Task GrowingTask(int index, std::string_view codes) const = 0;
   cluster::v1::Task CodesTask() const;
 
   virtual Status CheckResult(int index, std::string_view result) const = 0;
 
   virtual StatusOr<Outcome> Assemble(const TaskResults& results) const = 0;
 
+  const RunInput& input() const { return input_; }
+
  protected:
   explicit Plan(const RunInput& input);
 
-  const RunInput& input() const { return input_; }
+  // The trees of the model's first run, and of each extension. Each stage is cut into tasks by
+  // itself, so that an extension leaves the earlier tasks as they were.
+  std::vector<int> Stages() const;
   // Each example's class.
   const std::vector<int>& labels() const { return labels_; }
   Pools MakePools(int capacity) const;
@@ -56,5 +61,8 @@ class Plan {
 
 // Fills in the defaults, and refuses what the preset cannot do.
 StatusOr<v1::TrainingOptions> CompleteOptions(v1::TrainingOptions options);
+
+// How many trees an extension adds, if `asked` are asked for.
+int TreesOfExtension(v1::Preset preset, int asked);
 
 }  // namespace bocage::coordinator

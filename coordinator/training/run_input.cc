@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <map>
+#include <numeric>
 #include <string>
 #include <vector>
 
 #include "coordinator/training/plan.h"
 #include "core/forest/model.h"
 #include "imaging/decode.h"
+#include "rpc/limits.h"
+#include "rpc/training_set.h"
 
 namespace bocage::coordinator {
 namespace {
@@ -89,7 +92,63 @@ StatusOr<store::RunInput> FreezeInput(const store::ImageStore& images,
   set.set_median_side(sides[sides.size() / 2]);
   set.set_image_count(input.examples_size());
   set.set_class_count(input.labels_size());
+  input.set_algorithm_version(rpc::kAlgorithmVersion);
   return input;
+}
+
+StatusOr<store::RunInput> ExtendInput(const store::ImageStore& images, store::ModelOrigin base,
+                                      int base_trees, const v1::CreateTrainingRunRequest& request) {
+  v1::TrainingOptions others = request.options();
+  others.clear_trees();
+  if (others.ByteSizeLong() > 0 || !request.image_ids().empty()) {
+    return Error(Code::kInvalidArgument, "with base_model, only options.trees may be given");
+  }
+  store::RunInput input = std::move(*base.mutable_input());
+  if (input.algorithm_version() != rpc::kAlgorithmVersion) {
+    return Error(Code::kFailedPrecondition,
+                 "the model's trees are of another release of Bocage; train a new model");
+  }
+  for (int i = 0; i < input.examples_size(); ++i) {
+    bool stored = false;
+    RETURN_IF_ERROR(images.ForEachWithPicture(input.examples(i).picture(), [&](auto) {
+      stored = true;
+      return store::EndScan();
+    }));
+    if (stored) continue;
+    return Error(Code::kFailedPrecondition,
+                 "the model was trained on {}, which has been deleted or replaced since; train a "
+                 "new model",
+                 input.image_ids(i));
+  }
+  const int trees =
+      base_trees + TreesOfExtension(input.options().preset(), request.options().trees());
+  if (trees > rpc::kMostTrees) {
+    return Error(Code::kInvalidArgument, "options.trees would make {} in all, past the limit of {}",
+                 trees, rpc::kMostTrees);
+  }
+  input.add_earlier_trees(base_trees -
+                          std::reduce(input.earlier_trees().begin(), input.earlier_trees().end()));
+  input.mutable_options()->set_trees(trees);
+  input.set_base_run(base.run());
+  return input;
+}
+
+std::vector<v1::LabelConflict> FindConflicts(const store::RunInput& input) {
+  constexpr size_t kMostListed = 100;
+  std::map<std::string_view, std::vector<int>> examples_of_picture;
+  for (int i = 0; i < input.examples_size(); ++i) {
+    examples_of_picture[input.examples(i).picture()].push_back(i);
+  }
+  std::vector<v1::LabelConflict> conflicts;
+  for (const auto& [picture, examples] : examples_of_picture) {
+    if (examples.size() == 1 || conflicts.size() == kMostListed) continue;
+    v1::LabelConflict& conflict = conflicts.emplace_back();
+    for (const int example : examples) {
+      conflict.add_image_ids(input.image_ids(example));
+      conflict.add_labels(input.labels(input.examples(example).label()));
+    }
+  }
+  return conflicts;
 }
 
 }  // namespace bocage::coordinator

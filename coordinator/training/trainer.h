@@ -2,27 +2,35 @@
 
 #include <chrono>
 #include <condition_variable>
-#include <functional>
 #include <map>
 #include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
+#include <vector>
 
-#include "bocage/cluster/v1/tasks.pb.h"
-#include "bocage/v1/training.pb.h"
-#include "coordinator/catalog.h"
-#include "store/database.h"
-#include "store/run_store.h"
+#include "coordinator/thread_pool.h"
+#include "coordinator/training/ledger.h"
+#include "coordinator/training/workforce.h"
 
 namespace bocage::coordinator {
 
+struct LiveRun;
+
 // Takes training runs from their start to a published model. It computes no task itself: workers
-// lease them. Safe to use from many threads.
+// lease them, the oldest run's first. Safe to use from many threads. Nothing slow is done under its
+// mutex, so that one worker never waits for another's result to be checked or stored.
 class Trainer {
  public:
-  Trainer(store::Database& database, Catalog& catalog);
-  ~Trainer();
+  struct Load {
+    int runs = 0;
+    int pending_tasks = 0;
+    int leased_tasks = 0;
+    int workers = 0;
+  };
+
+  Trainer(store::Database& database, const Catalog& catalog, std::chrono::milliseconds lease_time)
+      : database_(database), ledger_(database, catalog), lease_time_(lease_time) {}
 
   // Goes on with every run that an earlier process left unfinished.
   Status ResumeAll();
@@ -32,44 +40,64 @@ class Trainer {
   StatusOr<v1::TrainingRun> Start(const std::string& collection,
                                   const v1::CreateTrainingRunRequest& request);
 
+  StatusOr<v1::TrainingRun> Describe(const store::RunId& id);
+
   // A run's state, as soon as it has ended or completed other than `tasks_seen` tasks, and at the
   // latest after `patience`.
   StatusOr<v1::TrainingRun> Watch(const store::RunId& id, int tasks_seen,
                                   std::chrono::milliseconds patience);
 
-  // Waits up to `patience` for a task, but lends none to a worker that `has_left`.
-  StatusOr<std::optional<cluster::v1::Task>> Lease(std::chrono::milliseconds patience,
-                                                   const std::function<bool()>& has_left);
+  StatusOr<v1::TrainingRun> Cancel(const store::RunId& id);
+  Status CancelAll(const std::string& collection);
 
+  // What workers call; see trainer_tasks.cc. Lease waits up to `patience` for a task.
+  StatusOr<cluster::v1::LeaseTaskResponse> Lease(const cluster::v1::WorkerInfo& worker,
+                                                 std::chrono::milliseconds patience,
+                                                 const Cancelled& cancelled);
+  cluster::v1::RenewLeasesResponse Renew(const cluster::v1::RenewLeasesRequest& request);
   Status Finish(const cluster::v1::FinishTaskRequest& request);
+  void Dismiss(const std::string& worker);
+
+  Load MeasureLoad();
 
   // Ends every wait, now and from now on, with UNAVAILABLE.
   void Close();
 
  private:
-  struct Run;
+  using Clock = LeaseBoard::Clock;
+  using Run = std::shared_ptr<LiveRun>;
+
+  static Status ShuttingDown() { return Error(Code::kUnavailable, "the server is shutting down"); }
+
+  // Null if the run has ended.
+  StatusOr<Run> Read(const store::RunId& id) const;
+  // These two need starting_.
+  Status Resume(const store::RunId& id);
+  Status Stop(const store::RunId& id, const Status& cause);
+  // Publishes the model if `cause` is no error. Only the first call for a run does anything.
+  void Conclude(const Run& run, Status cause);
+  void RecordFailure(const Run& run, int task, const std::string& worker, const Status& cause);
 
   // These need mutex_.
-  StatusOr<store::RunId> Register(const std::string& collection,
-                                  const v1::CreateTrainingRunRequest& request,
-                                  store::RunInput& input);
-  Status Resume(const store::RunId& id, store::RunInput input);
-  Status Accept(Run& run, int task, const std::string& result);
-  Status Advance(Run& run);
-  Status Publish(const Run& run);
-  Status Abort(const store::RunId& id, const Status& cause);
-  Status End(const store::RunId& id, v1::TrainingRun summary, store::Batch& batch);
-  StatusOr<v1::TrainingRun> Describe(const store::RunId& id) const;
+  Run FindLive(const store::RunId& id) const;
+  std::pair<Run, int> PickTask(const std::string& worker);
+  // Returns a run whose task has lost too many leases, if there is one.
+  Run Expire();
 
   store::Database& database_;
-  store::RunStore store_{database_};
-  Catalog& catalog_;
+  const store::RunStore store_{database_};
+  Ledger ledger_;
+  const std::chrono::milliseconds lease_time_;
 
-  // Taken before the database's Exclusive(), never after.
+  // Held while a run starts or is stopped, and taken before all else.
+  std::mutex starting_;
   std::mutex mutex_;
-  std::condition_variable changed_;
-  std::map<store::RunId, std::unique_ptr<Run>> runs_;
-  std::map<store::RunId, v1::TrainingRun> unrecorded_;  // Failures that could not be stored.
+  std::condition_variable advanced_;     // For those who watch.
+  std::condition_variable task_opened_;  // For workers.
+  std::vector<Run> live_;
+  Workforce workforce_;
+  // Why runs stopped that are left to be resumed, as on a full disk.
+  std::map<store::RunId, v1::Error> interruptions_;
   bool closed_ = false;
 };
 

@@ -5,6 +5,8 @@
 #include <absl/status/statusor.h>
 #include <fmt/core.h>
 
+#include <exception>
+#include <new>
 #include <string>
 #include <utility>
 
@@ -22,6 +24,18 @@ Status Error(Code code, fmt::format_string<Args...> format, Args&&... args) {
 }
 
 inline std::string MessageOf(const Status& status) { return std::string(status.message()); }
+
+// Returns what `work` does. A library's exception then fails one call or task, not the process.
+template <typename Work>
+auto Guarded(Work&& work) -> decltype(work()) {
+  try {
+    return work();
+  } catch (const std::bad_alloc&) {
+    return Error(Code::kResourceExhausted, "out of memory");
+  } catch (const std::exception& error) {
+    return Error(Code::kInternal, "{}", error.what());
+  }
+}
 
 }  // namespace bocage
 

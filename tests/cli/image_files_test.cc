@@ -1,7 +1,7 @@
 #include "cli/image_files.h"
 
+#include "tests/fixtures/scratch.h"
 #include "tests/support/checks.h"
-#include "tests/support/scratch.h"
 
 namespace bocage::test {
 namespace {

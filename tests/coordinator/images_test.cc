@@ -1,5 +1,5 @@
 #include "imaging/decode.h"
-#include "tests/support/served.h"
+#include "tests/fixtures/served.h"
 
 namespace bocage::test {
 namespace {

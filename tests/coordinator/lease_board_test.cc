@@ -5,42 +5,84 @@
 namespace bocage::coordinator {
 namespace {
 
-using std::chrono::seconds;
-constexpr LeaseBoard::Time kStart{};
-constexpr LeaseBoard::Time kLate = kStart + LeaseBoard::kLeaseTime + seconds(5);
+using namespace std::chrono_literals;
 
-TEST(LeaseBoard, LendsEachReleasedTaskOnce) {
-  LeaseBoard board;
-  board.Release(1);
-  EXPECT_EQ(board.Lease(kStart), 0);
-  EXPECT_EQ(board.Lease(kStart), std::nullopt);
-  EXPECT_FALSE(board.IsOpen(1));
-  board.Complete(0);
-  EXPECT_TRUE(board.AllComplete());
-  board.Release(2);
-  EXPECT_EQ(board.Lease(kStart), 1);
-  EXPECT_EQ(board.CountLeased(kStart), 1);
-}
-
-TEST(LeaseBoard, LendsFreshTasksBeforeOverdueOnes) {
-  LeaseBoard board;
-  board.Release(3);
-  board.Lease(kStart);
-  board.Lease(kStart + seconds(1));
-  EXPECT_EQ(board.CountLeased(kLate), 0);
-  EXPECT_EQ(board.Lease(kLate), 2);
-  EXPECT_EQ(board.Lease(kLate), 0);
-  board.Complete(1);
-  EXPECT_EQ(board.Lease(kLate), std::nullopt);
-}
-
-TEST(LeaseBoard, FreesAFailedTaskAtOnce) {
-  LeaseBoard board;
-  board.Release(1);
-  for (const int failures : {1, 2}) {
-    EXPECT_EQ(board.Lease(kStart), 0);
-    EXPECT_EQ(board.Fail(0), failures);
+class Board : public testing::Test {
+ protected:
+  std::optional<int> Lease(const std::string& worker) {
+    board_.Expire(now_);
+    return board_.LeaseFree(worker, connected_, now_);
   }
+
+  LeaseBoard board_{10s};
+  LeaseBoard::Time now_;
+  LeaseBoard::Names connected_ = {"a", "b"};
+};
+
+TEST_F(Board, LendsEachReleasedTaskOnce) {
+  board_.Release(1);
+  EXPECT_EQ(Lease("a"), 0);
+  EXPECT_EQ(Lease("b"), std::nullopt);
+  EXPECT_FALSE(board_.IsOpen(1));
+  board_.Complete(0);
+  board_.Release(2);
+  EXPECT_EQ(Lease("b"), 1);
+  EXPECT_EQ(board_.CountLeased(), 1);
+  EXPECT_EQ(board_.CountHeldBy("a"), 0);
+}
+
+TEST_F(Board, LendsATaskAgainOnlyOnceItsRenewalsStop) {
+  board_.Release(1);
+  Lease("a");
+  for (int i = 0; i < 5; ++i) {
+    now_ += 9s;
+    EXPECT_EQ(Lease("b"), std::nullopt);
+    EXPECT_TRUE(board_.Renew(0, "a", now_));
+  }
+  now_ += 10s;
+  EXPECT_EQ(Lease("b"), 0);
+  EXPECT_EQ(board_.Expire(now_), 1);
+  board_.Complete(0);
+  EXPECT_FALSE(board_.Renew(0, "a", now_));
+}
+
+TEST_F(Board, TakesAWorkersWordForATaskThatItNeverLent) {
+  board_.Release(2);
+  EXPECT_TRUE(board_.Renew(0, "a", now_));
+  EXPECT_EQ(Lease("b"), 1);
+}
+
+TEST_F(Board, FreesTheTasksOfAWorkerThatLeavesAndCountsNoLoss) {
+  board_.Release(1);
+  Lease("a");
+  board_.Dismiss("a");
+  EXPECT_EQ(Lease("b"), 0);
+  EXPECT_EQ(board_.Expire(now_), 0);
+}
+
+TEST_F(Board, KeepsAFailedTaskForAWorkerThatHasNotTriedIt) {
+  board_.Release(1);
+  Lease("a");
+  EXPECT_EQ(board_.Fail(0, "a"), 1);
+  EXPECT_EQ(Lease("a"), std::nullopt);
+  EXPECT_EQ(Lease("b"), 0);
+  EXPECT_EQ(board_.Fail(0, "b"), 2);
+  EXPECT_EQ(Lease("a"), 0);
+}
+
+TEST_F(Board, DoublesASlowTaskOnceAndOnAnotherWorker) {
+  board_.Release(3);
+  board_.Complete(0);
+  Lease("a");
+  Lease("b");
+  now_ += 2s;
+  board_.CompleteBy(2, "b", now_);
+  now_ += 2s;
+  EXPECT_EQ(board_.LeaseSlow("b", now_), std::nullopt);
+  now_ += 2s;
+  EXPECT_EQ(board_.LeaseSlow("a", now_), std::nullopt);
+  EXPECT_EQ(board_.LeaseSlow("b", now_), 1);
+  EXPECT_EQ(board_.LeaseSlow("c", now_), std::nullopt);
 }
 
 }  // namespace

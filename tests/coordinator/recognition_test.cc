@@ -5,7 +5,7 @@
 #include "imaging/decode.h"
 #include "imaging/encode.h"
 #include "imaging/resize.h"
-#include "tests/support/served.h"
+#include "tests/fixtures/served.h"
 #include "worker/worker.h"
 
 namespace bocage::test {
@@ -56,7 +56,7 @@ class Recognition : public Served {
   }
 
   v1::Model Train(const v1::TrainingOptions& options = {}) const {
-    const worker::Worker worker(coordinator_->ConnectInProcess(), "test", 2);
+    const worker::Worker worker(coordinator_->ConnectWorker(), {.threads = 2});
     return Ok(client().Train(options));
   }
 

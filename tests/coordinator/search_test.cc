@@ -5,7 +5,7 @@
 #include "imaging/decode.h"
 #include "imaging/encode.h"
 #include "imaging/resize.h"
-#include "tests/support/served.h"
+#include "tests/fixtures/served.h"
 #include "worker/worker.h"
 
 namespace bocage::test {
@@ -94,7 +94,7 @@ class Searching : public Served {
   }
 
   void Train(int trees, v1::Preset preset = v1::PRESET_ANCHORED) const {
-    const worker::Worker worker(coordinator_->ConnectInProcess(), "test", 2);
+    const worker::Worker worker(coordinator_->ConnectWorker(), {.threads = 2});
     Ok(client().Train(Trees(trees, preset)));
   }
 

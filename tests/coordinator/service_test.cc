@@ -3,7 +3,7 @@
 
 #include "imaging/encode.h"
 #include "rpc/limits.h"
-#include "tests/support/served.h"
+#include "tests/fixtures/served.h"
 #include "worker/worker.h"
 
 namespace bocage::test {
@@ -25,7 +25,7 @@ class Services : public Served {
   }
 
   StatusOr<v1::Model> Train(int trees, std::vector<std::string> ids = {}) const {
-    const worker::Worker worker(coordinator_->ConnectInProcess(), "test", 2);
+    const worker::Worker worker(coordinator_->ConnectWorker(), {.threads = 2});
     return client().Train(Trees(trees), std::move(ids));
   }
 

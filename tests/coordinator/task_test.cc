@@ -5,13 +5,21 @@
 
 #include "bocage/cluster/v1/tasks.grpc.pb.h"
 #include "rpc/errors.h"
-#include "tests/support/served.h"
+#include "rpc/training_set.h"
+#include "tests/fixtures/served.h"
 #include "worker/worker.h"
 
 namespace bocage::test {
 namespace {
 
 namespace tasks = cluster::v1;
+
+template <typename Request>
+Request From(const std::string& worker, Request request = {}) {
+  request.mutable_worker()->set_name(worker);
+  request.mutable_worker()->set_algorithm_version(rpc::kAlgorithmVersion);
+  return request;
+}
 
 class Tasks : public Served {
  protected:
@@ -25,11 +33,12 @@ class Tasks : public Served {
                            [trees, caller = client()] { return caller.Train(Trees(trees)); });
   }
 
-  tasks::Task Lease() const {
+  tasks::Task Lease(const std::string& worker = "hand") const {
     tasks::LeaseTaskResponse response;
     while (!response.has_task()) {
       grpc::ClientContext context;
-      Ok(rpc::FromGrpc(Stub().LeaseTask(&context, {}, &response)));
+      Ok(rpc::FromGrpc(
+          Stub().LeaseTask(&context, From<tasks::LeaseTaskRequest>(worker), &response)));
     }
     return response.task();
   }
@@ -38,7 +47,7 @@ class Tasks : public Served {
     *request.mutable_id() = task.id();
     grpc::ClientContext context;
     tasks::FinishTaskResponse response;
-    return rpc::FromGrpc(Stub().FinishTask(&context, request, &response));
+    return rpc::FromGrpc(Stub().FinishTask(&context, From("hand", request), &response));
   }
 
   static tasks::FinishTaskRequest Result(const std::string& bytes) {
@@ -54,13 +63,12 @@ class Tasks : public Served {
   }
 
   StatusOr<v1::Model> LetAWorkerFinish() {
-    const worker::Worker worker(coordinator_->ConnectInProcess(), "test", 1);
+    const worker::Worker worker(coordinator_->ConnectWorker(), {.threads = 1});
     return training_.get();
   }
 
   std::future<StatusOr<v1::Model>> training_;
 
- private:
   tasks::TaskService::Stub Stub() const { return {coordinator_->ConnectInProcess()}; }
 };
 
@@ -83,7 +91,7 @@ TEST_F(Tasks, ThatFailOrComeBackMalformedLeaveNoTraceInTheModel) {
   const std::string expected = Ok(LetAWorkerFinish()).fingerprint();
   StartTraining(12);
   const tasks::Task task = Lease();
-  EXPECT_TRUE(Fails(Finish(task, Result("junk")), Code::kDataLoss, "damaged"));
+  EXPECT_TRUE(Fails(Finish(task, Result("junk")), Code::kInvalidArgument, "damaged"));
   Ok(Finish(Lease(), Failure()));
   EXPECT_EQ(Ok(LetAWorkerFinish()).fingerprint(), expected);
   EXPECT_TRUE(Finish(task, Result("late")).ok());

@@ -3,8 +3,8 @@
 #include "store/image_store.h"
 #include "store/keys.h"
 #include "store/run_store.h"
+#include "tests/fixtures/scratch.h"
 #include "tests/support/checks.h"
-#include "tests/support/scratch.h"
 
 namespace bocage::test {
 namespace {
@@ -96,10 +96,10 @@ TEST_F(Store, APictureStaysWhileAnImageOrARunMayUseIt) {
   put("two", "old");
   put("one", "new");
   EXPECT_TRUE(images.GetPicture("old").ok());
-  change([](auto& batch) { store::RunStore::Start({"c", 1}, {}, batch); });
+  change([](auto& batch) { store::RunStore::Start({"c", 1}, {}, {}, batch); });
   put("two", "new");
   EXPECT_TRUE(images.GetPicture("old").ok());
-  change([&](auto& batch) { Ok(store::RunStore(*database).End({"c", 1}, {}, batch)); });
+  change([](auto& batch) { store::RunStore::End({"c", 1}, {}, batch); });
   EXPECT_FALSE(images.GetPicture("old").ok());
   EXPECT_TRUE(images.GetPicture("new").ok());
 }

@@ -1,8 +1,8 @@
 #include <csignal>
 #include <filesystem>
 
+#include "tests/fixtures/process.h"
 #include "tests/support/checks.h"
-#include "tests/support/process.h"
 
 namespace bocage::test {
 namespace {

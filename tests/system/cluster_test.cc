@@ -1,7 +1,7 @@
 #include <csignal>
 
+#include "tests/fixtures/process.h"
 #include "tests/support/checks.h"
-#include "tests/support/process.h"
 
 namespace bocage::test {
 namespace {
@@ -37,7 +37,7 @@ TEST_P(Cluster, OneFingerprintOnAnyThreadsWorkersAndPaths) {
             BocageJson({"classify", folder_, "--db", scratch_ / "a"}));
   const Outcome first_end = first.Stop(SIGTERM);
   const Outcome second_end = second.Stop(SIGTERM);
-  EXPECT_THAT(first_end.err + second_end.err, HasSubstr("finished task 1 "));
+  EXPECT_THAT(first_end.err + second_end.err, HasSubstr(R"(outcome="finished")"));
   EXPECT_EQ(first_end.status, 0);
   EXPECT_EQ(server.Stop(SIGTERM).status, 0);
 }
@@ -45,9 +45,9 @@ TEST_P(Cluster, OneFingerprintOnAnyThreadsWorkersAndPaths) {
 TEST_P(Cluster, ARunOutlivesItsKilledServerAndTheSameCommandResumesIt) {
   Server server(scratch_ / "db", 0);
   Process training(Training(folder_, {"--server", server.address}));
-  training.AwaitLog("Waiting for a free worker");
+  training.AwaitLog("No worker is connected");
   server.Stop(SIGKILL);
-  EXPECT_EQ(training.Wait().status, 1);
+  training.AwaitLog("Lost contact");
   // The images were acknowledged.
   EXPECT_EQ(BocageJson({"add", folder_, "--db", scratch_ / "db"}).back()["status"], "unchanged");
   EXPECT_EQ(Fingerprint(folder_, {"--db", scratch_ / "db"}),

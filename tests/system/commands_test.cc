@@ -1,8 +1,8 @@
 #include <filesystem>
 
 #include "cli/files.h"
+#include "tests/fixtures/process.h"
 #include "tests/support/checks.h"
-#include "tests/support/process.h"
 
 namespace bocage::test {
 namespace {

@@ -1,7 +1,7 @@
 #include "cli/files.h"
 #include "core/base/digest.h"
+#include "tests/fixtures/process.h"
 #include "tests/support/checks.h"
-#include "tests/support/process.h"
 
 namespace bocage::test {
 namespace {

@@ -2,8 +2,8 @@
 #include <thread>
 
 #include "cli/files.h"
+#include "tests/fixtures/process.h"
 #include "tests/support/checks.h"
-#include "tests/support/process.h"
 
 namespace bocage::test {
 namespace {

@@ -1,0 +1,25 @@
+// What `train` does with its folder before it trains.
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "cli/commands/commands.h"
+#include "cli/image_files.h"
+
+namespace bocage::cli {
+
+class Examples {
+ public:
+  // Needs no database, so that a wrong path creates none.
+  static StatusOr<Examples> Find(const std::string& path, Output& output);
+
+  // Returns the ids of the images that could be stored, of which there is at least one.
+  StatusOr<std::vector<std::string>> Store(const Client& client, bool prune, Output& output) const;
+
+ private:
+  std::string path_;
+  std::vector<ImageFile> files_;
+};
+
+}  // namespace bocage::cli

@@ -1,0 +1,107 @@
+#include "cli/commands/serve.h"
+#include "cli/flags/parser.h"
+#include "rpc/address.h"
+
+namespace bocage::cli {
+namespace {
+
+constexpr int kMegabyte = 1 << 20;
+
+void AddMonitoring(CLI::App& command, DaemonOptions* options) {
+  using monitoring::Level;
+  const std::string group = "Monitoring";
+  AddAddress(command, "--metrics", options->metrics, "Serve /metrics, /livez and /readyz over HTTP")
+      ->group(group);
+  AddChoice<Level>(
+      command, "--log-level",
+      {{"debug", Level::kDebug},
+       {"info", Level::kInfo},
+       {"warning", Level::kWarning},
+       {"error", Level::kError}},
+      [=](Level level) { options->log.least = level; }, "debug, info (default), warning or error")
+      ->group(group);
+  AddChoice<bool>(
+      command, "--log-format", {{"text", false}, {"json", true}},
+      [=](bool json) { options->log.json = json; }, "text (default) or json")
+      ->group(group);
+}
+
+void AddGuards(CLI::App& command, ServerSecrets& secrets) {
+  const auto add = [&](const std::string& name, std::string& path, const std::string& help) {
+    return AddFile(command, name, path, help)->group("Guarding this server");
+  };
+  CLI::Option* certificate =
+      add("--tls-cert", secrets.certificate, "Its certificate chain, in PEM");
+  certificate->needs(add("--tls-key", secrets.key, "Its private key, in PEM")->needs(certificate));
+  add("--reader-tokens", secrets.reader_tokens,
+      "Tokens that may query, follow and back up; one a line");
+  add("--writer-tokens", secrets.writer_tokens, "Tokens that may also add, delete and train");
+  add("--worker-tokens", secrets.worker_tokens, "Tokens that may only compute tasks");
+}
+
+void AddBounds(CLI::App& command, coordinator::Options* server) {
+  const auto add = [&](const std::string& name, const std::function<void(int)>& set, int most,
+                       const std::string& help) {
+    AddNumber(command, name, set, 1, most, help)->group("Bounds");
+  };
+  add(
+      "--max-calls", [=](int calls) { server->most_calls = calls; }, 100'000,
+      "Queries in hand before more are refused (default: 8 a thread, at least 32)");
+  add(
+      "--request-mb", [=](int64_t size) { server->most_request_bytes = size * kMegabyte; },
+      1'000'000, "Memory for the requests in hand (default: 1024)");
+  add(
+      "--backlog-mb", [=](int64_t size) { server->most_backlog_bytes = size * kMegabyte; },
+      1'000'000, "Memory for the writes that replicas may have missed (default: 128)");
+  add(
+      "--lease-seconds", [=](int time) { server->lease_time = std::chrono::seconds(time); }, 3600,
+      "How long a worker may be silent before it loses its tasks (default: 10)");
+}
+
+void DefineServe(Parser& parser) {
+  auto [command, options] =
+      parser.Define(parser.app(), "serve", Serve, "Serve a database, and coordinate training",
+                    "  bocage serve --db parts.db --http 127.0.0.1:7412\n"
+                    "  bocage serve --local-workers 0     leave training to `bocage worker`\n"
+                    "  bocage serve --follow 127.0.0.1:7411 --db copy --listen 127.0.0.1:7421\n"
+                    "  bocage serve --listen 0.0.0.0:7411 --tls-cert tls.crt --tls-key tls.key "
+                    "--writer-tokens w.txt");
+  coordinator::Options& server = options.coordinator;
+  server.listen = rpc::kDefaultAddress;
+  AddAddress(command, "--listen", server.listen,
+             fmt::format("Where to serve gRPC (default: {})", server.listen));
+  AddAddress(command, "--http", options.http, "Where to serve the web console and the HTTP API");
+  AddNumber(
+      command, "--local-workers",
+      [workers = &options.local_workers](int count) { *workers = count; }, 0, kMostThreads,
+      "Training threads in this process (default: as --threads)");
+  AddAddress(command, "--follow", server.follow,
+             "Be a read replica of this coordinator, with a copy in --db");
+  parser.AddDatabase(command);
+  parser.AddThreads(command);
+  AddGuards(command, options.secrets);
+  parser.AddCredentials(command);
+  AddMonitoring(command, &options);
+  AddBounds(command, &server);
+}
+
+void DefineWorker(Parser& parser) {
+  auto [command, options] =
+      parser.Define(parser.app(), "worker", Work, "Compute training tasks for a coordinator",
+                    "  bocage worker --coordinator 127.0.0.1:7411 --threads 4");
+  options.coordinator = rpc::kDefaultAddress;
+  AddAddress(command, "--coordinator", options.coordinator,
+             fmt::format("Where it listens (default: {})", options.coordinator));
+  parser.AddThreads(command);
+  parser.AddCredentials(command);
+  AddMonitoring(command, &options);
+}
+
+}  // namespace
+
+void DefineClusterCommands(Parser& parser) {
+  DefineServe(parser);
+  DefineWorker(parser);
+}
+
+}  // namespace bocage::cli

@@ -1,0 +1,7 @@
+#include "cli/flags/parser.h"
+
+namespace bocage::cli {
+
+void DefineStorageCommands(Parser& /*parser*/) {}
+
+}  // namespace bocage::cli

@@ -1,0 +1,83 @@
+#include "cli/commands/training.h"
+#include "cli/flags/parser.h"
+#include "rpc/limits.h"
+
+namespace bocage::cli {
+namespace {
+
+void DefineTrain(Parser& parser) {
+  auto [command, options] =
+      parser.Define(parser.app(), "train", Train, "Learn to tell classes of images apart",
+                    "  bocage train photos/        photos/bolt/*.jpg, photos/nut/*.jpg, ...\n"
+                    "  bocage train                every labelled image that is stored\n"
+                    "  bocage train parts/ --ignore-rotation --ignore-mirroring\n"
+                    "  bocage train --extend --trees 320      add trees to the active model\n"
+                    "  bocage train photos/ --preset jedynak-fleuret --trees 140");
+  v1::TrainingOptions* training = &options.training;
+  // An unset shell variable must not mean "everything stored".
+  CLI::Option* folder =
+      command.add_option("DIR", options.folder, "A folder with a sub-folder for each class")
+          ->type_name("")
+          ->check([](const std::string& name) {
+            return std::string(name.empty() ? "the name is empty" : "");
+          });
+  AddPrune(command, options.prune)->needs(folder);
+  command.add_flag_callback(
+      "--ignore-mirroring", [=] { training->set_ignore_mirroring(true); },
+      "A mirror image is of the same class");
+  command.add_flag_callback(
+      "--ignore-rotation", [=] { training->set_ignore_rotation(true); },
+      "An image turned by any angle is of the same class");
+  AddChoice<v1::Preset>(
+      command, "--preset",
+      {{"anchored", v1::PRESET_ANCHORED}, {"jedynak-fleuret", v1::PRESET_JEDYNAK_FLEURET}},
+      [=](v1::Preset preset) { training->set_preset(preset); },
+      "The kind of forest: anchored (default) or jedynak-fleuret");
+  AddNumber(
+      command, "--trees", [=](int trees) { training->set_trees(trees); }, 1, rpc::kMostTrees,
+      "How many trees to grow (default: as the task needs)");
+  command
+      .add_option_function<uint64_t>(
+          "--seed", [=](uint64_t seed) { training->set_seed(seed); },
+          "Seeds every random choice (default: 0)")
+      ->type_name("N");
+  std::optional<std::string>* extend = &options.extend;
+  command
+      .add_option_function<std::string>(
+          "--extend", [=](const std::string& model) { *extend = model; },
+          "Add --trees to this model, from the same images (default: the active one)")
+      ->expected(0, 1)
+      ->type_name("[MODEL]")
+      ->excludes(folder)
+      ->excludes("--preset", "--seed", "--ignore-mirroring", "--ignore-rotation");
+  parser.AddCommon(command);
+  command.add_flag("--detach", options.detach, "Leave the run to the server, and return at once")
+      ->needs("--server");
+}
+
+void DefineRuns(Parser& parser) {
+  CLI::App& runs = parser.DefineGroup("runs", "List, watch and cancel training runs",
+                                      "  bocage runs list --server 127.0.0.1:7411\n"
+                                      "  bocage runs watch 3 --server 127.0.0.1:7411");
+  parser.AddCommon(
+      parser.Define(runs, "list", ListRuns, "List the collection's runs", "  bocage runs list")
+          .first);
+  const auto define = [&](const std::string& verb, auto run, const std::string& summary) {
+    auto [command, options] =
+        parser.Define(runs, verb, run, summary, "  bocage runs " + verb + " 3");
+    command.add_option("RUN", options.run, "A run's number")->required()->type_name("");
+    parser.AddCommon(command);
+  };
+  define("show", ShowRun, "Show a run and its workers");
+  define("watch", WatchRun, "Follow a run to its end");
+  define("cancel", CancelRun, "End a run with no model");
+}
+
+}  // namespace
+
+void DefineTrainingCommands(Parser& parser) {
+  DefineTrain(parser);
+  DefineRuns(parser);
+}
+
+}  // namespace bocage::cli

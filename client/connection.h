@@ -1,0 +1,118 @@
+// How a client's calls are made. For this folder only.
+#pragma once
+
+#include <grpcpp/channel.h>
+#include <grpcpp/client_context.h>
+#include <grpcpp/support/sync_stream.h>
+
+#include <chrono>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "client/client.h"
+#include "rpc/backoff.h"
+#include "rpc/errors.h"
+#include "rpc/transport.h"
+
+namespace bocage {
+
+template <typename Request>
+Request Naming(std::string name) {
+  Request request;
+  request.set_name(std::move(name));
+  return request;
+}
+
+class Client::Connection {
+ public:
+  template <typename Stub, typename Request, typename Response>
+  using Method = grpc::Status (Stub::*)(grpc::ClientContext*, const Request&, Response*);
+
+  Connection(std::shared_ptr<grpc::Channel> channel, std::string server)
+      : channel_(std::move(channel)), server_(std::move(server)) {}
+
+  Connection WithTimeout(std::chrono::milliseconds timeout) const {
+    Connection hurried = *this;
+    hurried.timeout_ = timeout;
+    return hurried;
+  }
+
+  template <typename Stub, typename Request, typename Response>
+  StatusOr<Response> Call(Method<Stub, Request, Response> method, const Request& request) const {
+    Response response;
+    RETURN_IF_ERROR(Persist([&](grpc::ClientContext& context, Clock::time_point start) {
+      context.set_deadline(start + timeout_);
+      return (Stub(channel_).*method)(&context, request, &response);
+    }));
+    return response;
+  }
+
+  // The items of every page.
+  template <typename Stub, typename Request, typename Response, typename Item>
+  StatusOr<std::vector<Item>> List(
+      Method<Stub, Request, Response> method, Request request,
+      google::protobuf::RepeatedPtrField<Item>* (Response::*items_of)()) const {
+    std::vector<Item> items;
+    do {
+      ASSIGN_OR_RETURN(Response page, Call(method, request));
+      for (Item& item : *(page.*items_of)()) items.push_back(std::move(item));
+      request.set_page_token(page.next_page_token());
+    } while (!request.page_token().empty());
+    return items;
+  }
+
+  // Has no deadline, as the work takes what it takes; keepalives notice a server that is gone. An
+  // error from `take` ends the call.
+  template <typename Stub, typename Request, typename Response, typename Take>
+  Status Stream(std::unique_ptr<grpc::ClientReader<Response>> (Stub::*method)(grpc::ClientContext*,
+                                                                              const Request&),
+                const Request& request, Take take) const {
+    Status taken;
+    const Status ended = Persist([&](grpc::ClientContext& context, Clock::time_point /*start*/) {
+      Stub stub(channel_);
+      const auto stream = (stub.*method)(&context, request);
+      for (Response response; taken.ok() && stream->Read(&response);) taken = take(response);
+      if (!taken.ok()) context.TryCancel();
+      return stream->Finish();
+    });
+    return taken.ok() ? ended : taken;
+  }
+
+ private:
+  using Clock = std::chrono::system_clock;
+
+  // Waits its turn, for a while, at a server that is overloaded.
+  template <typename Attempt>
+  Status Persist(Attempt attempt) const {
+    constexpr std::chrono::milliseconds kLongestWait = std::chrono::minutes(1);
+    const Clock::time_point start = Clock::now();
+    for (rpc::Backoff backoff;; backoff.Pause()) {
+      grpc::ClientContext context;
+      const grpc::Status status = attempt(context, start);
+      if (status.ok() || !context.GetServerTrailingMetadata().contains(rpc::kPushbackKey) ||
+          Clock::now() > start + std::min(kLongestWait, timeout_ / 2)) {
+        return Explain(status);
+      }
+    }
+  }
+
+  Status Explain(const grpc::Status& status) const {
+    // We cancel no call, but a server that is shutting down does.
+    if (status.error_code() != grpc::StatusCode::UNAVAILABLE &&
+        status.error_code() != grpc::StatusCode::CANCELLED) {
+      return rpc::FromGrpc(status);
+    }
+    return Error(Code::kUnavailable,
+                 "cannot reach {}; check the address, that `bocage serve` is running there, and "
+                 "that both sides use TLS or neither does ({})",
+                 server_, status.error_message());
+  }
+
+  std::shared_ptr<grpc::Channel> channel_;
+  std::string server_;
+  std::chrono::milliseconds timeout_ = std::chrono::minutes(30);
+};
+
+}  // namespace bocage

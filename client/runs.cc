@@ -1,0 +1,92 @@
+#include <utility>
+
+#include "bocage/v1/training.grpc.pb.h"
+#include "client/connection.h"
+#include "rpc/names.h"
+
+namespace bocage {
+namespace {
+
+using Training = v1::TrainingService::Stub;
+
+template <typename Response>
+StatusOr<v1::TrainingRun> RunOf(const StatusOr<Response>& response) {
+  RETURN_IF_ERROR(response.status());
+  return response->training_run();
+}
+
+}  // namespace
+
+StatusOr<v1::TrainingRun> Client::StartRun(const v1::TrainingOptions& options,
+                                           std::vector<std::string> image_ids) const {
+  v1::CreateTrainingRunRequest request;
+  request.set_parent(collection_);
+  *request.mutable_options() = options;
+  for (std::string& id : image_ids) request.add_image_ids(std::move(id));
+  return RunOf(connection_->Call(&Training::CreateTrainingRun, request));
+}
+
+StatusOr<v1::TrainingRun> Client::StartExtension(const std::string& model, int trees) const {
+  v1::CreateTrainingRunRequest request;
+  request.set_parent(collection_);
+  request.set_base_model(NameOf(rpc::kModels, model));
+  request.mutable_options()->set_trees(trees);
+  return RunOf(connection_->Call(&Training::CreateTrainingRun, request));
+}
+
+StatusOr<v1::Model> Client::AwaitRun(const std::string& run, const Progress& progress,
+                                     const std::function<void()>& on_lost_contact) const {
+  // Enough for a server to be restarted.
+  constexpr std::chrono::minutes kPatience(5);
+  const auto request = Naming<v1::WatchTrainingRunRequest>(NameOf(rpc::kTrainingRuns, run));
+  v1::TrainingRun last;
+  std::chrono::steady_clock::time_point last_heard;
+  bool in_contact = false;
+  for (rpc::Backoff backoff;; backoff.Pause()) {
+    const Status ended = connection_->Stream(&Training::WatchTrainingRun, request,
+                                             [&](const v1::WatchTrainingRunResponse& response) {
+                                               last = response.training_run();
+                                               last_heard = std::chrono::steady_clock::now();
+                                               in_contact = true;
+                                               backoff = {};
+                                               if (progress) progress(last);
+                                               return OkStatus();
+                                             });
+    if (ended.ok()) break;
+    if (!absl::IsUnavailable(ended) || !on_lost_contact || last.name().empty() ||
+        std::chrono::steady_clock::now() > last_heard + kPatience) {
+      return ended;
+    }
+    if (std::exchange(in_contact, false)) on_lost_contact();
+  }
+  if (last.has_model()) return last.model();
+  if (last.has_error()) return rpc::FromProto(last.error());
+  return Error(Code::kAborted, "the run was interrupted; the command that began it resumes it");
+}
+
+StatusOr<v1::Model> Client::Train(const v1::TrainingOptions& options,
+                                  std::vector<std::string> image_ids,
+                                  const Progress& progress) const {
+  ASSIGN_OR_RETURN(const v1::TrainingRun run, StartRun(options, std::move(image_ids)));
+  return AwaitRun(run.name(), progress);
+}
+
+StatusOr<std::vector<v1::TrainingRun>> Client::ListRuns() const {
+  v1::ListTrainingRunsRequest request;
+  request.set_parent(collection_);
+  return connection_->List(&Training::ListTrainingRuns, request,
+                           &v1::ListTrainingRunsResponse::mutable_training_runs);
+}
+
+StatusOr<v1::TrainingRun> Client::GetRun(const std::string& run) const {
+  return RunOf(connection_->Call(&Training::GetTrainingRun, Naming<v1::GetTrainingRunRequest>(
+                                                                NameOf(rpc::kTrainingRuns, run))));
+}
+
+StatusOr<v1::TrainingRun> Client::CancelRun(const std::string& run) const {
+  return RunOf(
+      connection_->Call(&Training::CancelTrainingRun,
+                        Naming<v1::CancelTrainingRunRequest>(NameOf(rpc::kTrainingRuns, run))));
+}
+
+}  // namespace bocage

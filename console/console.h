@@ -1,0 +1,25 @@
+#pragma once
+
+#include <memory>
+
+#include "monitoring/http_listener.h"
+#include "rpc/credentials.h"
+
+namespace grpc {
+class Channel;
+}
+
+namespace bocage::console {
+
+struct Options {
+  rpc::Address listen;
+  rpc::Identity identity;    // With no certificate, plain HTTP.
+  bool needs_token = false;  // Whether the services ask for one.
+  int64_t most_body_bytes = 0;
+};
+
+// Serves the web page and the HTTP gateway. `services` must carry no token of its own.
+StatusOr<std::unique_ptr<monitoring::HttpListener>> Start(std::shared_ptr<grpc::Channel> services,
+                                                          const Options& options);
+
+}  // namespace bocage::console

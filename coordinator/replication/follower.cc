@@ -1,0 +1,116 @@
+#include "coordinator/replication/follower.h"
+
+#include <grpcpp/channel.h>
+
+#include <utility>
+
+#include "bocage/cluster/v1/replicas.grpc.pb.h"
+#include "coordinator/holdings.h"
+#include "coordinator/replication/writes.h"
+#include "coordinator/services/front.h"
+#include "monitoring/log.h"
+#include "rpc/backoff.h"
+#include "rpc/errors.h"
+
+namespace bocage::coordinator {
+
+using monitoring::Level;
+
+Follower::Follower(std::shared_ptr<grpc::Channel> coordinator, store::ReplicaFolder folder,
+                   Front& front, ThreadPool& pool, std::function<void()> on_ready)
+    : coordinator_(std::move(coordinator)),
+      folder_(std::move(folder)),
+      front_(front),
+      pool_(pool),
+      on_ready_(std::move(on_ready)) {
+  StatusOr<std::unique_ptr<store::Database>> last = folder_.OpenLastCopy();
+  if (!last.ok()) {
+    Log(Level::kWarning, "the last copy cannot be used", {{"cause", MessageOf(last.status())}});
+  } else if (*last != nullptr) {
+    Adopt(*std::move(last));
+  }
+  thread_ = std::jthread([this](const std::stop_token& stop) { Run(stop); });
+}
+
+double Follower::SecondsBehind() const {
+  return std::chrono::duration<double>(Clock::now() - caught_up_.load()).count();
+}
+
+void Follower::Run(const std::stop_token& stop) {
+  rpc::Backoff backoff;
+  Code last_failure = Code::kOk;
+  do {
+    const Status ended = Guarded([&] { return Follow(stop); });
+    if (std::exchange(in_contact_, false) && rpc::IsLostContact(ended)) {
+      backoff = {};
+      last_failure = Code::kOk;
+    }
+    if (std::exchange(last_failure, ended.code()) != ended.code() && !stop.stop_requested()) {
+      Log(Level::kWarning, "cannot follow the coordinator, and will keep trying",
+          {{"cause", MessageOf(ended)}});
+    }
+  } while (backoff.Pause(stop));
+}
+
+Status Follower::Follow(const std::stop_token& stop) {
+  cluster::v1::FollowRequest request;
+  request.set_format_version(store::kFormatVersion);
+  if (holdings_ != nullptr) {
+    ASSIGN_OR_RETURN(const store::Position position, holdings_->database->position());
+    request.mutable_position()->set_sequence(position.sequence);
+    request.mutable_position()->set_stamp(position.stamp);
+  }
+  grpc::ClientContext call;
+  const std::stop_callback cancel(stop, [&] { call.TryCancel(); });
+  cluster::v1::ReplicaService::Stub stub(coordinator_);
+  const auto stream = stub.Follow(&call, request);
+  std::unique_ptr<store::Database> incoming;
+  Status applied;
+  for (cluster::v1::FollowResponse response; applied.ok() && stream->Read(&response);) {
+    if (!std::exchange(in_contact_, true)) {
+      Log(Level::kInfo, response.copying() ? "copying the coordinator's database" : "following");
+    }
+    applied = Apply(response, incoming);
+  }
+  if (!applied.ok()) call.TryCancel();
+  applied.Update(rpc::FromGrpc(stream->Finish()));
+  return applied;
+}
+
+Status Follower::Apply(cluster::v1::FollowResponse& response,
+                       std::unique_ptr<store::Database>& incoming) {
+  if (response.copying()) {
+    if (incoming == nullptr) {
+      ASSIGN_OR_RETURN(incoming, folder_.StartCopy());
+    }
+    for (cluster::v1::Write& write : *response.mutable_writes()) {
+      RETURN_IF_ERROR(incoming->Write(FromProto(std::move(write))));
+    }
+    return OkStatus();
+  }
+  if (incoming != nullptr) {
+    RETURN_IF_ERROR(folder_.Keep(*incoming));
+    Adopt(std::move(incoming));
+  }
+  if (holdings_ == nullptr) return Error(Code::kInternal, "the coordinator sent no copy");
+  for (cluster::v1::Write& write : *response.mutable_writes()) {
+    RETURN_IF_ERROR(holdings_->library.Replay(FromProto(std::move(write))));
+  }
+  // Calls that began on an older copy end on it.
+  std::erase_if(displaced_, [](const auto& older) { return older.use_count() == 1; });
+  if (displaced_.empty() && std::exchange(has_older_copies_, false)) folder_.DeleteOtherCopies();
+
+  writes_behind_ = response.writes_behind();
+  if (response.writes_behind() > 0) return OkStatus();
+  caught_up_ = Clock::now();
+  if (on_ready_) std::exchange(on_ready_, nullptr)();
+  return OkStatus();
+}
+
+void Follower::Adopt(std::unique_ptr<store::Database> copy) {
+  holdings_ = std::make_shared<Holdings>(std::move(copy), pool_);
+  if (auto older = front_.Swap(holdings_)) displaced_.push_back(std::move(older));
+  has_older_copies_ = true;
+}
+
+}  // namespace bocage::coordinator

@@ -1,0 +1,56 @@
+#include "monitoring/log.h"
+
+#include <spdlog/sinks/stdout_color_sinks.h>
+#include <spdlog/spdlog.h>
+
+#include <array>
+#include <nlohmann/json.hpp>
+
+namespace bocage::monitoring {
+namespace {
+
+struct Logging {
+  std::shared_ptr<spdlog::logger> logger;
+  bool json = false;
+};
+
+// Never destroyed, as gRPC's threads may outlive main.
+Logging& TheLogging() {
+  static auto& logging = *new Logging;
+  return logging;
+}
+
+spdlog::level::level_enum ToSpdlog(Level level) {
+  constexpr std::array kLevels = {spdlog::level::debug, spdlog::level::info, spdlog::level::warn,
+                                  spdlog::level::err};
+  return kLevels[static_cast<int>(level)];
+}
+
+std::string AsJson(const nlohmann::json& value) {
+  return value.dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+}  // namespace
+
+void StartLogging(const LogOptions& options) {
+  const auto logger = spdlog::stderr_color_mt("bocage");
+  logger->set_level(ToSpdlog(options.least));
+  logger->set_pattern(options.json ? R"({"time":"%Y-%m-%dT%H:%M:%S.%eZ","level":"%l",%v})"
+                                   : "%Y-%m-%dT%H:%M:%S.%eZ %^%l%$ %v",
+                      spdlog::pattern_time_type::utc);
+  TheLogging() = {logger, options.json};
+}
+
+void Log(Level level, std::string_view message, std::initializer_list<Field> fields) {
+  const auto& [logger, json] = TheLogging();
+  if (logger == nullptr || !logger->should_log(ToSpdlog(level))) return;
+  std::string line = json ? R"("message":)" + AsJson(message) : std::string(message);
+  for (const auto& [key, value] : fields) {
+    const std::string text = std::visit([](const auto& held) { return AsJson(held); }, value);
+    if (text == R"("")") continue;
+    line += json ? fmt::format(R"(,"{}":{})", key, text) : fmt::format(" {}={}", key, text);
+  }
+  logger->log(ToSpdlog(level), line);
+}
+
+}  // namespace bocage::monitoring

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace bocage::rpc {
+
+inline constexpr const char* kDefaultAddress = "127.0.0.1:7411";
+
+struct Address {
+  // HOST:PORT, with an IPv6 host in brackets.
+  static std::optional<Address> Parse(std::string_view text);
+
+  std::string ToString() const;
+
+  // Whether only this machine can be meant. No name is looked up.
+  bool IsLoopback() const;
+
+  std::string host;  // Without brackets.
+  int port = 0;
+};
+
+}  // namespace bocage::rpc

@@ -1,0 +1,85 @@
+#include "store/replica_folder.h"
+
+#include <absl/strings/numbers.h>
+
+#include <algorithm>
+#include <fstream>
+#include <vector>
+
+namespace bocage::store {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr std::string_view kReplicaMarker = "BOCAGE-REPLICA";
+constexpr std::string_view kWholeMarker = "WHOLE";
+
+std::vector<int> CopyNumbers(const fs::path& folder) {
+  std::vector<int> numbers;
+  std::error_code error;
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+    if (int number = 0; absl::SimpleAtoi(entry.path().filename().string(), &number)) {
+      numbers.push_back(number);
+    }
+  }
+  return numbers;
+}
+
+Status Touch(const fs::path& file) {
+  if (std::ofstream(file)) return OkStatus();
+  return Error(Code::kFailedPrecondition, "cannot write to {}", file.parent_path().string());
+}
+
+}  // namespace
+
+StatusOr<ReplicaFolder> ReplicaFolder::Open(const fs::path& folder) {
+  std::error_code error;
+  if (!fs::exists(folder / kReplicaMarker, error)) {
+    fs::create_directories(folder, error);
+    const auto is_foreign = [](const fs::path& entry) { return entry.filename() != "lost+found"; };
+    if (std::any_of(fs::directory_iterator(folder, error), {}, is_foreign)) {
+      return Error(Code::kFailedPrecondition,
+                   "{} holds a database or other files, which a replica would replace; give --db a "
+                   "new or empty folder",
+                   folder.string());
+    }
+    RETURN_IF_ERROR(Touch(folder / kReplicaMarker));
+  }
+  ASSIGN_OR_RETURN(FolderLock lock, FolderLock::Take(folder, /*exclusive=*/true));
+  ReplicaFolder opened(folder, std::move(lock));
+  for (const int number : CopyNumbers(folder)) {
+    if (fs::exists(opened.CopyFolder(number) / kWholeMarker, error)) {
+      opened.whole_ = std::max(opened.whole_, number);
+    }
+  }
+  opened.DeleteOtherCopies();
+  return opened;
+}
+
+StatusOr<std::unique_ptr<Database>> ReplicaFolder::OpenLastCopy() {
+  if (whole_ == 0) return nullptr;
+  return Database::Open(CopyFolder(whole_), Access::kCopy);
+}
+
+StatusOr<std::unique_ptr<Database>> ReplicaFolder::StartCopy() {
+  std::error_code error;
+  fs::remove_all(CopyFolder(whole_ + 1), error);
+  if (error)
+    return Error(Code::kInternal, "cannot clear {}: {}", folder_.string(), error.message());
+  return Database::Open(CopyFolder(whole_ + 1), Access::kCopy);
+}
+
+Status ReplicaFolder::Keep(Database& copy) {
+  RETURN_IF_ERROR(copy.Sync());
+  RETURN_IF_ERROR(Touch(CopyFolder(whole_ + 1) / kWholeMarker));
+  ++whole_;
+  return OkStatus();
+}
+
+void ReplicaFolder::DeleteOtherCopies() const {
+  for (const int number : CopyNumbers(folder_)) {
+    if (std::error_code error; number != whole_) fs::remove_all(CopyFolder(number), error);
+  }
+}
+
+}  // namespace bocage::store

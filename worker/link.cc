@@ -1,0 +1,121 @@
+#include "worker/link.h"
+
+#include <grpcpp/channel.h>
+#include <unistd.h>
+
+#include <array>
+#include <utility>
+
+#include "imaging/encode.h"
+#include "monitoring/log.h"
+#include "rpc/backoff.h"
+#include "rpc/errors.h"
+#include "rpc/tokens.h"
+#include "rpc/training_set.h"
+
+namespace bocage::worker {
+namespace {
+
+namespace tasks = cluster::v1;
+using monitoring::Level;
+
+constexpr std::chrono::seconds kLongCall(120);
+constexpr std::chrono::seconds kShortCall(2);
+
+// A restarted container has the same host name and process id, and must not pass for its former
+// self.
+std::string UniqueName() {
+  std::array<char, 256> host{};
+  gethostname(host.data(), host.size() - 1);
+  return fmt::format("{}/{}/{:.4}", host.data(), getpid(), rpc::MakeToken());
+}
+
+}  // namespace
+
+Link::Link(const std::shared_ptr<grpc::Channel>& coordinator, int threads) : stub_(coordinator) {
+  info_.set_name(UniqueName());
+  info_.set_threads(threads);
+  info_.set_algorithm_version(rpc::kAlgorithmVersion);
+}
+
+template <typename Request, typename Response>
+StatusOr<Response> Link::Try(Method<Request, Response> method, const Request& request,
+                             std::chrono::seconds time, const std::stop_token& stop) {
+  grpc::ClientContext call;
+  call.set_deadline(std::chrono::system_clock::now() + time);
+  const std::stop_callback cancel(stop, [&] { call.TryCancel(); });
+  Response response;
+  const Status status = rpc::FromGrpc((stub_.*method)(&call, request, &response));
+  if (status.ok()) {
+    if (contact_.exchange(Contact::kMade) != Contact::kMade)
+      Log(Level::kInfo, "reached the coordinator");
+    return response;
+  }
+  if (rpc::IsLostContact(status) && !stop.stop_requested() &&
+      contact_.exchange(Contact::kLost) != Contact::kLost) {
+    Log(Level::kWarning,
+        "cannot reach the coordinator, and will keep trying; is `bocage serve` running there?",
+        {{"cause", MessageOf(status)}});
+  }
+  return status;
+}
+
+template <typename Request, typename Response>
+StatusOr<Response> Link::Persist(Method<Request, Response> method, const Request& request,
+                                 const std::stop_token& stop) {
+  for (rpc::Backoff backoff;;) {
+    StatusOr<Response> response = Try(method, request, kLongCall, stop);
+    // gRPC itself gives the second when a server is short of memory.
+    const bool passing =
+        rpc::IsLostContact(response.status()) || absl::IsResourceExhausted(response.status());
+    if (!passing || !backoff.Pause(stop)) return response;
+  }
+}
+
+StatusOr<tasks::LeaseTaskResponse> Link::Lease(const std::stop_token& stop) {
+  tasks::LeaseTaskRequest request;
+  *request.mutable_worker() = info_;
+  return Persist(&Stub::LeaseTask, request, stop);
+}
+
+StatusOr<std::vector<Picture>> Link::Fetch(const std::string& collection,
+                                           std::span<const std::string> digests,
+                                           const std::stop_token& stop) {
+  tasks::BatchGetPicturesRequest request;
+  request.set_collection(collection);
+  request.mutable_digests()->Assign(digests.begin(), digests.end());
+  ASSIGN_OR_RETURN(const auto response, Persist(&Stub::BatchGetPictures, request, stop));
+  std::vector<Picture> pictures;
+  for (const std::string& packed : response.pictures()) {
+    ASSIGN_OR_RETURN(pictures.emplace_back(), imaging::UnpackPicture(packed));
+  }
+  return pictures;
+}
+
+Status Link::Finish(const tasks::TaskId& id, StatusOr<std::string> result,
+                    const std::stop_token& stop) {
+  tasks::FinishTaskRequest request;
+  *request.mutable_worker() = info_;
+  *request.mutable_id() = id;
+  if (result.ok()) {
+    request.set_result(*std::move(result));
+  } else {
+    request.set_failure(MessageOf(result.status()));
+  }
+  return Persist(&Stub::FinishTask, request, stop).status();
+}
+
+StatusOr<tasks::RenewLeasesResponse> Link::Renew(const std::vector<tasks::TaskId>& tasks) {
+  tasks::RenewLeasesRequest request;
+  *request.mutable_worker() = info_;
+  request.mutable_tasks()->Assign(tasks.begin(), tasks.end());
+  return Try(&Stub::RenewLeases, request, kShortCall);
+}
+
+Status Link::Leave() {
+  tasks::LeaveRequest request;
+  *request.mutable_worker() = info_;
+  return Try(&Stub::Leave, request, kShortCall).status();
+}
+
+}  // namespace bocage::worker
