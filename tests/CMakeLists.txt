@@ -25,3 +25,10 @@ target_link_libraries(
                        hwy::hwy PkgConfig::vips)
 add_dependencies(bocage_tests bocage)
 gtest_discover_tests(bocage_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+
+# Tests that are not GoogleTest's have folders of their own.
+file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory(${folder})
+endforeach()
