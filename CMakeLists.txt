@@ -20,3 +20,5 @@ if(BOCAGE_BUILD_TESTS)
   add_subdirectory(tests)
   add_subdirectory(bench)
 endif()
+
+include(cmake/Packaging.cmake)
