@@ -1,6 +1,6 @@
 bocage_library(
   bench
-  SOURCES line_chart.cc made_up_landmarks.cc support.cc
+  SOURCES line_chart.cc made_up_landmarks.cc served.cc support.cc
   PUBLIC bocage_cli bocage_imaging bocage_reference)
 
 # Defines the program bocage_NAME, which also links the libraries that follow.
@@ -13,7 +13,9 @@ endfunction()
 bocage_benchmark(collection_scale)
 bocage_benchmark(copies_scale faiss)
 bocage_benchmark(kernels benchmark::benchmark hwy::hwy)
+bocage_benchmark(load)
 bocage_benchmark(make_classes)
 bocage_benchmark(signature_figures)
 bocage_benchmark(similar_quality)
 bocage_benchmark(similar_scale faiss)
+bocage_benchmark(workforce)

@@ -6,7 +6,6 @@
 #include <array>
 #include <utility>
 
-#include "imaging/encode.h"
 #include "monitoring/log.h"
 #include "rpc/backoff.h"
 #include "rpc/errors.h"
@@ -36,6 +35,8 @@ Link::Link(const std::shared_ptr<grpc::Channel>& coordinator, int threads) : stu
   info_.set_name(UniqueName());
   info_.set_threads(threads);
   info_.set_algorithm_version(rpc::kAlgorithmVersion);
+  if (threads > 0)
+    Log(Level::kInfo, "a worker starts", {{"name", info_.name()}, {"threads", threads}});
 }
 
 template <typename Request, typename Response>
@@ -78,18 +79,9 @@ StatusOr<tasks::LeaseTaskResponse> Link::Lease(const std::stop_token& stop) {
   return Persist(&Stub::LeaseTask, request, stop);
 }
 
-StatusOr<std::vector<Picture>> Link::Fetch(const std::string& collection,
-                                           std::span<const std::string> digests,
-                                           const std::stop_token& stop) {
-  tasks::BatchGetPicturesRequest request;
-  request.set_collection(collection);
-  request.mutable_digests()->Assign(digests.begin(), digests.end());
-  ASSIGN_OR_RETURN(const auto response, Persist(&Stub::BatchGetPictures, request, stop));
-  std::vector<Picture> pictures;
-  for (const std::string& packed : response.pictures()) {
-    ASSIGN_OR_RETURN(pictures.emplace_back(), imaging::UnpackPicture(packed));
-  }
-  return pictures;
+StatusOr<tasks::BatchGetPicturesResponse> Link::Fetch(const tasks::BatchGetPicturesRequest& request,
+                                                      const std::stop_token& stop) {
+  return Persist(&Stub::BatchGetPictures, request, stop);
 }
 
 Status Link::Finish(const tasks::TaskId& id, StatusOr<std::string> result,

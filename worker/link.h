@@ -3,13 +3,11 @@
 #include <atomic>
 #include <chrono>
 #include <memory>
-#include <span>
 #include <stop_token>
 #include <string>
 #include <vector>
 
 #include "bocage/cluster/v1/tasks.grpc.pb.h"
-#include "core/base/picture.h"
 #include "core/base/status.h"
 
 namespace bocage::worker {
@@ -20,13 +18,11 @@ class Link {
  public:
   Link(const std::shared_ptr<grpc::Channel>& coordinator, int threads);
 
-  const std::string& name() const { return info_.name(); }
   bool in_contact() const { return contact_ == Contact::kMade; }
 
   StatusOr<cluster::v1::LeaseTaskResponse> Lease(const std::stop_token& stop);
-  StatusOr<std::vector<Picture>> Fetch(const std::string& collection,
-                                       std::span<const std::string> digests,
-                                       const std::stop_token& stop);
+  StatusOr<cluster::v1::BatchGetPicturesResponse> Fetch(
+      const cluster::v1::BatchGetPicturesRequest& request, const std::stop_token& stop);
   Status Finish(const cluster::v1::TaskId& id, StatusOr<std::string> result,
                 const std::stop_token& stop);
 

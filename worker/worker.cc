@@ -1,5 +1,6 @@
 #include "worker/worker.h"
 
+#include <malloc.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -8,11 +9,13 @@
 #include <thread>
 #include <utility>
 
+#include "imaging/encode.h"
 #include "monitoring/log.h"
 #include "monitoring/metrics.h"
 #include "rpc/backoff.h"
 #include "worker/jobs.h"
 #include "worker/link.h"
+#include "worker/picture_cache.h"
 
 namespace bocage::worker {
 namespace {
@@ -63,8 +66,15 @@ class Worker::Crew {
       if (!lease.ok()) return HandleRefusal(lease.status());
       renewal_ms_ =
           std::clamp(lease->lease_milliseconds() / kRenewalsPerLease, 1, kLongestRenewalMs);
-      lease->has_task() ? Hold(lease->task()) : cache_.Trim();
+      lease->has_task() ? Hold(lease->task()) : FreeMemory();
     }
+  }
+
+  void FreeMemory() {
+    cache_.Trim();
+    if (const std::lock_guard lock(mutex_); !held_.empty()) return;
+    pictures_.Clear();
+    malloc_trim(0);
   }
 
   void HandleRefusal(const Status& status) {
@@ -94,10 +104,7 @@ class Worker::Crew {
            {"cause", MessageOf(cause)}});
       return outcome;
     };
-    // A task stops at its next fetch.
-    const auto fetch = [&](auto digests) {
-      return link_.Fetch(id.collection(), digests, abandoned);
-    };
+    const auto fetch = [&](auto digests) { return Fetch(id, digests, abandoned); };
     StatusOr<std::string> result = Guarded([&] { return Compute(task, fetch, cache_); });
     if (abandoned.stop_requested()) return report(Level::kInfo, "abandoned");
     Status status = result.status();
@@ -106,6 +113,36 @@ class Worker::Crew {
     if (status.ok()) return report(Level::kInfo, "finished");
     return stop_.stop_requested() ? report(Level::kInfo, "abandoned")
                                   : report(Level::kWarning, "failed", status);
+  }
+
+  // Tasks ask for pictures all along, so this is also where an abandoned one stops.
+  StatusOr<std::vector<Picture>> Fetch(const TaskId& task, std::span<const std::string> digests,
+                                       const std::stop_token& abandoned) {
+    if (abandoned.stop_requested()) return Error(Code::kCancelled, "the task was abandoned");
+    std::vector<std::string> packed(digests.size());
+    std::vector<size_t> missing;
+    cluster::v1::BatchGetPicturesRequest request;
+    request.set_collection(task.collection());
+    for (size_t i = 0; i < digests.size(); ++i) {
+      packed[i] = pictures_.Find(digests[i]).value_or("");
+      if (!packed[i].empty()) continue;
+      missing.push_back(i);
+      request.add_digests(digests[i]);
+    }
+    if (!missing.empty()) {
+      ASSIGN_OR_RETURN(auto response, link_.Fetch(request, abandoned));
+      const std::string run = fmt::format("{}/{}", task.collection(), task.run());
+      for (int i = 0; i < response.pictures_size(); ++i) {
+        const size_t place = missing.at(i);
+        packed[place] = std::move(*response.mutable_pictures(i));
+        pictures_.Offer(run, digests[place], packed[place]);
+      }
+    }
+    std::vector<Picture> pictures(digests.size());
+    for (size_t i = 0; i < digests.size(); ++i) {
+      ASSIGN_OR_RETURN(pictures[i], imaging::UnpackPicture(packed[i]));
+    }
+    return pictures;
   }
 
   void KeepLeases() {
@@ -128,6 +165,7 @@ class Worker::Crew {
   const Options options_;
   Link link_;
   MaterialCache cache_;
+  PictureCache pictures_{options_.picture_cache_bytes};
   monitoring::Metrics::Counter count_task_;
   std::stop_source stop_;
   std::atomic<int> renewal_ms_ = 100;

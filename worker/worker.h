@@ -17,6 +17,8 @@ namespace bocage::worker {
 
 struct Options {
   int threads = 1;
+  // Of no use in the coordinator's own process.
+  size_t picture_cache_bytes = 0;
   // Whether to leave the processor to this machine's other work, such as queries, when it has any.
   bool yielding = false;
   // Hears, from a thread of the worker's, why the coordinator has turned it away for good.

@@ -138,15 +138,17 @@ Status Work(const WorkerOptions& options, const Common& common, Output& /*output
   StopSignals stop;
   monitoring::StartLogging(options.log);
   ASSIGN_OR_RETURN(const rpc::Credentials credentials, common.secrets.Read(options.coordinator));
-  Log(Level::kInfo, "working", {{"coordinator", options.coordinator}, {"threads", common.threads}});
+  Log(Level::kInfo, "working", {{"coordinator", options.coordinator}});
   monitoring::Metrics metrics;
   const auto on_refusal = [&](const Status& status) {
     stop.Fail(
         Error(status.code(), "the coordinator turned this worker away: {}", MessageOf(status)));
   };
-  const worker::Worker worker(
-      rpc::Connect(options.coordinator, credentials),
-      {.threads = common.threads, .on_refusal = on_refusal, .metrics = &metrics});
+  const worker::Worker worker(rpc::Connect(options.coordinator, credentials),
+                              {.threads = common.threads,
+                               .picture_cache_bytes = options.cache_bytes,
+                               .on_refusal = on_refusal,
+                               .metrics = &metrics});
   ASSIGN_OR_RETURN(const Listener endpoint,
                    StartMetrics(options.metrics, metrics, [&] { return worker.in_contact(); }));
   return stop.Wait();

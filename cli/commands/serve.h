@@ -24,6 +24,7 @@ Status Serve(const ServeOptions& options, const Common& common, Output& output);
 
 struct WorkerOptions : DaemonOptions {
   std::string coordinator;
+  size_t cache_bytes = 256 << 20;
 };
 Status Work(const WorkerOptions& options, const Common& common, Output& output);
 

@@ -93,6 +93,10 @@ void DefineWorker(Parser& parser) {
   AddAddress(command, "--coordinator", options.coordinator,
              fmt::format("Where it listens (default: {})", options.coordinator));
   parser.AddThreads(command);
+  AddNumber(
+      command, "--cache-mb",
+      [bytes = &options.cache_bytes](size_t size) { *bytes = size * kMegabyte; }, 0, 1'000'000,
+      "Memory for the pictures that it has fetched (default: 256)");
   parser.AddCredentials(command);
   AddMonitoring(command, &options);
 }

@@ -78,6 +78,7 @@ StatusOr<RunId> Ledger::Register(const std::string& collection,
 
 Status Ledger::Publish(const RunId& id, const Plan& plan, const TaskResults& results,
                        v1::TrainingRun summary) {
+  Log(monitoring::Level::kInfo, "assembling a model", {{"run", summary.name()}});
   const RunInput& input = plan.input();
   ASSIGN_OR_RETURN(Plan::Outcome outcome, plan.Assemble(results));
   const Model model{.labels = {input.labels().begin(), input.labels().end()},

@@ -50,6 +50,15 @@ class Tasks : public Served {
     return rpc::FromGrpc(Stub().FinishTask(&context, From("hand", request), &response));
   }
 
+  bool IsWanted(const tasks::Task& task) const {
+    auto request = From<tasks::RenewLeasesRequest>("hand");
+    *request.add_tasks() = task.id();
+    grpc::ClientContext context;
+    tasks::RenewLeasesResponse response;
+    Ok(rpc::FromGrpc(Stub().RenewLeases(&context, request, &response)));
+    return response.unwanted().empty();
+  }
+
   static tasks::FinishTaskRequest Result(const std::string& bytes) {
     tasks::FinishTaskRequest request;
     request.set_result(bytes);
@@ -135,6 +144,64 @@ TEST_F(Tasks, WithAStoredResultAreNotLentAgainAfterARestart) {
   const tasks::Task task = Lease();
   EXPECT_EQ(task.id().run(), 1);
   EXPECT_EQ(task.id().index(), 1);
+}
+
+TEST_F(Tasks, AreRefusedToAWorkerOfAnotherVersion) {
+  auto request = From<tasks::LeaseTaskRequest>("old");
+  request.mutable_worker()->set_algorithm_version(rpc::kAlgorithmVersion + 1);
+  grpc::ClientContext context;
+  tasks::LeaseTaskResponse response;
+  EXPECT_TRUE(Fails(rpc::FromGrpc(Stub().LeaseTask(&context, request, &response)),
+                    Code::kFailedPrecondition, "run the same release"));
+}
+
+TEST_F(Tasks, StayWithAWorkerThatRenewsThemAcrossARestart) {
+  const v1::TrainingRun run = Ok(client().StartRun(Trees(12)));
+  Ok(Finish(Lease(), Result(std::string(63, '\0'))));
+  const tasks::Task held = Lease();
+  Restart();
+  EXPECT_TRUE(IsWanted(held));
+  EXPECT_EQ(Lease("other").id().index(), 2);
+  Ok(client().CancelRun(run.name()));
+  EXPECT_FALSE(IsWanted(held));
+}
+
+TEST_F(Tasks, ThatAreSlowGoToAnIdleWorkerToo) {
+  options_.lease_time = std::chrono::hours(1);
+  Restart();
+  StartTraining(30);
+  Ok(Finish(Lease(), Result(std::string(63, '\0'))));
+  const tasks::Task slow = Lease();
+  EXPECT_EQ(Ok(LetAWorkerFinish()).tree_count(), 30);
+  EXPECT_FALSE(IsWanted(slow));
+}
+
+TEST_F(Tasks, AreGivenBackByAWorkerThatStops) {
+  options_.lease_time = std::chrono::hours(1);
+  Restart();
+  const std::string run = Ok(client().StartRun(Trees(10'000))).name();
+  {
+    const worker::Worker worker(coordinator_->ConnectWorker(), {.threads = 2});
+    Await([&] { return Ok(client().GetRun(run)).leased_tasks() == 2; });
+    EXPECT_EQ(Ok(client().GetRun(run)).workers(0).threads(), 2);
+  }
+  const v1::TrainingRun left = Ok(client().GetRun(run));
+  EXPECT_EQ(left.leased_tasks(), 0);
+  EXPECT_EQ(left.workers_size(), 0);
+}
+
+TEST_F(Tasks, ThatOutliveWorkerAfterWorkerEndTheRun) {
+  options_.lease_time = std::chrono::milliseconds(1);
+  Restart();
+  const std::string run = Ok(client().StartRun(Trees(1))).name();
+  Await([&] {
+    grpc::ClientContext context;
+    tasks::LeaseTaskResponse response;
+    Ok(rpc::FromGrpc(
+        Stub().LeaseTask(&context, From<tasks::LeaseTaskRequest>("doomed"), &response)));
+    return !response.has_task();
+  });
+  EXPECT_TRUE(Fails(client().AwaitRun(run), Code::kAborted, "out of memory"));
 }
 
 }  // namespace

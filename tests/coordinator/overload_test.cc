@@ -1,0 +1,138 @@
+#include <future>
+
+#include "bocage/v1/recognition.grpc.pb.h"
+#include "coordinator/services/admission.h"
+#include "coordinator/thread_pool.h"
+#include "monitoring/metrics.h"
+#include "rpc/errors.h"
+#include "rpc/transport.h"
+#include "tests/fixtures/served.h"
+#include "worker/worker.h"
+
+namespace bocage::test {
+namespace {
+
+using coordinator::Admission;
+using coordinator::ThreadPool;
+
+TEST(Admission, BoundsEachLanesCallsAndAllLargeRequestsBytes) {
+  constexpr auto kQueries = Admission::Lane::kQueries;
+  constexpr auto kChanges = Admission::Lane::kChanges;
+  Admission admission(2, 10'000'000);
+  Admission::Place large = admission.Enter(kQueries, 30'000'000);
+  ASSERT_NE(large, nullptr);
+  EXPECT_EQ(admission.Enter(kChanges, 2'000'000), nullptr);
+  const Admission::Place small = admission.Enter(kQueries, 1000);
+  EXPECT_NE(small, nullptr);
+  EXPECT_EQ(admission.Enter(kQueries, 1000), nullptr);
+  EXPECT_NE(admission.Enter(kChanges, 1000), nullptr);
+  large = nullptr;
+  EXPECT_NE(admission.Enter(kQueries, 2'000'000), nullptr);
+}
+
+TEST(Pool, StartsNoItemOfACancelledLoopAndTellsTheOneInHand) {
+  ThreadPool pool(1);
+  std::atomic<int> started = 0;
+  const auto endless = [&](int) {
+    ++started;
+    Await(ThreadPool::IsAbandoned);
+  };
+  EXPECT_EQ(pool.ForEach(100, endless, [&] { return started > 0; }).code(), Code::kCancelled);
+  EXPECT_EQ(started, 1);
+}
+
+TEST(Pool, FailsOnlyTheLoopThatRunsOutOfMemory) {
+  ThreadPool pool(2);
+  const auto never = [] { return false; };
+  EXPECT_TRUE(Fails(pool.ForEach(
+                        9, [](int) { throw std::bad_alloc(); }, never),
+                    Code::kResourceExhausted, "memory"));
+  EXPECT_TRUE(pool.ForEach(9, [](int) {}, never).ok());
+}
+
+class Overload : public Served {
+ protected:
+  Overload() {
+    AddShapes(2);
+    const worker::Worker worker(coordinator_->ConnectWorker(), {});
+    Ok(client().Train(Trees(10)));
+  }
+
+  // Many seconds of work, if nothing stops it.
+  static v1::BatchClassifyRequest HeavyRequest() {
+    v1::BatchClassifyRequest request;
+    request.set_collection("collections/default");
+    request.mutable_options()->set_explain(true);
+    const std::string file = ShapePng("ring", 5);
+    for (int i = 0; i < rpc::kMostBatchItems; ++i) request.add_contents(file);
+    return request;
+  }
+
+  Status Send(const v1::BatchClassifyRequest& request, grpc::ClientContext& context) const {
+    v1::BatchClassifyResponse response;
+    return rpc::FromGrpc(v1::RecognitionService::Stub(rpc::Connect(address_))
+                             .BatchClassify(&context, request, &response));
+  }
+
+  Status Send(const v1::BatchClassifyRequest& request) const {
+    grpc::ClientContext context;
+    return Send(request, context);
+  }
+
+  void AwaitMetric(const std::string& line) const {
+    Await([&] { return coordinator_->metrics().Text().find(line) != std::string::npos; });
+  }
+};
+
+TEST_F(Overload, IsRefusedAtOnceAndOurClientWaitsItsTurn) {
+  options_.most_calls = 1;
+  Restart();
+  grpc::ClientContext heavy;
+  auto first = std::async([&] { return Send(HeavyRequest(), heavy); });
+  AwaitMetric("\nbocage_calls_in_hand 1");
+  v1::BatchClassifyRequest light;
+  light.set_collection("collections/default");
+  EXPECT_TRUE(Fails(Send(light), Code::kResourceExhausted, "overloaded"));
+  EXPECT_TRUE(client().DeleteImages({"ring/0"}).ok());
+
+  auto patient = std::async([&] { return client().Classify(ShapePng("ring", 5)); });
+  AwaitMetric(R"(code="RESOURCE_EXHAUSTED",method="Classify")");
+  heavy.TryCancel();
+  EXPECT_TRUE(patient.get().ok());
+  AwaitMetric(R"(code="CANCELLED",method="BatchClassify")");
+}
+
+TEST_F(Overload, ADeadlineStopsTheWorkAndNotOnlyTheWait) {
+  const v1::BatchClassifyRequest request = HeavyRequest();
+  // Until one call has lasted long enough to reach the server.
+  Await([&] {
+    grpc::ClientContext context;
+    context.set_deadline(std::chrono::system_clock::now() + std::chrono::milliseconds(200));
+    EXPECT_EQ(Send(request, context).code(), Code::kDeadlineExceeded);
+    return coordinator_->metrics().Text().find("BatchClassify") != std::string::npos;
+  });
+  AwaitMetric("\nbocage_calls_in_hand 0");
+  EXPECT_THAT(coordinator_->metrics().Text(),
+              testing::Not(HasSubstr(R"(code="OK",method="BatchClassify")")));
+}
+
+TEST_F(Overload, WaitingWorkersTakeNoPlaceFromQueries) {
+  options_.most_calls = 1;
+  Restart();
+  const worker::Worker crowd(rpc::Connect(address_), {.threads = 64});
+  AwaitMetric("\nbocage_calls_in_hand 64");
+  v1::BatchClassifyRequest request;
+  request.set_collection("collections/default");
+  request.add_contents(ShapePng("ring", 5));
+  EXPECT_TRUE(Send(request).ok());
+}
+
+TEST_F(Overload, ARequestPastTheServersMemoryIsRefused) {
+  options_.most_request_bytes = 8 << 20;
+  Restart();
+  EXPECT_EQ(client().Classify(std::string(9 << 20, 'x')).status().code(), Code::kResourceExhausted);
+  EXPECT_EQ(client().Classify(std::string(7 << 20, 'x')).status().code(), Code::kInvalidArgument);
+}
+
+}  // namespace
+}  // namespace bocage::test

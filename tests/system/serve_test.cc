@@ -1,0 +1,180 @@
+#include <grpcpp/generic/generic_stub.h>
+#include <httplib.h>
+
+#include <csignal>
+#include <future>
+#include <sstream>
+
+#include "cli/cores.h"
+#include "cli/secrets.h"
+#include "rpc/transport.h"
+#include "tests/fixtures/certificate.h"
+#include "tests/fixtures/served.h"
+
+namespace bocage::test {
+namespace {
+
+// Zero if nothing answers.
+std::pair<int, std::string> Fetch(const std::string& address, const std::string& path) {
+  const httplib::Result result = httplib::Client("http://" + address).Get(path);
+  return result ? std::pair(result->status, result->body) : std::pair(0, std::string());
+}
+
+std::string MetricsAddress(const Process& process) {
+  return process.AwaitLog(R"re(serving metrics address="([^"]+)")re");
+}
+
+bool IsServing(const std::string& address) {
+  grpc::GenericStub stub(rpc::Connect(address));
+  grpc::ClientContext context;
+  const grpc::Slice nothing;
+  const grpc::ByteBuffer request(&nothing, 1);
+  grpc::ByteBuffer response;
+  std::promise<bool> answered;
+  stub.UnaryCall(&context, "/grpc.health.v1.Health/Check", {}, &request, &response,
+                 [&](const grpc::Status& status) { answered.set_value(status.ok()); });
+  grpc::Slice bytes;
+  return answered.get_future().get() && response.DumpToSingleSlice(&bytes).ok() &&
+         std::string(bytes.begin(), bytes.end()) == "\x08\x01";
+}
+
+class Serving : public testing::Test {
+ protected:
+  Scratch scratch_;
+  const std::string database_ = scratch_ / "db";
+  const std::string folder_ = scratch_.WriteShapes("train", 2, 1);
+  const std::string token_ = scratch_.Write("token", "0123456789abcdef\n");
+};
+
+TEST_F(Serving, BeyondLoopbackNeedsBothTlsAndTokens) {
+  const CertificateFiles tls;
+  for (const std::string flag : {"--listen", "--http"}) {
+    for (std::vector<std::string> words : std::vector<std::vector<std::string>>{
+             {},
+             {"--writer-tokens", token_},
+             {"--tls-cert", tls.certificate, "--tls-key", tls.key}}) {
+      words.insert(words.begin(), {"serve", "--db", database_, flag, "0.0.0.0:0"});
+      const Outcome refused = Bocage(words);
+      EXPECT_EQ(refused.status, 1);
+      EXPECT_THAT(refused.err, HasSubstr("--insecure"));
+    }
+  }
+  EXPECT_FALSE(std::filesystem::exists(database_));
+  EXPECT_EQ(Bocage({"serve", "--db", database_, "--writer-tokens", ""}).status, 2);
+  EXPECT_THAT(
+      Bocage({"serve", "--db", database_, "--writer-tokens", scratch_.Write("empty", "")}).err,
+      HasSubstr("holds no token"));
+}
+
+TEST_F(Serving, WithTlsAndTokensTakesItsWorkersAndTurnsOthersAway) {
+  const CertificateFiles tls;
+  const std::string workers = scratch_.Write("workers", "fedcba9876543210");
+  Server server(database_, 0, "127.0.0.1:0",
+                {"--tls-cert", tls.certificate, "--tls-key", tls.key, "--writer-tokens", token_,
+                 "--worker-tokens", workers});
+  const auto worker_with = [&](const std::string& token) {
+    return std::vector<std::string>{"worker",        "--coordinator", server.address, "--tls-ca",
+                                    tls.certificate, "--token-file",  token};
+  };
+  const Outcome turned_away = Bocage(worker_with(token_));
+  EXPECT_EQ(turned_away.status, 1);
+  EXPECT_THAT(turned_away.err, HasSubstr("needs a worker's token"));
+
+  const Process worker(worker_with(workers));
+  EXPECT_EQ(BocageJson({"train", folder_, "--trees", "5", "--server", server.address, "--tls-ca",
+                        tls.certificate, "--token-file", token_})
+                .back()["trees"],
+            5);
+  EXPECT_THAT(server.Stop(SIGTERM).err, testing::Not(HasSubstr("0123456789abcdef")));
+}
+
+TEST_F(Serving, TakesEveryFlagFromTheEnvironmentUnlessTheCommandLineSaysOtherwise) {
+  Process server(BOCAGE_BINARY, {"serve", "--threads", "3"},
+                 {"BOCAGE_DB=" + database_, "BOCAGE_LISTEN=127.0.0.1:0", "BOCAGE_THREADS=5",
+                  "BOCAGE_LOG_FORMAT=json"});
+  const std::string address =
+      server.AwaitLog(R"re("serving gRPC","address":"([^"]+)".*"threads":3,)re");
+  const std::vector<std::string> environment = {"BOCAGE_SERVER=" + address, "BOCAGE_JSON=true",
+                                                "BOCAGE_TREES=junk"};
+  EXPECT_EQ(Process(BOCAGE_BINARY, {"add", folder_}, environment).Wait().Json().size(), 8);
+  EXPECT_THAT(
+      Process(BOCAGE_BINARY, {"images", "list", "--db", scratch_ / "none"}, environment).Wait().err,
+      HasSubstr("no database"));
+  EXPECT_EQ(Process(BOCAGE_BINARY, {"images", "list"}, environment).Wait().Json().size(), 8);
+
+  std::istringstream lines(server.Stop(SIGTERM).err);
+  for (std::string line; std::getline(lines, line);)
+    EXPECT_TRUE(nlohmann::json::parse(line).contains("message"));
+}
+
+TEST_F(Serving, ReportsItsHealthAndWhatIsWaiting) {
+  auto server = std::make_unique<Server>(database_, 0, "127.0.0.1:0",
+                                         std::vector<std::string>{"--metrics", "127.0.0.1:0"});
+  const std::string address = server->address;
+  const std::string metrics = MetricsAddress(*server);
+  EXPECT_TRUE(IsServing(address));
+  EXPECT_EQ(Fetch(metrics, "/readyz").first, 200);
+  EXPECT_EQ(BocageJson({"train", folder_, "--detach", "--server", address}).back()["state"],
+            "running");
+  EXPECT_EQ(Bocage({"classify", folder_, "--server", address}).status, 1);
+  const std::string text = Fetch(metrics, "/metrics").second;
+  EXPECT_THAT(text, HasSubstr("\nbocage_pending_tasks 6"));
+  EXPECT_THAT(
+      text,
+      HasSubstr(R"(bocage_calls_total{code="FAILED_PRECONDITION",method="BatchClassify"} 1)"));
+  EXPECT_THAT(text, HasSubstr(R"(bocage_call_seconds_count{method="CreateTrainingRun"} 1)"));
+  EXPECT_EQ(BocageJson({"runs", "cancel", "1", "--server", address}).back()["state"], "cancelled");
+
+  server->Stop(SIGTERM);
+  const Server replica(scratch_ / "copy", 0, "127.0.0.1:0",
+                       {"--follow", address, "--metrics", "127.0.0.1:0"});
+  EXPECT_FALSE(IsServing(replica.address));
+  EXPECT_EQ(Fetch(MetricsAddress(replica), "/readyz").first, 503);
+  EXPECT_EQ(Fetch(MetricsAddress(replica), "/livez").first, 200);
+  server = std::make_unique<Server>(database_, 0, address);
+  replica.AwaitLog("caught up");
+  EXPECT_TRUE(IsServing(replica.address));
+  EXPECT_EQ(BocageJson({"images", "list", "--server", replica.address}).size(), 8);
+}
+
+TEST_F(Serving, FinishesTheCallsInHandBeforeItStops) {
+  Server server(database_, 0, "127.0.0.1:0", {"--metrics", "127.0.0.1:0", "--threads", "1"});
+  std::vector<v1::NewImage> images(300);
+  for (int i = 0; i < 300; ++i) images[i] = NewImage(std::to_string(i), "", ShapePng("ring", i));
+  auto adding = std::async([&] { return Client(server.address).AddImages(images); });
+  Await([&, metrics = MetricsAddress(server)] {
+    const std::string text = Fetch(metrics, "/metrics").second;
+    return text.find("\nbocage_calls_in_hand 1") != std::string::npos ||
+           text.find("BatchAddImages") != std::string::npos;
+  });
+  EXPECT_EQ(server.Stop(SIGTERM).status, 0);
+  EXPECT_EQ(Ok(adding.get()).results_size(), 300);
+}
+
+TEST(Secrets, ATokenIsNotSentInPlainTextBeyondLoopback) {
+  const Scratch scratch;
+  cli::ClientSecrets secrets{.token = scratch.Write("token", "0123456789abcdef")};
+  EXPECT_TRUE(
+      Fails(secrets.Read("elsewhere.invalid:7411"), Code::kFailedPrecondition, "unencrypted"));
+  EXPECT_EQ(Ok(secrets.Read("localhost:7411")).token, "0123456789abcdef");
+  secrets.tls = true;
+  EXPECT_TRUE(secrets.Read("elsewhere.invalid:7411").ok());
+}
+
+TEST(Cores, FollowTheContainersLimitInEitherKindOfControlGroup) {
+  const Scratch root;
+  const int all = cli::CountCores(root / "nothing");
+  root.Write("unlimited/sys/fs/cgroup/cpu.max", "max 100000\n");
+  EXPECT_EQ(cli::CountCores(root / "unlimited"), all);
+  root.Write("fraction/sys/fs/cgroup/cpu.max", "150000 100000\n");
+  EXPECT_EQ(cli::CountCores(root / "fraction"), std::min(all, 2));
+  root.Write("nested/proc/self/cgroup", "0::/a/b\n");
+  root.Write("nested/sys/fs/cgroup/a/cpu.max", "50000 100000\n");
+  EXPECT_EQ(cli::CountCores(root / "nested"), 1);
+  root.Write("old/sys/fs/cgroup/cpu/cpu.cfs_quota_us", "100000\n");
+  root.Write("old/sys/fs/cgroup/cpu/cpu.cfs_period_us", "100000\n");
+  EXPECT_EQ(cli::CountCores(root / "old"), 1);
+}
+
+}  // namespace
+}  // namespace bocage::test
