@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "bocage/v1/collections.pb.h"
+#include "bocage/v1/database.pb.h"
 #include "bocage/v1/images.pb.h"
 #include "bocage/v1/models.pb.h"
 #include "bocage/v1/recognition.pb.h"
@@ -45,6 +46,10 @@ class Client {
   StatusOr<std::vector<v1::Collection>> ListCollections() const;
   StatusOr<v1::Collection> GetCollection() const;
   Status DeleteCollection() const;
+
+  // These two are of the whole database. `take` gets the bytes of a backup file, in order.
+  Status BackUpDatabase(const std::function<Status(std::string_view)>& take) const;
+  Status CheckDatabase(const std::function<void(const v1::CheckDatabaseResponse&)>& hear) const;
 
   StatusOr<v1::BatchAddImagesResponse> AddImages(std::vector<v1::NewImage> images) const;
 

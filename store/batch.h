@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <utility>
@@ -26,6 +27,11 @@ class Batch {
   }
 
   const std::vector<Change>& changes() const { return changes_; }
+
+  bool deletes() const {
+    return std::ranges::any_of(changes_,
+                               [](const Change& change) { return change.action != Action::kPut; });
+  }
 
   // About what it takes in memory.
   size_t CountBytes() const {

@@ -34,6 +34,12 @@ StatusOr<std::set<std::string>> CollectionNames(const View& database) {
   return names;
 }
 
+StatusOr<bool> HasCollection(const View& database, std::string_view collection) {
+  ASSIGN_OR_RETURN(const bool has_images, database.HasAny(Key(Table::kImages, collection)));
+  if (has_images) return true;
+  return database.HasAny(Key(Table::kModels, collection));
+}
+
 Status DeleteCollection(const View& database, std::string_view collection, Batch& batch) {
   ASSIGN_OR_RETURN(CollectionRecord record, GetCollection(database, collection));
   for (char letter = 'a'; letter <= 'z'; ++letter) {

@@ -19,6 +19,7 @@ void PutCollection(std::string_view collection, const storage::v1::CollectionRec
 
 // Those that have an image or a model.
 StatusOr<std::set<std::string>> CollectionNames(const View& database);
+StatusOr<bool> HasCollection(const View& database, std::string_view collection);
 
 // Keeps only its counters, so that no name of a model or run is ever given twice.
 Status DeleteCollection(const View& database, std::string_view collection, Batch& batch);

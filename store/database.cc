@@ -1,119 +1,138 @@
 #include "store/database.h"
 
+#include <absl/cleanup/cleanup.h>
 #include <absl/strings/numbers.h>
-#include <rocksdb/db.h>
-#include <rocksdb/write_batch.h>
+#include <fcntl.h>
+#include <sys/file.h>
 
-#include <algorithm>
-#include <fstream>
 #include <random>
 
 #include "core/base/bytes.h"
+#include "store/folder.h"
 #include "store/keys.h"
 #include "store/rocks.h"
+#include "store/writer.h"
 
 namespace bocage::store {
 namespace {
 
 namespace fs = std::filesystem;
 
-// Claims a folder before RocksDB, which deletes files whose names look like its own, is let in.
-constexpr std::string_view kMarkerFile = "BOCAGE";
+bool Creates(Access access) { return access == Access::kCreate || access == Access::kCopy; }
 
-// RocksDB's own log writer aborts the process when the disk is full.
-class SilentLogger final : public rocksdb::Logger {
- public:
-  using rocksdb::Logger::Logv;
-  void Logv(const char* /*format*/, va_list /*arguments*/) override {}
-};
-
-rocksdb::Options DatabaseOptions() {
-  rocksdb::Options options;
-  options.create_if_missing = true;
-  options.info_log = std::make_shared<SilentLogger>();
-  // The default mode drops everything after a damaged record without a word.
-  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
-  options.compression = rocksdb::kLZ4Compression;
-  // Pictures and models stay out of compactions.
-  options.enable_blob_files = true;
-  options.min_blob_size = 4096;
-  options.enable_blob_garbage_collection = true;
-  // With no bound, a read-only open may pick an engine that takes every blob for missing.
-  options.max_open_files = 512;
-  options.max_file_opening_threads = 1;
-  return options;
-}
-
-Status Claim(const fs::path& folder) {
-  std::error_code error;
-  fs::create_directories(folder, error);
-  const auto is_foreign = [](const fs::path& entry) { return entry.filename() != "lost+found"; };
-  if (!error && std::any_of(fs::directory_iterator(folder, error), {}, is_foreign)) {
+Status CheckUsable(const fs::path& folder, FolderState state, Access access) {
+  if (state == FolderState::kHalfRestored) {
     return Error(
         Code::kFailedPrecondition,
-        "{} holds other files and is not a Bocage database; give --db a new or empty folder",
+        "a restore into {} has not finished; if it was stopped, run `bocage restore` again",
         folder.string());
   }
-  if (error || !std::ofstream(folder / kMarkerFile)) {
-    return Error(Code::kFailedPrecondition, "cannot create the database {}: {}", folder.string(),
-                 error ? error.message() : "the folder is not writable");
+  if (state == FolderState::kDatabase) return OkStatus();
+  if (Creates(access)) {
+    return state == FolderState::kForeign ? ForeignFolderError(folder) : OkStatus();
   }
-  return OkStatus();
+  return Error(Code::kFailedPrecondition,
+               "there is no database at {}; make one with `bocage train DIR` or `bocage add PATH`, "
+               "or point --db at yours",
+               folder.string());
+}
+
+Status CheckFormat(const View& database, const fs::path& folder) {
+  ASSIGN_OR_RETURN(const std::optional<std::string> stored, database.Get(kFormatKey));
+  if (!stored) {
+    ASSIGN_OR_RETURN(const bool used, database.HasAny(""));
+    if (!used) return OkStatus();
+  }
+  int version = 0;
+  if (!stored || !absl::SimpleAtoi(*stored, &version) || version < 1) {
+    return Error(Code::kDataLoss, "the database is damaged: {} has data but no format version",
+                 folder.string());
+  }
+  if (version <= kFormatVersion) return OkStatus();
+  return Error(Code::kFailedPrecondition,
+               "the database {} has format version {}, and this Bocage reads up to version {}; "
+               "upgrade Bocage",
+               folder.string(), version, kFormatVersion);
+}
+
+// A reader that turns writer for a moment holds this alone, so that others wait for it and are not
+// told that the database is locked.
+StatusOr<File> PassGate(const fs::path& folder, int how) {
+  ASSIGN_OR_RETURN(File gate, File::Open(folder / kMarkerFile, how == LOCK_EX ? O_RDWR : O_RDONLY));
+  if (TEMP_FAILURE_RETRY(flock(gate.descriptor(), how)) != 0) return FileError("lock", folder);
+  return gate;
 }
 
 }  // namespace
 
 StatusOr<std::unique_ptr<Database>> Database::Open(const fs::path& folder, Access access) {
-  if (std::error_code error; !fs::exists(folder / kMarkerFile, error) && !error) {
-    if (access == Access::kRead || access == Access::kWrite) {
-      return Error(Code::kFailedPrecondition,
-                   "there is no database at {}; make one with `bocage train DIR` or `bocage add "
-                   "PATH`, or point --db at yours",
-                   folder.string());
-    }
-    RETURN_IF_ERROR(Claim(folder));
+  ASSIGN_OR_RETURN(const FolderState state, Survey(folder));
+  RETURN_IF_ERROR(CheckUsable(folder, state, access));
+  if (state == FolderState::kVacant) RETURN_IF_ERROR(CreateFolders(folder));
+  if (state == FolderState::kDatabase) {
+    ASSIGN_OR_RETURN(const File gate, PassGate(folder, LOCK_SH));
+    return Load(folder, access);
   }
+  return Load(folder, access);
+}
+
+StatusOr<std::unique_ptr<Database>> Database::Load(const fs::path& folder, Access access) {
   ASSIGN_OR_RETURN(FolderLock lock, FolderLock::Take(folder, access != Access::kRead));
-  rocksdb::DB* db = nullptr;
-  RETURN_IF_ERROR(Convert(access != Access::kRead
-                              ? rocksdb::DB::Open(DatabaseOptions(), folder, &db)
-                              : rocksdb::DB::OpenForReadOnly(DatabaseOptions(), folder, &db)));
+  ASSIGN_OR_RETURN(const FolderState state, Survey(folder));
+  RETURN_IF_ERROR(CheckUsable(folder, state, access));
+  const bool is_new = state != FolderState::kDatabase;
+  if (is_new) {
+    RETURN_IF_ERROR(CreateEmptyFile(folder / kMarkerFile));
+    // Whoever made the folder may not have synced it. Its parent need not be ours to read.
+    SyncFolder(folder / "..").IgnoreError();
+  }
+  ASSIGN_OR_RETURN(const Marks marks, Marker::Read(folder));
+
+  // A writer reads first too: opening to write would delete what a damaged manifest fails to list.
+  std::unique_ptr<rocksdb::DB> reader;
+  if (!is_new) {
+    ASSIGN_OR_RETURN(reader, OpenToRead(folder, marks));
+    RETURN_IF_ERROR(CheckFormat(View(*reader), folder));
+  }
+  std::unique_ptr<Writer> writer;
+  if (access != Access::kRead) {
+    reader.reset();
+    std::error_code ignored;
+    fs::remove_all(folder / kRestoringFolder, ignored);
+    // What a copy loses from its end, it is sent again.
+    ASSIGN_OR_RETURN(writer, Writer::Open(folder, marks, is_new, access != Access::kCopy));
+  }
   std::unique_ptr<Database> database(
-      new Database(std::move(lock), std::unique_ptr<rocksdb::DB>(db), access));
-  RETURN_IF_ERROR(database->CheckFormat(folder));
+      new Database(folder, std::move(lock), std::move(reader), std::move(writer), access));
+  ASSIGN_OR_RETURN(const bool has_format, database->HasAny(kFormatKey));
+  if (!has_format && database->writable()) {
+    Batch batch;
+    batch.Put(std::string(kFormatKey), std::to_string(kFormatVersion));
+    RETURN_IF_ERROR(database->Write(std::move(batch)));
+  }
   return database;
 }
 
-Database::Database(FolderLock lock, std::unique_ptr<rocksdb::DB> db, Access access)
-    : View(*db), lock_(std::move(lock)), rocks_(std::move(db)), access_(access) {}
+Database::Database(fs::path folder, FolderLock lock, std::unique_ptr<rocksdb::DB> reader,
+                   std::unique_ptr<Writer> writer, Access access)
+    : View(writer != nullptr ? writer->db() : *reader),
+      folder_(std::move(folder)),
+      lock_(std::move(lock)),
+      reader_(std::move(reader)),
+      writer_(std::move(writer)),
+      access_(access) {}
 
 Database::~Database() {
-  // Spares every later reader the replay of the log. If it fails, the log still holds everything.
-  if (access_ != Access::kRead) rocks_->Flush({}).PermitUncheckedError();
-}
-
-Status Database::CheckFormat(const fs::path& folder) {
-  ASSIGN_OR_RETURN(const std::optional<std::string> stored, Get(kFormatKey));
-  if (!stored) {
-    if (!writable()) return OkStatus();
-    Batch batch;
-    batch.Put(std::string(kFormatKey), std::to_string(kFormatVersion));
-    return Write(std::move(batch));
-  }
-  if (int version = 0; absl::SimpleAtoi(*stored, &version) && version <= kFormatVersion) {
-    return OkStatus();
-  }
-  return Error(Code::kFailedPrecondition,
-               "the database {} has format version {}, and this Bocage reads up to version {}; "
-               "upgrade Bocage",
-               folder.string(), *stored, kFormatVersion);
+  if (writable() && backlog_ == nullptr) writer_->reclaimer().Finish();
+  if (!deferred_.empty()) WriteDeferred().IgnoreError();
 }
 
 Status Database::Write(Batch batch) {
   if (batch.changes().empty()) return OkStatus();
-  const std::lock_guard lock(writing_);
   // A copy's writes bring their position with them.
-  if (access_ == Access::kCopy) return WriteUnfollowed(batch);
+  if (!writable()) return WriteUnfollowed(batch);
+  const uint64_t dead_bytes = writer_->reclaimer().Weigh(batch);
+  const std::lock_guard lock(writing_);
   ASSIGN_OR_RETURN(Position next, ReadPosition());
   std::random_device entropy;
   next = {next.sequence + 1, std::uniform_int_distribution<uint64_t>()(entropy)};
@@ -121,28 +140,47 @@ Status Database::Write(Batch batch) {
   position.Put(next.sequence);
   position.Put(next.stamp);
   batch.Put(std::string(kPositionKey), std::move(position).Take());
-  RETURN_IF_ERROR(WriteUnfollowed(batch));
+  RETURN_IF_ERROR(writer_->Write(batch, dead_bytes));
   if (backlog_ != nullptr) backlog_->Append(std::move(batch), next);
   return OkStatus();
 }
 
 Status Database::WriteUnfollowed(const Batch& batch) {
-  rocksdb::WriteBatch changes;
-  for (const auto& [action, key, value] : batch.changes()) {
-    if (action == Batch::Action::kDeletePrefix) {
-      RETURN_IF_ERROR(Convert(changes.DeleteRange(key, EndOfPrefix(key))));
-    } else {
-      RETURN_IF_ERROR(
-          Convert(action == Batch::Action::kPut ? changes.Put(key, value) : changes.Delete(key)));
-    }
-  }
-  rocksdb::WriteOptions options;
-  // What a copy loses from its end, it is sent again.
-  options.sync = access_ != Access::kCopy;
-  return Convert(rocks_->Write(options, &changes));
+  if (writer_ == nullptr) return Error(Code::kFailedPrecondition, "the database is read-only");
+  return writer_->Write(batch, writer_->reclaimer().Weigh(batch));
 }
 
-Status Database::Sync() { return Convert(rocks_->SyncWAL()); }
+void Database::WriteIfPossible(Batch batch) {
+  if (writable()) return Write(std::move(batch)).IgnoreError();
+  const std::lock_guard lock(writing_);
+  if (access_ == Access::kRead) deferred_.push_back(std::move(batch));
+}
+
+Status Database::WriteDeferred() {
+  ASSIGN_OR_RETURN(const Position read_at, ReadPosition());
+  ASSIGN_OR_RETURN(const File gate, PassGate(folder_, LOCK_EX));
+  reader_.reset();
+  lock_.reset();
+  ASSIGN_OR_RETURN(const auto database, Load(folder_, Access::kWrite));
+  ASSIGN_OR_RETURN(const Position now, database->position());
+  if (now != read_at) return OkStatus();
+  for (Batch& batch : deferred_) RETURN_IF_ERROR(database->Write(std::move(batch)));
+  return OkStatus();
+}
+
+Status Database::Sync() { return writer_ == nullptr ? OkStatus() : writer_->Sync(); }
+
+Status Database::VerifyFiles() const {
+  if (writer_ == nullptr) return Convert(reader_->VerifyFileChecksums({}));
+  rocksdb::DB& db = writer_->db();
+  RETURN_IF_ERROR(Convert(db.DisableFileDeletions()));
+  const absl::Cleanup enable = [&] {
+    db.EnableFileDeletions(/*force=*/false).PermitUncheckedError();
+  };
+  // As the next process will find them: a writer never reads its log or manifest again.
+  ASSIGN_OR_RETURN(const auto reader, OpenToRead(folder_, writer_->marks()));
+  return Convert(reader->VerifyFileChecksums({}));
+}
 
 StatusOr<Position> Database::position() const {
   const std::lock_guard lock(writing_);
@@ -161,6 +199,8 @@ StatusOr<Position> Database::ReadPosition() const {
 StatusOr<Backlog*> Database::StartBacklog(size_t most_bytes) {
   ASSIGN_OR_RETURN(const Position start, position());
   backlog_ = std::make_unique<Backlog>(start, most_bytes);
+  // A server takes up what the last one abandoned.
+  if (writable()) writer_->reclaimer().Add(0);
   return backlog_.get();
 }
 

@@ -4,7 +4,9 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
+#include <vector>
 
 #include "store/backlog.h"
 #include "store/batch.h"
@@ -22,11 +24,15 @@ enum class Access : uint8_t {
   kCopy,  // As kCreate, for a copy that takes another database's writes and makes none of its own.
 };
 
+class Writer;
+
 // Ordered keys and values in RocksDB. Safe to use from many threads.
 class Database : public View {
  public:
+  // Refuses one that has lost writes, and leaves its files as they are.
   static StatusOr<std::unique_ptr<Database>> Open(const std::filesystem::path& folder,
                                                   Access access);
+  // Unless it is a server's, waits for the space of what was deleted to be freed.
   ~Database();
 
   // Whether this process may make changes of its own.
@@ -38,8 +44,14 @@ class Database : public View {
   // The same, for what replicas do not need. Such writes share their syncs.
   Status WriteUnfollowed(const Batch& batch);
 
+  // For what can be computed again. A reader stores it on closing, if it is then the only user.
+  void WriteIfPossible(Batch batch);
+
   // For a copy, whose writes are not synced by themselves.
   Status Sync();
+
+  // Reads every file from the disk, and fails at the first that is damaged.
+  Status VerifyFiles() const;
 
   // Every write that can be read is at or before this.
   StatusOr<Position> position() const;
@@ -51,16 +63,23 @@ class Database : public View {
   [[nodiscard]] std::unique_lock<std::mutex> Exclusive(const std::string& collection);
 
  private:
-  Database(FolderLock lock, std::unique_ptr<rocksdb::DB> db, Access access);
-  Status CheckFormat(const std::filesystem::path& folder);
+  // Only one of `reader` and `writer` is given.
+  Database(std::filesystem::path folder, FolderLock lock, std::unique_ptr<rocksdb::DB> reader,
+           std::unique_ptr<Writer> writer, Access access);
+  static StatusOr<std::unique_ptr<Database>> Load(const std::filesystem::path& folder,
+                                                  Access access);
   StatusOr<Position> ReadPosition() const;
+  Status WriteDeferred();
 
-  FolderLock lock_;
-  std::unique_ptr<rocksdb::DB> rocks_;
-  Access access_;
+  const std::filesystem::path folder_;
+  std::optional<FolderLock> lock_;
+  std::unique_ptr<rocksdb::DB> reader_;
+  std::unique_ptr<Writer> writer_;
+  const Access access_;
 
   mutable std::mutex writing_;
   std::unique_ptr<Backlog> backlog_;
+  std::vector<Batch> deferred_;
 
   std::mutex finding_exclusive_;
   std::map<std::string, std::mutex> exclusives_;

@@ -1,29 +1,33 @@
 // The bridge to RocksDB, for this folder only.
 #pragma once
 
-#include <rocksdb/status.h>
+#include <rocksdb/db.h>
 
+#include <filesystem>
+#include <memory>
 #include <string>
 
 #include "core/base/status.h"
+#include "store/marker.h"
 
 namespace bocage::store {
 
-inline Status Convert(const rocksdb::Status& status) {
-  if (status.ok()) return OkStatus();
-  if (status.IsNoSpace()) return Error(Code::kResourceExhausted, "the database's disk is full");
-  if (status.IsCorruption()) {
-    return Error(Code::kDataLoss, "the database is damaged: {}", status.ToString());
-  }
-  return Error(Code::kInternal, "the database failed: {}", status.ToString());
-}
+Status Convert(const rocksdb::Status& status);
+
+rocksdb::Options RocksOptions();
+
+// Opens a database to read, which changes no file. Fails unless it has come as far as `marks`.
+StatusOr<std::unique_ptr<rocksdb::DB>> OpenToRead(const std::filesystem::path& folder,
+                                                  const Marks& marks);
+
+// One of rocksdb::DB::Properties.
+uint64_t Measure(rocksdb::DB& db, const std::string& property);
+
+// What is only in memory and the log so far, and what is in table and blob files.
+uint64_t UnflushedBytes(rocksdb::DB& db);
+uint64_t FlushedBytes(rocksdb::DB& db);
 
 // The least key after all those that start with `prefix`. Every key starts with an ASCII character.
-inline std::string EndOfPrefix(std::string prefix) {
-  prefix.erase(prefix.find_last_not_of('\xff') + 1);
-  if (prefix.empty()) return "\xff";
-  ++prefix.back();
-  return prefix;
-}
+std::string EndOfPrefix(std::string prefix);
 
 }  // namespace bocage::store

@@ -25,6 +25,9 @@ class View {
   // EndScan(), which is none.
   using Visitor = std::function<Status(std::string_view key, std::string_view value)>;
 
+  explicit View(rocksdb::DB& db, std::shared_ptr<const rocksdb::Snapshot> snapshot = nullptr)
+      : db_(db), snapshot_(std::move(snapshot)) {}
+
   StatusOr<std::optional<std::string>> Get(std::string_view key) const;
   StatusOr<bool> HasAny(std::string_view prefix) const;
   // In order, from the first key that is not less than `prefix` followed by `from`.
@@ -32,10 +35,6 @@ class View {
 
   // The database as it is now, whatever is written later. It must not outlive the database.
   View Snapshot() const;
-
- protected:
-  explicit View(rocksdb::DB& db, std::shared_ptr<const rocksdb::Snapshot> snapshot = nullptr)
-      : db_(db), snapshot_(std::move(snapshot)) {}
 
  private:
   rocksdb::DB& db_;

@@ -1,7 +1,81 @@
+#include "cli/commands/storage.h"
 #include "cli/flags/parser.h"
+#include "rpc/names.h"
 
 namespace bocage::cli {
+namespace {
 
-void DefineStorageCommands(Parser& /*parser*/) {}
+CLI::Option* AddCollectionName(CLI::App& command, std::string& name, const std::string& help) {
+  return command.add_option("NAME", name, help)->type_name("")->check([](const std::string& given) {
+    return MessageOf(rpc::CheckCollectionId(given));
+  });
+}
+
+// The common options of a command that is of every collection.
+void AddWholeDatabase(Parser& parser, CLI::App& command) {
+  parser.AddCommon(command);
+  command.remove_option(command.get_option("--collection"));
+}
+
+void DefineCollections(Parser& parser) {
+  CLI::App& group = parser.DefineGroup("collections", "List, show and delete collections",
+                                       "  bocage collections list\n"
+                                       "  bocage collections delete drafts");
+  AddWholeDatabase(parser, parser
+                               .Define(group, "list", ListCollections, "List the collections",
+                                       "  bocage collections list")
+                               .first);
+
+  auto [show, shown] = parser.Define(group, "show", ShowCollection, "Count a collection's labels",
+                                     "  bocage collections show parts");
+  AddCollectionName(show, shown.name, "A collection (default: that of --collection)");
+  parser.AddCommon(show);
+
+  auto [erase, erased] = parser.Define(
+      group, "delete", DeleteCollection, "Delete a collection's images, models and runs",
+      "  bocage collections delete drafts\n  bocage collections delete drafts --yes");
+  AddCollectionName(erase, erased.name, "The collection")->required();
+  erase.add_flag("--yes", erased.yes, "Do not ask");
+  AddWholeDatabase(parser, erase);
+}
+
+void DefineBackup(Parser& parser) {
+  auto [command, options] =
+      parser.Define(parser.app(), "backup", BackUp, "Write the whole database to one file",
+                    "  bocage backup monday.backup\n"
+                    "  bocage backup backups/ --keep 7 --server 127.0.0.1:7411");
+  AddFile(command, "PATH", options.path, "The file, or a folder for a file with a dated name")
+      ->required()
+      ->type_name("");
+  command.add_flag("--overwrite", options.overwrite, "Replace the file if it exists");
+  AddNumber(
+      command, "--keep", [keep = &options.keep](int count) { *keep = count; }, 1, 1'000'000,
+      "Then delete the folder's dated backups but for the newest N");
+  AddWholeDatabase(parser, command);
+}
+
+void DefineRestore(Parser& parser) {
+  auto [command, options] =
+      parser.Define(parser.app(), "restore", Restore, "Make a database from a backup",
+                    "  bocage restore monday.backup --db restored.db\n"
+                    "  bocage restore monday.backup --overwrite");
+  AddFile(command, "FILE", options.path, "A backup")->required()->type_name("");
+  command.add_flag("--overwrite", options.overwrite, "Replace the database if it exists");
+  parser.AddDatabase(command);
+  parser.AddJson(command);
+}
+
+}  // namespace
+
+void DefineStorageCommands(Parser& parser) {
+  DefineCollections(parser);
+  DefineBackup(parser);
+  DefineRestore(parser);
+  AddWholeDatabase(
+      parser, parser
+                  .Define(parser.app(), "check", CheckDatabase, "Verify all that a database holds",
+                          "  bocage check\n  bocage check --server 127.0.0.1:7411")
+                  .first);
+}
 
 }  // namespace bocage::cli

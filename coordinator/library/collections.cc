@@ -15,8 +15,8 @@ namespace bocage::coordinator {
 namespace {
 
 Status CheckExists(const store::View& database, const std::string& collection) {
-  ASSIGN_OR_RETURN(const std::set<std::string> names, store::CollectionNames(database));
-  if (names.contains(collection)) return OkStatus();
+  ASSIGN_OR_RETURN(const bool exists, store::HasCollection(database, collection));
+  if (exists) return OkStatus();
   return Error(Code::kNotFound, "there is no collection '{}'; see `bocage collections list`",
                collection);
 }

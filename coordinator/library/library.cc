@@ -43,7 +43,8 @@ StatusOr<v1::BatchAddImagesResponse> Library::Add(const std::string& collection,
   store::Batch batch = additions.TakeBatch();
   if (batch.changes().empty()) return response;
   RETURN_IF_ERROR(shelf.Commit(std::move(batch)));
-  RETURN_IF_ERROR(store::DeleteUnusedPictures(database_, collection));
+  // The images are stored, and what this leaves, the next change deletes.
+  store::DeleteUnusedPictures(database_, collection).IgnoreError();
   return response;
 }
 

@@ -29,6 +29,20 @@ T& At(std::vector<T>& by_row, Row row) {
 
 }  // namespace
 
+Status CheckStoredFeature(Feature feature, std::string_view bytes) {
+  switch (feature) {
+    case Feature::kSignature:
+      return Decode<Signature>(bytes, "stored signature").status();
+    case Feature::kDescriptor:
+      return Decode<similar::Descriptor>(bytes, "stored descriptor").status();
+    case Feature::kLandmarks:
+      return Decode<copies::Landmarks>(bytes, "stored list of landmarks").status();
+    case Feature::kEmbedding:
+      return Decode<StoredEmbedding>(bytes, "stored embedding").status();
+  }
+  return OkStatus();
+}
+
 StatusOr<Shelf::Reading> Shelf::Read(std::optional<Feature> feature, const Cancelled& cancelled,
                                      const std::shared_ptr<const NamedModel>& model) {
   {
@@ -176,7 +190,7 @@ Status Shelf::Embed(std::span<const Row> rows, const Cancelled& cancelled) {
       stale_rows_[Feature::kEmbedding].erase(some[i]);
     }
     // They can be made again, so a full disk need not fail the search.
-    if (database_.writable()) database_.Write(std::move(batch)).IgnoreError();
+    database_.WriteIfPossible(std::move(batch));
     if (cancelled()) return CancelledError();
   }
   return OkStatus();

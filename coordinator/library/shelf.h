@@ -20,6 +20,9 @@ namespace bocage::coordinator {
 
 using store::Feature;
 
+// Whether a shelf could read these bytes.
+Status CheckStoredFeature(Feature feature, std::string_view bytes);
+
 // What memory holds of one collection: its roster, and an index for each feature that has been
 // searched by. Indexes are read from stored features, on first use.
 class Shelf {

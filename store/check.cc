@@ -1,0 +1,216 @@
+#include "store/check.h"
+
+#include <absl/strings/escaping.h>
+
+#include <utility>
+
+#include "store/collection_store.h"
+#include "store/keys.h"
+#include "store/model_store.h"
+#include "store/records.h"
+
+namespace bocage::store {
+namespace {
+
+using storage::v1::CollectionRecord;
+using Item = Examiner::Item;
+
+constexpr size_t kPictureDigestBytes = 32;
+
+Status Expect(bool sound, std::string_view otherwise) {
+  return sound ? OkStatus() : Error(Code::kDataLoss, "{}", otherwise);
+}
+
+// One key and its value, whose checks each look at what it refers to.
+class EntryCheck {
+ public:
+  EntryCheck(const View& database, Examiner& examiner, std::string_view key, std::string_view value)
+      : database_(database),
+        examiner_(examiner),
+        key_(key),
+        collection_(key.substr(1, key.find('/') - 1)),
+        rest_(key.substr(key.find('/') + 1)),
+        number_(ParseNumberInKey(rest_.substr(0, NumberInKey(0).size()))),
+        value_(value) {}
+
+  Status Run() {
+    if (key_ == kFormatKey || key_ == kPositionKey) return OkStatus();
+    if (key_.find('/') == std::string_view::npos) return Unknown();
+    switch (static_cast<Table>(key_.front())) {
+      case Table::kCollections:
+        return Tell(Item::kOther, "its record", CheckCollection());
+      case Table::kImages:
+        return Tell(Item::kImage, Image(rest_), CheckImage());
+      case Table::kSignatures:
+      case Table::kDescriptors:
+      case Table::kLandmarks:
+        return Tell(Item::kOther, Image(rest_), Require(Table::kImages, rest_, "its record"));
+      case Table::kEmbeddings:
+        return Tell(Item::kOther, Image(rest_), CheckEmbedding());
+      case Table::kCosts:
+        return Tell(Item::kOther, "the learned costs", examiner_.CheckCosts(value_));
+      case Table::kPictures:
+        return Tell(Item::kOther, "picture " + absl::BytesToHexString(std::string(rest_)),
+                    CheckPicture());
+      case Table::kPictureUses:
+        if (rest_.size() <= kPictureDigestBytes) break;
+        return Tell(Item::kOther, Image(rest_.substr(kPictureDigestBytes)), CheckUse());
+      case Table::kPicturesLeft:
+        return OkStatus();
+      case Table::kModels:
+        return Tell(Item::kModel, Numbered("model"), CheckModel());
+      case Table::kModelBytes:
+        return Tell(Item::kOther, Numbered("model"), Require(Table::kModels, rest_, "its record"));
+      case Table::kModelOrigins:
+        return Tell(Item::kOther, Numbered("model"), CheckOrigin());
+      case Table::kRuns:
+        return Tell(Item::kRun, Numbered("run"), CheckRun());
+      case Table::kOpenRuns:
+        return Tell(Item::kOther, Numbered("run"), CheckOpenRun());
+      case Table::kRunInputs:
+        return Tell(Item::kOther, Numbered("run"),
+                    Require(Table::kOpenRuns, rest_, "its mark as unfinished"));
+      case Table::kTaskResults:
+        return Tell(Item::kOther, Numbered("run"),
+                    Require(Table::kRuns, NumberInKey(number_), "its record"));
+    }
+    return Unknown();
+  }
+
+ private:
+  static std::string Image(std::string_view id) { return fmt::format("image {}", id); }
+  std::string Numbered(std::string_view kind) const { return fmt::format("{} {}", kind, number_); }
+
+  Status Tell(Item item, std::string_view subject, const Status& verdict) {
+    return examiner_.Hear(item, collection_, subject, verdict);
+  }
+
+  Status Unknown() {
+    return examiner_.Hear(Item::kOther, "", "key " + absl::CHexEscape(std::string(key_)),
+                          Expect(false, "the format has no such key"));
+  }
+
+  StatusOr<std::string> Get(Table table, std::string_view rest, std::string_view what) const {
+    return GetExisting(database_, Key(table, collection_, rest), what);
+  }
+
+  Status Require(Table table, std::string_view rest, std::string_view what) const {
+    return Get(table, rest, what).status();
+  }
+
+  Status CheckCollection() const {
+    ASSIGN_OR_RETURN(const auto record, ParseRecord<CollectionRecord>(value_));
+    for (const int model : record.activations()) {
+      RETURN_IF_ERROR(Require(Table::kModels, NumberInKey(model), fmt::format("model {}", model)));
+    }
+    return OkStatus();
+  }
+
+  Status CheckImage() {
+    ASSIGN_OR_RETURN(const auto record, ParseRecord<ImageRecord>(value_));
+    const ImageStore images(database_, collection_);
+    for (const Feature feature : {Feature::kSignature, Feature::kDescriptor, Feature::kLandmarks}) {
+      ASSIGN_OR_RETURN(const std::string bytes, images.GetFeature(feature, rest_));
+      RETURN_IF_ERROR(examiner_.CheckFeature(feature, bytes));
+    }
+    const std::string& digest = record.picture_digest();
+    RETURN_IF_ERROR(
+        Require(Table::kPictureUses, digest + std::string(rest_), "its claim on its picture"));
+    ASSIGN_OR_RETURN(const std::string picture, Get(Table::kPictures, digest, "its picture"));
+    return examiner_.CheckPicture(digest, picture);
+  }
+
+  Status CheckEmbedding() {
+    RETURN_IF_ERROR(Require(Table::kImages, rest_, "its record"));
+    return examiner_.CheckFeature(Feature::kEmbedding, value_);
+  }
+
+  // One that is in use is judged with its images.
+  Status CheckPicture() {
+    ASSIGN_OR_RETURN(const bool used,
+                     database_.HasAny(Key(Table::kPictureUses, collection_, rest_)));
+    if (used) return OkStatus();
+    RETURN_IF_ERROR(Require(Table::kPicturesLeft, rest_, "the image that uses it"));
+    return examiner_.CheckPicture(rest_, value_);
+  }
+
+  Status CheckUse() const {
+    ASSIGN_OR_RETURN(const std::string bytes,
+                     Get(Table::kImages, rest_.substr(kPictureDigestBytes), "its record"));
+    ASSIGN_OR_RETURN(const auto record, ParseRecord<ImageRecord>(bytes));
+    return Expect(rest_.substr(0, kPictureDigestBytes) == record.picture_digest(),
+                  "it claims a picture that is not its own");
+  }
+
+  Status CheckModel() {
+    ASSIGN_OR_RETURN(const auto description, ParseRecord<v1::Model>(value_));
+    ASSIGN_OR_RETURN(const auto collection, GetCollection(database_, collection_));
+    RETURN_IF_ERROR(Expect(number_ <= collection.last_model(), "its number has not been given"));
+    RETURN_IF_ERROR(Expect(!collection.activations().empty(), "no model is active"));
+    ASSIGN_OR_RETURN(const std::string bytes, Get(Table::kModelBytes, rest_, "its forest"));
+    return examiner_.CheckModel(description, bytes);
+  }
+
+  // Results may be lacking: replicas are not sent them, and an extension computes them again.
+  Status CheckResults(int run, const RunInput& input) {
+    ASSIGN_OR_RETURN(const TaskResults results,
+                     RunStore(database_).GetResults({std::string(collection_), run}));
+    return examiner_.CheckResults(input, results);
+  }
+
+  Status CheckOrigin() {
+    ASSIGN_OR_RETURN(const auto origin, ParseRecord<ModelOrigin>(value_));
+    RETURN_IF_ERROR(Require(Table::kModels, rest_, "its record"));
+    RETURN_IF_ERROR(Require(Table::kRuns, NumberInKey(origin.run()), "its run"));
+    return CheckResults(origin.run(), origin.input());
+  }
+
+  Status CheckRun() const {
+    ASSIGN_OR_RETURN(const auto summary, ParseRecord<v1::TrainingRun>(value_));
+    ASSIGN_OR_RETURN(const auto collection, GetCollection(database_, collection_));
+    RETURN_IF_ERROR(Expect(number_ <= collection.last_run(), "its number has not been given"));
+    if (summary.state() != v1::TrainingRun::STATE_INTERRUPTED) return OkStatus();
+    return Require(Table::kOpenRuns, rest_, "its mark as unfinished");
+  }
+
+  Status CheckOpenRun() {
+    RETURN_IF_ERROR(Require(Table::kRuns, rest_, "its record"));
+    ASSIGN_OR_RETURN(const std::string bytes, Get(Table::kRunInputs, rest_, "its input"));
+    ASSIGN_OR_RETURN(const auto input, ParseRecord<RunInput>(bytes));
+    for (const auto& example : input.examples()) {
+      RETURN_IF_ERROR(Require(Table::kPictures, example.picture(), "one of its pictures"));
+    }
+    return CheckResults(number_, input);
+  }
+
+  const View& database_;
+  Examiner& examiner_;
+  const std::string_view key_;
+  const std::string_view collection_;
+  const std::string_view rest_;
+  const int number_;  // If the rest starts with one.
+  const std::string_view value_;
+};
+
+}  // namespace
+
+Status CheckContents(const View& snapshot, Examiner& examiner) {
+  Status last_failure;
+  // Table by table, as a scan cannot pass damage.
+  for (char letter = 1; letter < '\x7f'; ++letter) {
+    const std::string table(1, letter);
+    Status heard;
+    const Status scanned = snapshot.Scan(table, [&](std::string_view rest, std::string_view value) {
+      const std::string key = table + std::string(rest);
+      heard = EntryCheck(snapshot, examiner, key, value).Run();
+      return heard.ok() ? OkStatus() : EndScan();
+    });
+    RETURN_IF_ERROR(heard);
+    // A damaged block fails the scans of the letters around it too.
+    if (scanned.ok() || std::exchange(last_failure, scanned) == scanned) continue;
+    RETURN_IF_ERROR(examiner.Hear(Item::kOther, "", "a table", scanned));
+  }
+  return OkStatus();
+}
+
+}  // namespace bocage::store

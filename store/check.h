@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "bocage/v1/common.pb.h"
+#include "store/image_store.h"
+#include "store/run_store.h"
+
+namespace bocage::store {
+
+// Judges the values that are only bytes to the store, and hears what a check finds.
+class Examiner {
+ public:
+  enum class Item : uint8_t { kImage, kModel, kRun, kOther };
+
+  virtual ~Examiner() = default;
+
+  virtual Status CheckPicture(std::string_view digest, std::string_view bytes) = 0;
+  virtual Status CheckFeature(Feature feature, std::string_view bytes) = 0;
+  virtual Status CheckCosts(std::string_view bytes) = 0;
+  virtual Status CheckModel(const v1::Model& description, std::string_view bytes) = 0;
+  virtual Status CheckResults(const RunInput& input, const TaskResults& results) = 0;
+
+  // Told of each thing checked. An error ends the check.
+  virtual Status Hear(Item item, std::string_view collection, std::string_view subject,
+                      const Status& verdict) = 0;
+};
+
+// Checks that every value parses, and that all which it refers to is there.
+Status CheckContents(const View& snapshot, Examiner& examiner);
+
+}  // namespace bocage::store

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <mutex>
+#include <utility>
+
+#include "store/files.h"
+
+namespace bocage::store {
+
+// How far a database is known to have come. RocksDB takes a log or manifest that has lost its end
+// for one that was never longer, so this is kept outside it.
+struct Marks {
+  uint64_t sequence = 0;    // RocksDB's number for the last synced write.
+  uint64_t first_log = 0;   // The manifest accounts for all that earlier logs held.
+  uint64_t dead_bytes = 0;  // Deleted, and still on the disk.
+};
+
+// Keeps marks in the marker file. A mark is set only once it is true on disk, so it needs no sync
+// of its own: after a power cut it may be old, but never wrong. Safe to use from many threads.
+class Marker {
+ public:
+  // An empty file has zeros.
+  static StatusOr<Marks> Read(const std::filesystem::path& folder);
+
+  Marker(File file, const Marks& marks) : file_(std::move(file)), marks_(marks) {}
+  ~Marker() { file_.Sync().IgnoreError(); }
+
+  Marks marks() const;
+
+  void Raise(uint64_t Marks::* mark, uint64_t value);
+  void AddDeadBytes(int64_t bytes);
+
+ private:
+  void Save() const;
+
+  const File file_;
+  mutable std::mutex mutex_;
+  Marks marks_;
+};
+
+}  // namespace bocage::store

@@ -1,0 +1,122 @@
+#include "store/rocks.h"
+
+#include <rocksdb/file_checksum.h>
+#include <rocksdb/wal_filter.h>
+#include <rocksdb/write_batch.h>
+
+#include "core/base/bytes.h"
+
+namespace bocage::store {
+namespace {
+
+using Properties = rocksdb::DB::Properties;
+
+// RocksDB's own log writer aborts the process when the disk is full.
+class SilentLogger final : public rocksdb::Logger {
+ public:
+  using rocksdb::Logger::Logv;
+  void Logv(const char* /*format*/, va_list /*arguments*/) override {}
+};
+
+// Notices when a log that another follows has lost its end.
+class GapFinder final : public rocksdb::WalFilter {
+ public:
+  const char* Name() const override { return "GapFinder"; }
+
+  // NOLINTNEXTLINE(google-runtime-int): RocksDB's signature.
+  WalProcessingOption LogRecordFound(unsigned long long /*log*/, const std::string& /*name*/,
+                                     const rocksdb::WriteBatch& batch,
+                                     rocksdb::WriteBatch* /*replacement*/,
+                                     bool* /*replaced*/) override {
+    const auto sequence = ByteReader(batch.Data()).Get<uint64_t>();
+    found_ |= next_ != 0 && sequence > next_;
+    next_ = sequence + batch.Count();
+    return WalProcessingOption::kContinueProcessing;
+  }
+
+  bool found() const { return found_; }
+
+ private:
+  uint64_t next_ = 0;
+  bool found_ = false;
+};
+
+}  // namespace
+
+Status Convert(const rocksdb::Status& status) {
+  if (status.ok()) return OkStatus();
+  if (status.IsNoSpace()) {
+    return Error(Code::kResourceExhausted, "the database's disk is full; make room and try again");
+  }
+  if (status.IsCorruption() || status.IsPathNotFound() || status.IsNotFound()) {
+    return Error(Code::kDataLoss, "the database is damaged: {}", status.ToString());
+  }
+  if (status.severity() >= rocksdb::Status::kFatalError) {
+    return Error(Code::kInternal, "the database takes no writes until Bocage is restarted: {}",
+                 status.ToString());
+  }
+  return Error(Code::kInternal, "the database failed: {}", status.ToString());
+}
+
+rocksdb::Options RocksOptions() {
+  rocksdb::Options options;
+  options.info_log = std::make_shared<SilentLogger>();
+  // The default mode drops everything after a damaged record without a word.
+  options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
+  options.file_checksum_gen_factory = rocksdb::GetFileChecksumGenCrc32cFactory();
+  options.compression = rocksdb::kLZ4Compression;
+  // Pictures and models stay out of compactions.
+  options.enable_blob_files = true;
+  options.min_blob_size = 4096;
+  options.enable_blob_garbage_collection = true;
+  // Small enough to be rewritten on a disk that is nearly full.
+  options.blob_file_size = 16 << 20;
+  // Or each log takes 70 MB from its first byte.
+  options.allow_fallocate = false;
+  // With no bound, a read-only open may pick an engine that takes every blob for missing.
+  options.max_open_files = 512;
+  options.max_file_opening_threads = 1;
+  return options;
+}
+
+StatusOr<std::unique_ptr<rocksdb::DB>> OpenToRead(const std::filesystem::path& folder,
+                                                  const Marks& marks) {
+  GapFinder gaps;  // Used only while opening.
+  rocksdb::Options options = RocksOptions();
+  options.wal_filter = &gaps;
+  rocksdb::DB* opened = nullptr;
+  RETURN_IF_ERROR(Convert(rocksdb::DB::OpenForReadOnly(options, folder, &opened)));
+  std::unique_ptr<rocksdb::DB> db(opened);
+  if (Measure(*db, Properties::kMinLogNumberToKeep) < marks.first_log) {
+    return Error(Code::kDataLoss, "the database is damaged: the manifest in {} has lost its end",
+                 folder.string());
+  }
+  if (gaps.found() || db->GetLatestSequenceNumber() < marks.sequence) {
+    return Error(Code::kDataLoss,
+                 "the database is damaged: a log in {} is missing or has lost its end, and with it "
+                 "writes that were acknowledged",
+                 folder.string());
+  }
+  return db;
+}
+
+uint64_t Measure(rocksdb::DB& db, const std::string& property) {
+  uint64_t value = 0;
+  db.GetIntProperty(property, &value);
+  return value;
+}
+
+uint64_t UnflushedBytes(rocksdb::DB& db) { return Measure(db, Properties::kCurSizeAllMemTables); }
+
+uint64_t FlushedBytes(rocksdb::DB& db) {
+  return Measure(db, Properties::kLiveSstFilesSize) + Measure(db, Properties::kLiveBlobFileSize);
+}
+
+std::string EndOfPrefix(std::string prefix) {
+  prefix.erase(prefix.find_last_not_of('\xff') + 1);
+  if (prefix.empty()) return "\xff";
+  ++prefix.back();
+  return prefix;
+}
+
+}  // namespace bocage::store
