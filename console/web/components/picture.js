@@ -1,0 +1,48 @@
+import { h } from "../lib/dom.js";
+import { labelText } from "../lib/format.js";
+import { icon } from "./icon.js";
+
+/** @import { Workspace } from "../lib/workspace.js" */
+
+const TILE_SIDE = devicePixelRatio > 1 ? 320 : 192;
+
+/**
+ * Where a part of a picture lies, as a style.
+ * @param {Region} region
+ * @param {{width: number, height: number}} whole
+ */
+export const placement = (region, whole) => ({
+  left: `${(100 * region.x) / whole.width}%`,
+  top: `${(100 * region.y) / whole.height}%`,
+  width: `${(100 * region.width) / whole.width}%`,
+  height: `${(100 * region.height) / whole.height}%`,
+});
+
+/**
+ * A stored image, whole, in a square. Put it in the page at once, or it is not fetched.
+ * @param {Workspace} workspace
+ * @param {StoredImage} image
+ * @param {{side?: number, region?: Region}} options `region` is outlined.
+ */
+export function picture(workspace, image, { side = TILE_SIDE, region } = {}) {
+  const photo = h("img", { alt: "", draggable: "false" });
+  const frame = h(
+    "span",
+    { class: "frame", style: { "--ratio": image.width / image.height } },
+    photo,
+    region && h("span", { class: "outline", style: placement(region, image) }),
+  );
+  const square = h("span", { class: "picture" }, frame);
+  // An element that has just been made may be a few promises away from the page.
+  const made = performance.now();
+  const isWanted = () => square.isConnected || performance.now() - made < 20;
+  workspace.thumbnails.get(image.id, side, isWanted).then(
+    (url) => url && (photo.src = url),
+    () => square.replaceChildren(icon("alert")),
+  );
+  return square;
+}
+
+/** @param {string} label */
+export const labelName = (label) =>
+  h("span", { class: label ? "label" : "label none", title: label }, labelText(label));

@@ -1,0 +1,103 @@
+// The parts of the API's JSON that the page uses. ../openapi.json describes them.
+
+interface Collection {
+  name: string;
+  imageCount: number;
+  modelCount: number;
+  activeModel: string;
+  labels: { label: string; imageCount: number }[];
+}
+
+interface StoredImage {
+  id: string;
+  label: string;
+  metadata: Record<string, string>;
+  width: number;
+  height: number;
+}
+
+interface Region {
+  x: number;
+  y: number;
+  width: number;
+  height: number;
+}
+
+interface Match {
+  image: StoredImage;
+  score: number;
+  kinship: string;
+  transform?: { mirrored: boolean; rotation: number };
+  region?: Region;
+}
+
+interface Classification {
+  label: string;
+  confidence: number;
+  unknown: boolean;
+  top: { label: string; confidence: number }[];
+  explanation: string;
+}
+
+interface Confusion {
+  label: string;
+  answer: string;
+  imageCount: number;
+  imageIds: string[];
+}
+
+interface ClassScore {
+  label: string;
+  imageCount: number;
+  rightCount: number;
+}
+
+interface Suspect {
+  imageId: string;
+  label: string;
+  answer: string;
+  confidence?: number;
+}
+
+interface Estimate {
+  imageCount: number;
+  accuracy: number;
+  balancedAccuracy: number;
+  confusions: Confusion[];
+  suspects: Suspect[];
+  classes: ClassScore[];
+}
+
+interface Model {
+  name: string;
+  fingerprint: string;
+  imageCount: number;
+  classCount: number;
+  treeCount: number;
+  sizeBytes: string;
+  createTimeSeconds: string;
+  estimate?: Estimate;
+  active: boolean;
+  conflicts: { imageIds: string[]; labels: string[] }[];
+}
+
+interface TrainingRun {
+  name: string;
+  state: string;
+  imageCount: number;
+  completedTrees: number;
+  totalTrees: number;
+  completedTasks: number;
+  leasedTasks: number;
+  totalTasks: number;
+  workers: { name: string; threads: number; leasedTasks: number; completedTasks: number }[];
+  model?: Model;
+  error?: { message: string };
+}
+
+interface DuplicateGroup {
+  members: { image: StoredImage; identicalTo: string }[];
+}
+
+type Child = Node | string | false | null | undefined;
+type Query = Record<string, string | number | boolean | undefined>;

@@ -1,0 +1,107 @@
+import { badge, button, heading, linkButton } from "../../components/controls.js";
+import { ask } from "../../components/dialog.js";
+import { toast } from "../../components/notices.js";
+import { h } from "../../lib/dom.js";
+import { byteSize, count, lastPart, number, percent } from "../../lib/format.js";
+import { call, send } from "../../lib/http.js";
+import { confusionCard } from "./confusions.js";
+import { reviewList } from "./review.js";
+
+/** @import { Workspace } from "../../lib/workspace.js" */
+
+/** @param {Model} model */
+async function download({ name }) {
+  const href = URL.createObjectURL(await (await send(`${name}:export`, {})).blob());
+  const [, collection, , version] = name.split("/");
+  h("a", { href, download: `${collection}-${version}.model` }).click();
+  URL.revokeObjectURL(href);
+}
+
+/**
+ * @param {Workspace} workspace
+ * @param {Model} model
+ * @param {() => void} onChange
+ */
+function summaryCard(workspace, model, onChange) {
+  const title = `Model ${lastPart(model.name)}`;
+  const activate = async () => {
+    await call(`${model.name}:activate`, { method: "POST" });
+    toast(`${title} is active.`);
+    onChange();
+  };
+  const act = () => call(model.name, { method: "DELETE" }).then(onChange);
+  const askDelete = () =>
+    ask(
+      { title: `Delete ${title.toLowerCase()}?`, verb: "Delete", danger: true, act },
+      h("p", {}, "This cannot be undone."),
+    );
+  /** @type {(value: string, name: string) => HTMLElement} */
+  const figure = (value, name) => h("div", {}, h("strong", {}, value), h("small", {}, name));
+  const { estimate } = model;
+  return h(
+    "section",
+    { class: "card stack" },
+    heading(
+      title,
+      `${count(model.treeCount, "tree")} · ${byteSize(Number(model.sizeBytes))} · ${model.fingerprint.slice(0, 12)}`,
+      model.active && badge("Active", "good"),
+      button("Download", () => download(model), { kind: "quiet icon-only", icon: "download" }),
+      !model.active && button("Delete", askDelete, { kind: "quiet icon-only", icon: "trash" }),
+      model.active
+        ? linkButton("Try it", workspace.link("try"), "search", "")
+        : button("Activate", activate, { icon: "check" }),
+    ),
+    h(
+      "div",
+      { class: "figures" },
+      estimate && figure(percent(estimate.accuracy, 1), "estimated accuracy"),
+      estimate && figure(percent(estimate.balancedAccuracy, 1), "mean over labels"),
+      figure(number(model.classCount), "labels"),
+      model.imageCount > 0 && figure(number(model.imageCount), "training images"),
+    ),
+    h(
+      "small",
+      {},
+      estimate
+        ? `From ${count(estimate.imageCount, "image")}, each scored only by trees that had not seen it.`
+        : "It has no estimate: it was imported, or no image was held out of its training.",
+    ),
+  );
+}
+
+/**
+ * @param {Workspace} workspace
+ * @param {Model} model
+ * @param {() => void} onChange Called when a model has been activated or deleted.
+ * @param {AbortSignal} signal
+ */
+export function modelReport(workspace, model, onChange, signal) {
+  /** @type {(title: string, note: string, suspects: Suspect[]) => Child} */
+  const reviewCard = (title, note, suspects) =>
+    suspects.length > 0 &&
+    h(
+      "section",
+      { class: "card stack" },
+      heading(title, note),
+      reviewList(workspace, suspects, signal),
+    );
+  const conflicting = model.conflicts.flatMap(({ imageIds, labels }) =>
+    imageIds.map((imageId, i) => ({ imageId, label: labels[i], answer: labels[i === 0 ? 1 : 0] })),
+  );
+  return h(
+    "div",
+    { class: "stack" },
+    summaryCard(workspace, model, onChange),
+    reviewCard(
+      "Likely mislabelled",
+      "These look like another label. Fix those that are wrong, then train again.",
+      model.estimate?.suspects ?? [],
+    ),
+    reviewCard(
+      "One picture, several labels",
+      "The same picture is stored under different labels. Fix or delete the wrong ones.",
+      conflicting,
+    ),
+    model.estimate && confusionCard(workspace, model.estimate),
+  );
+}

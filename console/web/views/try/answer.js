@@ -1,0 +1,69 @@
+import { badge, heading, linkButton } from "../../components/controls.js";
+import { labelName } from "../../components/picture.js";
+import { h } from "../../lib/dom.js";
+import { lastPart, percent } from "../../lib/format.js";
+import { call } from "../../lib/http.js";
+
+const MOST_GUESSES = 4;
+
+/**
+ * @param {string} base64
+ * @param {AbortSignal} signal Frees it.
+ */
+function pngUrl(base64, signal) {
+  const bytes = Uint8Array.from(atob(base64), (character) => character.charCodeAt(0));
+  const url = URL.createObjectURL(new Blob([bytes], { type: "image/png" }));
+  signal.addEventListener("abort", () => URL.revokeObjectURL(url));
+  return url;
+}
+
+/** @param {Classification["top"][number]} guess */
+const guessRow = ({ label, confidence }) =>
+  h(
+    "li",
+    {},
+    labelName(label),
+    h("progress", { value: confidence, "aria-hidden": "true" }),
+    h("small", {}, percent(confidence)),
+  );
+
+/**
+ * What the active model takes a picture for, and why.
+ * @param {import("../../lib/workspace.js").Workspace} workspace
+ * @param {import("./subject.js").Subject} subject
+ * @param {AbortSignal} signal
+ * @returns {Promise<Child[]>}
+ */
+export async function answerFor(workspace, subject, signal) {
+  if (!workspace.collection.activeModel) {
+    const train = linkButton("Train", workspace.link("train"), "tree", "");
+    return [heading("No model yet", "Train one to have pictures named.", train)];
+  }
+  const query = { top: MOST_GUESSES, explain: true };
+  /** @type {{model: string, classification: Classification}} */
+  const { model, classification } = await call(`${workspace.name}:classify`, {
+    query,
+    body: subject.file,
+    signal,
+  });
+  const { label, confidence, unknown, top, explanation } = classification;
+  const verdict = h(
+    "div",
+    { class: "verdict" },
+    h("small", {}, `Model ${lastPart(model)} says`),
+    h("h2", {}, unknown ? "Unknown" : label),
+    unknown
+      ? badge("Like nothing it was trained on", "warning")
+      : badge(`${percent(confidence)} confident`, confidence < 0.5 ? "warning" : "good"),
+  );
+  const evidence = h(
+    "figure",
+    {},
+    h("img", { src: pngUrl(explanation, signal), alt: "The evidence, drawn on the picture" }),
+    h("figcaption", {}, h("small", {}, "What it looked at")),
+  );
+  const guesses = h("ol", { class: "guesses", "aria-label": "Best guesses" }, ...top.map(guessRow));
+  return [
+    h("div", { class: "answer-body" }, h("div", { class: "stack" }, verdict, guesses), evidence),
+  ];
+}

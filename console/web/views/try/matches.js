@@ -1,0 +1,117 @@
+import { heading, segmented } from "../../components/controls.js";
+import { showImage } from "../../components/image-dialogs.js";
+import { labelName, picture } from "../../components/picture.js";
+import { load } from "../../components/states.js";
+import { h, latestOnly } from "../../lib/dom.js";
+import { percent, shortName } from "../../lib/format.js";
+import { call } from "../../lib/http.js";
+
+/** @import { Workspace } from "../../lib/workspace.js" */
+
+const MOST_MATCHES = 24;
+const LEAST_TURN_TOLD = 3;
+
+/** @param {Match} match */
+function kinshipText({ kinship, transform, score }) {
+  if (kinship === "KINSHIP_IDENTICAL") return "Identical";
+  if (kinship !== "KINSHIP_COPY") return `${percent(score)} alike`;
+  const turn = Math.abs(Math.round(transform?.rotation ?? 0));
+  const edits = [transform?.mirrored && "mirrored", turn >= LEAST_TURN_TOLD && `turned ${turn}°`];
+  return ["Copy", ...edits].filter(Boolean).join(", ");
+}
+
+/**
+ * @param {Workspace} workspace
+ * @param {Match} match
+ */
+function matchTile(workspace, match) {
+  const { image, region } = match;
+  const isPart = region && region.width * region.height < 0.9 * image.width * image.height;
+  return h(
+    "button",
+    { class: "tile", title: image.id, onclick: () => showImage(workspace, image) },
+    picture(workspace, image, { region: isPart ? region : undefined }),
+    image.label ? labelName(image.label) : h("span", { class: "label" }, shortName(image.id)),
+    h("small", {}, kinshipText(match)),
+  );
+}
+
+/**
+ * A picture's copies and similar images.
+ * @param {Workspace} workspace
+ * @param {import("./subject.js").Subject} subject
+ * @param {AbortSignal} lifetime
+ */
+export function matchLists(workspace, subject, lifetime) {
+  /** @type {Region | undefined} */
+  let region;
+  let byModel = false;
+  const [copies, similar] = [h("div"), h("div")];
+  const notes = [h("span"), h("span")];
+  const nextSearch = latestOnly(lifetime);
+
+  /** @type {(method: Query, ifNone: string, signal: AbortSignal) => Promise<Child[]>} */
+  async function find(method, ifNone, signal) {
+    const box = Object.entries(region ?? {}).map(([name, value]) => [`region.${name}`, value]);
+    const query = { k: MOST_MATCHES, imageId: subject.id, ...method, ...Object.fromEntries(box) };
+    const body = subject.id ? undefined : subject.file;
+    const { result } = await call(`${workspace.name}:search`, {
+      method: "POST",
+      query,
+      body,
+      signal,
+    });
+    const tiles = /** @type {Match[]} */ (result.matches).map((match) =>
+      matchTile(workspace, match),
+    );
+    return [
+      tiles.length > 0 ? h("div", { class: "tiles" }, ...tiles) : h("p", { class: "none" }, ifNone),
+    ];
+  }
+
+  function search() {
+    const signal = nextSearch();
+    notes[0].textContent = region
+      ? "Images that hold the boxed part."
+      : "The same picture, even if edited.";
+    notes[1].textContent = region ? "Like the boxed part, best first." : "Best first.";
+    load(copies, () => find({ copies: true }, "None is stored.", signal), signal);
+    load(similar, () => find({ byModel }, "No other image is stored.", signal), signal);
+  }
+
+  /** @param {boolean} value */
+  const rankByModel = (value) => {
+    byModel = value;
+    search();
+  };
+  const ranking =
+    workspace.collection.activeModel &&
+    segmented("Ranking", {
+      "By look": () => rankByModel(false),
+      "By model": () => rankByModel(true),
+    });
+  workspace.onEdit(search, lifetime);
+  search();
+  return {
+    sections: [
+      h(
+        "section",
+        { class: "card stack", "aria-label": "Copies" },
+        heading("Copies", notes[0]),
+        copies,
+      ),
+      h(
+        "section",
+        { class: "card stack", "aria-label": "Similar images" },
+        heading("Similar images", notes[1], ranking),
+        similar,
+      ),
+    ],
+    /** @param {Region | undefined} box */
+    searchRegion(box) {
+      if (box === region) return;
+      region = box;
+      search();
+    },
+  };
+}

@@ -1,0 +1,100 @@
+// Made-up photos of small parts, the same on every run.
+
+import { mkdir, writeFile } from "node:fs/promises";
+import { dirname } from "node:path";
+
+export const PARTS = ["gear", "key", "nut", "screw", "spring", "washer"];
+
+/** Runs in the browser, and returns a JPEG in base64. */
+function draw({ part, seed, side }) {
+  let state = Math.imul(seed + 1, 0x9e3779b1) ^ Math.imul(part.charCodeAt(1), 0x85ebca6b);
+  const random = (least, most) => {
+    state = Math.imul(state ^ (state >>> 15), 0x2c1b3c6d) + 0x297a2d39;
+    return least + ((state >>> 0) / 2 ** 32) * (most - least);
+  };
+  const canvas = Object.assign(document.createElement("canvas"), { width: side, height: side });
+  const pen = canvas.getContext("2d");
+  const path = new Path2D();
+  const outline = (points) => {
+    points.forEach(([x, y], i) => (i === 0 ? path.moveTo(x, y) : path.lineTo(x, y)));
+    path.closePath();
+  };
+  const round = (corners, radius, x = 0) =>
+    outline(
+      Array.from({ length: corners }, (_, i) => {
+        const angle = (2 * Math.PI * i) / corners;
+        return [x + radius(i) * Math.cos(angle), radius(i) * Math.sin(angle)];
+      }),
+    );
+  const disc = (radius, x = 0) => round(64, () => radius, x);
+  const mirrored = (half) => outline([...half, ...half.map(([x, y]) => [x, -y]).reverse()]);
+  const pairs = (...values) => values.flatMap((x, i) => (i % 2 ? [] : [[x, values[i + 1]]]));
+  const zigzag = (count, from, step, low, high) =>
+    Array.from({ length: count }, (_, i) => [from + i * step, i % 2 ? high : low]);
+  const shapes = {
+    gear() {
+      round(4 * Math.floor(random(9, 14)), (i) => (i % 4 < 2 ? 36 : 28));
+      disc(random(7, 11));
+    },
+    key() {
+      const bow = Array.from({ length: 32 }, (_, i) => 0.33 + (i / 31) * (2 * Math.PI - 0.66));
+      const ring = bow.map((angle) => [-22 + 17 * Math.cos(angle), 17 * Math.sin(angle)]);
+      const teeth = zigzag(8, 6, 4, 4, 11).reverse();
+      outline([...ring, ...pairs(36, -5.5, 41, 0), ...teeth]);
+      disc(6, -26);
+    },
+    nut() {
+      round(6, () => 34);
+      disc(random(13, 17));
+    },
+    screw: () =>
+      mirrored([
+        ...pairs(-38, 3, -41, 4, -40, 15, -31, 15),
+        ...zigzag(18, -29, 3.4, 6, 10),
+        [40, 0],
+      ]),
+    spring() {
+      const turns = Math.floor(random(5, 8));
+      for (let t = 0; t <= turns * 2 * Math.PI; t += 0.2) {
+        path.lineTo(-32 + (64 * t) / (turns * 2 * Math.PI) - 6 * Math.cos(t), 17 * Math.sin(t));
+      }
+    },
+    washer() {
+      disc(32);
+      disc(random(12, 19));
+    },
+  };
+  shapes[part]();
+
+  const hue = random(0, 360);
+  const ground = pen.createLinearGradient(0, 0, side, side);
+  ground.addColorStop(0, `hsl(${hue} 48% 91%)`);
+  ground.addColorStop(1, `hsl(${hue + 20} 42% 80%)`);
+  pen.fillStyle = ground;
+  pen.fillRect(0, 0, side, side);
+
+  pen.translate(side * random(0.46, 0.54), side * random(0.46, 0.54));
+  const scale = side * random(0.0085, 0.0108);
+  pen.scale(scale, scale);
+  pen.rotate(random(-0.6, 0.6));
+  const tints = ["215 14%", "42 62%", "18 55%", "205 42%"];
+  const tint = tints[Math.floor(random(0, tints.length))];
+  const metal = pen.createLinearGradient(-25, -30, 25, 30);
+  [38, 66, 42, 30].forEach((light, i) => metal.addColorStop(i / 3, `hsl(${tint} ${light}%)`));
+  Object.assign(pen, { shadowColor: "#0006", shadowBlur: side / 28, shadowOffsetY: side / 50 });
+  Object.assign(pen, { fillStyle: metal, strokeStyle: metal, lineJoin: "round", lineCap: "round" });
+  pen.lineWidth = part === "spring" ? 3.4 : 1.2;
+  if (part !== "spring") {
+    pen.fill(path, "evenodd");
+    Object.assign(pen, { shadowColor: "transparent", strokeStyle: `hsl(${tint} 26%)` });
+  }
+  pen.stroke(path);
+  return canvas.toDataURL("image/jpeg", 0.9).split(",")[1];
+}
+
+/** Draws a part with a page of the browser, and returns the file's path. */
+export async function writePart(page, file, part, seed, side = 160) {
+  await mkdir(dirname(file), { recursive: true });
+  await writeFile(file, await page.evaluate(draw, { part, seed, side }), "base64");
+  return file;
+}
