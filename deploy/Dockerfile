@@ -1,23 +1,24 @@
-# From the top of the checkout: docker build -f deploy/Dockerfile -t bocage .
-FROM debian:12-slim AS build
+# From the top of the checkout: docker build -f deploy/Dockerfile -t bocage:0.1.0 .
+ARG BASE=debian:12-slim
+
+FROM ${BASE} AS build
 WORKDIR /src
 COPY scripts/install-packages scripts/
-RUN scripts/install-packages build
+RUN scripts/install-packages build \
+    && apt-get install --yes --no-install-recommends busybox ca-certificates tini
 COPY . .
-RUN scripts/build && strip build/bocage
+RUN scripts/build && deploy/collect-runtime build/bocage /runtime
 
-FROM debian:12-slim
-COPY scripts/install-packages /tmp/
-RUN /tmp/install-packages run \
-    && rm -rf /tmp/install-packages /var/lib/apt/lists/* \
-    && useradd --uid 10001 bocage \
-    && install --directory --owner bocage /data
-COPY --from=build /src/build/bocage /usr/local/bin/
-USER 10001
+FROM scratch
+LABEL org.opencontainers.image.title="Bocage" \
+      org.opencontainers.image.description="Learns to recognise objects, and finds similar images"
+COPY --from=build /runtime /
+# A new volume takes its owner from the folder that it covers.
+RUN mkdir -m 1777 /tmp && mkdir /data /backups && chown 10001:10001 /data /backups
+ENV PATH=/usr/bin
+USER 10001:10001
 WORKDIR /data
-VOLUME /data
-EXPOSE 7411
-ENTRYPOINT ["bocage"]
-# A server has no access control, so reaching it from outside the container takes an explicit
-# `serve --listen 0.0.0.0:7411`.
-CMD ["serve"]
+EXPOSE 7411 7412 7413
+# Process 1 ignores the signals that it has no handler for, so `train` could not be interrupted.
+ENTRYPOINT ["tini", "--", "bocage"]
+CMD ["--help"]
