@@ -60,7 +60,7 @@ def host_names($pod):
 def secret_files($volume):
   $volume.projected.sources[].secret as $source | object("Secret"; $source.name).data
   | ($source.items // [keys[] | {key: ., path: .}])[] as $item
-  | {path: $item.path, base64: (.[$item.key] // error("no key \($item.key)"))};
+  | {path: $item.path, base64: (.[$item.key] // error("no key \($item.key)") | gsub("\\s"; ""))};
 
 def quantity:
   tostring | capture("^(?<number>[0-9.]+)(?<unit>.*)$")
