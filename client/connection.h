@@ -80,6 +80,10 @@ class Client::Connection {
     return taken.ok() ? ended : taken;
   }
 
+  void AwaitServer(std::chrono::seconds patience) const {
+    channel_->WaitForConnected(Clock::now() + patience);
+  }
+
  private:
   using Clock = std::chrono::system_clock;
 

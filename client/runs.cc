@@ -58,6 +58,7 @@ StatusOr<v1::Model> Client::AwaitRun(const std::string& run, const Progress& pro
       return ended;
     }
     if (std::exchange(in_contact, false)) on_lost_contact();
+    connection_->AwaitServer(std::chrono::seconds(10));
   }
   if (last.has_model()) return last.model();
   if (last.has_error()) return rpc::FromProto(last.error());

@@ -44,6 +44,8 @@ StatusOr<Response> Link::Try(Method<Request, Response> method, const Request& re
                              std::chrono::seconds time, const std::stop_token& stop) {
   grpc::ClientContext call;
   call.set_deadline(std::chrono::system_clock::now() + time);
+  // A channel makes little effort to reconnect unless a call is waiting for it.
+  call.set_wait_for_ready(contact_ == Contact::kLost && stop.stop_possible());
   const std::stop_callback cancel(stop, [&] { call.TryCancel(); });
   Response response;
   const Status status = rpc::FromGrpc((stub_.*method)(&call, request, &response));

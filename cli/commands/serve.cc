@@ -1,6 +1,6 @@
 #include "cli/commands/serve.h"
 
-#include <unistd.h>
+#include <semaphore.h>
 
 #include <csignal>
 #include <mutex>
@@ -16,14 +16,17 @@ namespace {
 using monitoring::Level;
 using Listener = std::unique_ptr<monitoring::HttpListener>;
 
-// Make it before any thread, as threads inherit its mask.
+// Waits for SIGINT or SIGTERM. It takes a handler, and not a mask, since some libraries start
+// threads before main does. A second signal ends the process at once.
 class StopSignals {
  public:
   StopSignals() {
-    sigemptyset(&signals_);
-    sigaddset(&signals_, SIGINT);
-    sigaddset(&signals_, SIGTERM);
-    pthread_sigmask(SIG_BLOCK, &signals_, nullptr);
+    sem_init(&stopping, 0, 0);
+    struct sigaction action{};
+    action.sa_handler = [](int /*signal*/) { sem_post(&stopping); };
+    action.sa_flags = static_cast<int>(SA_RESTART | SA_RESETHAND);
+    sigaction(SIGINT, &action, nullptr);
+    sigaction(SIGTERM, &action, nullptr);
     std::signal(SIGPIPE, SIG_IGN);
   }
 
@@ -31,21 +34,18 @@ class StopSignals {
   void Fail(const Status& cause) {
     const std::lock_guard lock(mutex_);
     cause_.Update(cause);
-    kill(getpid(), SIGTERM);
+    sem_post(&stopping);
   }
 
-  // A second signal then ends the process at once.
   Status Wait() {
-    int signal = 0;
-    sigwait(&signals_, &signal);
-    pthread_sigmask(SIG_UNBLOCK, &signals_, nullptr);
+    while (sem_wait(&stopping) != 0) continue;
     Log(Level::kInfo, "stopping");
     const std::lock_guard lock(mutex_);
     return cause_;
   }
 
  private:
-  sigset_t signals_{};
+  static inline sem_t stopping;
   std::mutex mutex_;
   Status cause_;
 };

@@ -38,14 +38,13 @@ double Follower::SecondsBehind() const {
 
 void Follower::Run(const std::stop_token& stop) {
   rpc::Backoff backoff;
-  Code last_failure = Code::kOk;
   do {
     const Status ended = Guarded([&] { return Follow(stop); });
     if (std::exchange(in_contact_, false) && rpc::IsLostContact(ended)) {
       backoff = {};
-      last_failure = Code::kOk;
+      last_failure_ = Code::kOk;
     }
-    if (std::exchange(last_failure, ended.code()) != ended.code() && !stop.stop_requested()) {
+    if (std::exchange(last_failure_, ended.code()) != ended.code() && !stop.stop_requested()) {
       Log(Level::kWarning, "cannot follow the coordinator, and will keep trying",
           {{"cause", MessageOf(ended)}});
     }
@@ -61,6 +60,8 @@ Status Follower::Follow(const std::stop_token& stop) {
     request.mutable_position()->set_stamp(position.stamp);
   }
   grpc::ClientContext call;
+  // A channel makes little effort to reconnect unless a call is waiting for it.
+  call.set_wait_for_ready(last_failure_ == Code::kUnavailable);
   const std::stop_callback cancel(stop, [&] { call.TryCancel(); });
   cluster::v1::ReplicaService::Stub stub(coordinator_);
   const auto stream = stub.Follow(&call, request);

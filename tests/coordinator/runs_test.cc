@@ -91,8 +91,9 @@ TEST_F(Runs, ThatHadEveryResultArePublishedOnRestartWithNoWorker) {
 // If this fails, tasks give other results than they did: raise rpc::kAlgorithmVersion with it.
 TEST_F(Runs, GiveTheModelsOfThisAlgorithmVersion) {
   EXPECT_THAT(Complete(client().StartRun(Trees(5, v1::PRESET_ANCHORED))).fingerprint(),
-              testing::StartsWith("GOLD1"));
-  EXPECT_THAT(Complete(client().StartRun(Trees(5))).fingerprint(), testing::StartsWith("GOLD2"));
+              testing::StartsWith("9f8e817db68c6690"));
+  EXPECT_THAT(Complete(client().StartRun(Trees(5))).fingerprint(),
+              testing::StartsWith("42fdf4d344b0c200"));
 }
 
 }  // namespace
