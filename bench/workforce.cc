@@ -126,14 +126,10 @@ void Report(std::string_view title, std::vector<Spell> spells, int workers, Seco
     for (const Spell& spell : spells) busy += std::min(spell.end, until) - spell.start;
     return busy / workers;
   };
-  fmt::print(
-      "| {} | {} | {:.2f} | {:.1f} | {:.0f} | {:.0f} | {:.0f} |
-      ", title, spells.size(),
-          busy_until(last)
-              .count() *
-          workers / static_cast<double>(spells.size()),
-      whole.count(), 100 * busy_until(last_lent) / (last_lent - first),
-      100 * busy_until(last) / (last - first), 100 * busy_until(last) / whole);
+  fmt::print("| {} | {} | {:.2f} | {:.1f} | {:.0f} | {:.0f} | {:.0f} |\n", title, spells.size(),
+             busy_until(last).count() * workers / static_cast<double>(spells.size()), whole.count(),
+             100 * busy_until(last_lent) / (last_lent - first),
+             100 * busy_until(last) / (last - first), 100 * busy_until(last) / whole);
   std::fflush(stdout);
 }
 
@@ -143,10 +139,10 @@ void Run(const std::string& folder, v1::Preset preset, int workers, int trees) {
   options.set_preset(preset);
   options.set_trees(trees);
   const std::map<Kind, Measured> kinds = MeasureKinds(served, options);
-  fmt::print("| workers | tasks | s a task | s in all | busy while tasks wait % | busy while trees grow % | "
-             "busy in all % |
-|---|--:|--:|--:|--:|--:|--:|
-");
+  fmt::print(
+      "| workers | tasks | s a task | s in all | busy while tasks wait % | busy while trees grow % "
+      "| "
+      "busy in all % |\n|---|--:|--:|--:|--:|--:|--:|\n");
   for (const bool fetching : {false, true}) {
     std::vector<std::vector<Spell>> spells(workers);
     std::vector<std::jthread> threads;
@@ -171,8 +167,8 @@ void Run(const std::string& folder, v1::Preset preset, int workers, int trees) {
 
 int main(int argc, char** argv) try {
   if (argc < 3) {
-    fmt::print(stderr, "usage: bocage_workforce FOLDER anchored|jedynak-fleuret [WORKERS [TREES]]
-");
+    fmt::print(stderr,
+               "usage: bocage_workforce FOLDER anchored|jedynak-fleuret [WORKERS [TREES]]\n");
     return 2;
   }
   bocage::bench::Run(argv[1],
@@ -180,7 +176,6 @@ int main(int argc, char** argv) try {
                                                              : bocage::v1::PRESET_JEDYNAK_FLEURET,
                      argc > 3 ? std::stoi(argv[3]) : 100, argc > 4 ? std::stoi(argv[4]) : 5000);
 } catch (const std::exception& error) {
-  std::fprintf(stderr, "%s
-", error.what());
+  std::fprintf(stderr, "%s\n", error.what());
   return 1;
 }

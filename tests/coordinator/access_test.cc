@@ -22,7 +22,8 @@ std::vector<const google::protobuf::MethodDescriptor*> AllMethods() {
                            "v1.Search", "v1.Training", "cluster.v1.Replica", "cluster.v1.Task"}) {
     const auto* service = google::protobuf::DescriptorPool::generated_pool()->FindServiceByName(
         fmt::format("bocage.{}Service", name));
-    for (int i = 0; i < service->method_count(); ++i) methods.push_back(service->method(i));
+    for (int i = 0; service != nullptr && i < service->method_count(); ++i)
+      methods.push_back(service->method(i));
   }
   return methods;
 }

@@ -1,3 +1,4 @@
+#include "imaging/encode.h"
 #include "store/model_store.h"
 #include "store/run_store.h"
 #include "tests/fixtures/served.h"
@@ -90,6 +91,14 @@ TEST_F(Runs, ThatHadEveryResultArePublishedOnRestartWithNoWorker) {
 
 // If this fails, tasks give other results than they did: raise rpc::kAlgorithmVersion with it.
 TEST_F(Runs, GiveTheModelsOfThisAlgorithmVersion) {
+  // At this size no library resizes them.
+  Ok(client().DeleteCollection());
+  Random random = Seeded(1);
+  for (int i = 0; i < 12; ++i) {
+    const std::string_view shape = kShapes[i % kShapes.size()];
+    Ok(client().AddImages(
+        {NewImage(std::to_string(i), shape, imaging::EncodePng(Shape(shape, 128, random)))}));
+  }
   EXPECT_THAT(Complete(client().StartRun(Trees(5, v1::PRESET_ANCHORED))).fingerprint(),
               testing::StartsWith("9f8e817db68c6690"));
   EXPECT_THAT(Complete(client().StartRun(Trees(5))).fingerprint(),
