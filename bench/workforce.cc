@@ -139,10 +139,9 @@ void Run(const std::string& folder, v1::Preset preset, int workers, int trees) {
   options.set_preset(preset);
   options.set_trees(trees);
   const std::map<Kind, Measured> kinds = MeasureKinds(served, options);
-  fmt::print(
-      "| workers | tasks | s a task | s in all | busy while tasks wait % | busy while trees grow % "
-      "| "
-      "busy in all % |\n|---|--:|--:|--:|--:|--:|--:|\n");
+  std::puts(
+      "| workers | tasks | s a task | s in all | % busy while tasks wait | while trees grow | "
+      "in all |\n|---|--:|--:|--:|--:|--:|--:|");
   for (const bool fetching : {false, true}) {
     std::vector<std::vector<Spell>> spells(workers);
     std::vector<std::jthread> threads;

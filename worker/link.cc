@@ -68,10 +68,7 @@ StatusOr<Response> Link::Persist(Method<Request, Response> method, const Request
                                  const std::stop_token& stop) {
   for (rpc::Backoff backoff;;) {
     StatusOr<Response> response = Try(method, request, kLongCall, stop);
-    // gRPC itself gives the second when a server is short of memory.
-    const bool passing =
-        rpc::IsLostContact(response.status()) || absl::IsResourceExhausted(response.status());
-    if (!passing || !backoff.Pause(stop)) return response;
+    if (!rpc::IsLostContact(response.status()) || !backoff.Pause(stop)) return response;
   }
 }
 
@@ -96,7 +93,10 @@ Status Link::Finish(const tasks::TaskId& id, StatusOr<std::string> result,
   } else {
     request.set_failure(MessageOf(result.status()));
   }
-  return Persist(&Stub::FinishTask, request, stop).status();
+  Status sent = Persist(&Stub::FinishTask, request, stop).status();
+  // Such as a result past the server's --request-mb, which the run would otherwise never hear of.
+  if (request.has_result() && absl::IsResourceExhausted(sent)) Finish(id, sent, stop).IgnoreError();
+  return sent;
 }
 
 StatusOr<tasks::RenewLeasesResponse> Link::Renew(const std::vector<tasks::TaskId>& tasks) {

@@ -63,7 +63,10 @@ class Worker::Crew {
     if (options_.yielding) setpriority(PRIO_PROCESS, gettid(), kYieldingNiceness);
     while (!stop_.stop_requested()) {
       const StatusOr<cluster::v1::LeaseTaskResponse> lease = link_.Lease(stop_.get_token());
-      if (!lease.ok()) return HandleRefusal(lease.status());
+      if (!lease.ok()) {
+        HandleRefusal(lease.status());
+        continue;
+      }
       renewal_ms_ =
           std::clamp(lease->lease_milliseconds() / kRenewalsPerLease, 1, kLongestRenewalMs);
       lease->has_task() ? Hold(lease->task()) : FreeMemory();
@@ -78,7 +81,12 @@ class Worker::Crew {
   }
 
   void HandleRefusal(const Status& status) {
-    if (stop_.request_stop() && options_.on_refusal) options_.on_refusal(status);
+    if (absl::IsUnauthenticated(status) || absl::IsPermissionDenied(status) ||
+        absl::IsFailedPrecondition(status) || absl::IsUnimplemented(status)) {
+      if (stop_.request_stop() && options_.on_refusal) options_.on_refusal(status);
+    } else if (rpc::Sleep(std::chrono::seconds(1), stop_.get_token())) {
+      Log(Level::kWarning, "got no task, and will keep asking", {{"cause", MessageOf(status)}});
+    }
   }
 
   void Hold(const cluster::v1::Task& task) {

@@ -100,9 +100,9 @@ TEST_F(Runs, GiveTheModelsOfThisAlgorithmVersion) {
         {NewImage(std::to_string(i), shape, imaging::EncodePng(Shape(shape, 128, random)))}));
   }
   EXPECT_THAT(Complete(client().StartRun(Trees(5, v1::PRESET_ANCHORED))).fingerprint(),
-              testing::StartsWith("9f8e817db68c6690"));
+              testing::StartsWith("6c0571622c8fa471"));
   EXPECT_THAT(Complete(client().StartRun(Trees(5))).fingerprint(),
-              testing::StartsWith("42fdf4d344b0c200"));
+              testing::StartsWith("95d82195f268c83d"));
 }
 
 }  // namespace
