@@ -57,7 +57,8 @@ run() {
         user: ($c.user // ($image.User / ":" | map(tonumber) | {uid: .[0], gid: .[1]}))
       }
     | .mounts += [$c.mounts[], {from: $hosts, to: "/etc/hosts", read_only: true}
-        | {source: .from, destination: .to, options: ["bind", if .read_only then "ro" else "rw" end]}]
+        | {source: .from, destination: .to,
+           options: ["bind", if .read_only then "ro" else "rw" end]}]
     | (.linux.namespaces[] | select(.type == "network")).path = "/run/netns/\($name)"
     | .linux.cgroupsPath = "\($root / "/" | .[-2])-\($name)"
     | .linux.resources += {cpu: {period: 100000, quota: (($c.cores // empty) * 100000 // -1)},

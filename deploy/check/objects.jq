@@ -10,6 +10,8 @@ def pods:
 def object($kind; $name):
   first(.[] | select(.kind == $kind and .metadata.name == $name)) // error("no \($kind) \($name)");
 
+def namespace: .[] | select(.kind == "Namespace").metadata.name;
+
 # Whether a label selector picks these labels.
 def selects($labels):
   all(.matchLabels // {} | to_entries[]; $labels[.key] == .value)
@@ -51,8 +53,9 @@ def connections:
 
 # The names by which a pod is found. Nothing maps ports here, so a Service must not either.
 def host_names($pod):
-  .[] | select(.kind == "Service" and ({matchLabels: .spec.selector} | selects($pod.metadata.labels)))
-  | if all(.spec.ports[]; .targetPort as $target | .port == ($pod.spec.containers[0] | port($target)))
+  .[] | select(.kind == "Service")
+  | select({matchLabels: .spec.selector} | selects($pod.metadata.labels))
+  | if all(.spec.ports[]; .targetPort as $to | .port == ($pod.spec.containers[0] | port($to)))
     then .metadata | .name, "\(.name).\(.namespace)" + ("", ".svc", ".svc.cluster.local")
     else error("\(.metadata.name) maps a port") end;
 

@@ -1,4 +1,4 @@
-# Bocage's pods accept nothing but scrapes, and reach nothing but DNS, unless a later policy says so.
+# Bocage's pods accept nothing but scrapes, and reach nothing but DNS, unless allowed below.
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:

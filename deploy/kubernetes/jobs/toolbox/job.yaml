@@ -1,5 +1,5 @@
-# An idle pod through which `kubectl exec` reaches the photos and the backups. It holds their volumes
-# to its node, so delete it when you are done.
+# An idle pod through which `kubectl exec` reaches the photos and the backups. It holds their
+# volumes to its node, so delete it when you are done.
 apiVersion: batch/v1
 kind: Job
 metadata:
