@@ -1,4 +1,6 @@
+pkg_check_modules(pixbuf REQUIRED IMPORTED_TARGET gdk-pixbuf-2.0)
+
 bocage_library(
   imaging
   PUBLIC bocage_core
-  PRIVATE OpenCV::imgproc PkgConfig::turbojpeg PkgConfig::vips)
+  PRIVATE OpenCV::imgproc PkgConfig::pixbuf PkgConfig::turbojpeg PkgConfig::vips)

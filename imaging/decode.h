@@ -14,6 +14,12 @@ inline constexpr int kPictureSide = 384;
 
 inline constexpr int64_t kMostPixels = 268'435'456;
 
+// Many formats must be decoded whole. An image that needs more than the free bytes waits for room
+// among those that the process shares, or for all of them. One that needs over the most is refused.
+inline constexpr int64_t kFreeDecodingBytes = 48'000'000;
+inline constexpr int64_t kSharedDecodingBytes = 1'000'000'000;
+inline constexpr int64_t kMostDecodingBytes = 2'500'000'000;
+
 // In the pixels of an upright original.
 struct Region {
   int x = 0;
@@ -29,7 +35,7 @@ struct DecodedImage {
 };
 
 // Reads an image file as a viewer would show it: upright, in sRGB, with transparency on white.
-// Fails with INVALID_ARGUMENT and the cause. Safe to call from many threads.
+// Fails with INVALID_ARGUMENT and the cause. Safe to call from many threads, which may wait.
 // Given a region, the picture is of that alone, with the detail that the file has for it.
 StatusOr<DecodedImage> DecodeImage(std::string_view file, const std::optional<Region>& region = {});
 

@@ -1,7 +1,6 @@
 #include "imaging/vips.h"
 
 #include <algorithm>
-#include <memory>
 #include <mutex>
 
 namespace bocage::imaging {
@@ -31,9 +30,7 @@ vips::VImage AsVips(const Picture& picture) {
 }
 
 Picture Render(const vips::VImage& image) {
-  // A region spares the threads that vips_image_write_to_memory would start for each image.
-  const std::unique_ptr<VipsRegion, void (*)(gpointer)> region(vips_region_new(image.get_image()),
-                                                               g_object_unref);
+  const Window region(vips_region_new(image.get_image()), g_object_unref);
   Picture picture(image.width(), image.height(), image.bands());
   const VipsRect all = {0, 0, picture.width, picture.height};
   if (region == nullptr || vips_region_prepare(region.get(), &all) != 0) throw vips::VError();

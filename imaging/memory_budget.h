@@ -1,0 +1,37 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstdint>
+#include <mutex>
+
+namespace bocage::imaging {
+
+// Bounds the memory that threads hold together. They are served in order of arrival, so a large
+// need is never starved by smaller ones.
+class MemoryBudget {
+ public:
+  class Loan {
+   public:
+    // Waits until the bytes fit. More than the whole budget is lent once nothing else is.
+    Loan(MemoryBudget& budget, int64_t bytes);
+    Loan(const Loan&) = delete;
+    Loan& operator=(const Loan&) = delete;
+    ~Loan();
+
+   private:
+    MemoryBudget& budget_;
+    int64_t bytes_;
+  };
+
+  explicit MemoryBudget(int64_t bytes) : most_(bytes) {}
+
+ private:
+  const int64_t most_;
+  std::mutex mutex_;
+  std::condition_variable changed_;
+  int64_t lent_ = 0;
+  uint64_t arrived_ = 0;
+  uint64_t served_ = 0;
+};
+
+}  // namespace bocage::imaging
