@@ -55,7 +55,8 @@ Status SendInBatches(std::span<const ImageFile> files, const std::string& activi
       const ImageFile& file = files[done++];
       StatusOr<Item> item = read.ok() ? StatusOr<Item>(std::move(*next++)) : read;
       if (item.ok() && item->has_error()) item = rpc::FromProto(item->error());
-      if (!item.ok()) output.Fail(fmt::format("{}: {}", file.Name(), MessageOf(item.status())));
+      if (!item.ok())
+        output.Fail(fmt::format("{}: {}", file.NameAndOrigin(), MessageOf(item.status())));
       RETURN_IF_ERROR(take(file, item));
     }
   }

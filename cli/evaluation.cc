@@ -1,11 +1,44 @@
 #include "cli/evaluation.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "cli/text.h"
 
 namespace bocage::cli {
+namespace {
+
+std::string AboutTraining(const Evaluation& evaluation) {
+  if (!evaluation.trained_on)
+    return "An imported model cannot tell which images it was trained on.";
+  const int trained_on = *evaluation.trained_on;
+  const int others = evaluation.scores.total().images - trained_on;
+  if (trained_on == 0) return "The model was trained on none of these images.";
+  if (others == 0)
+    return "The model was trained on all of these images, so this says little of new ones.";
+  return fmt::format(
+      "The model was trained on {} of these images; without them, the accuracy is {}.", trained_on,
+      Percent(1.0 * evaluation.right_among_new / others));
+}
+
+std::string AboutMissingLabels(const std::map<std::string, int>& missing) {
+  constexpr size_t kMostNamed = 20;
+  std::vector<std::string> names;
+  int images = 0;
+  for (const auto& [label, count] : missing) {
+    if (names.size() < kMostNamed) names.push_back(fmt::format("'{}'", label));
+    images += count;
+  }
+  if (missing.size() > kMostNamed)
+    names.push_back(fmt::format("and {} more", missing.size() - kMostNamed));
+  return fmt::format("The model lacks the {} {}, so {} wrong.",
+                     missing.size() == 1 ? "label" : "labels", fmt::join(names, ", "),
+                     Count(images, "image counts as", "images count as"));
+}
+
+}  // namespace
 
 Json AsJson(std::span<const Scorecard::Confusion> confusions) {
   Json list = Json::array();
@@ -25,21 +58,30 @@ Json AsJson(const Evaluation& evaluation) {
          {"precision", figures.answers > 0 ? Json(Rounded(figures.Precision())) : Json()},
          {"recall", figures.images > 0 ? Json(Rounded(figures.Recall())) : Json()}});
   }
+  Json missing = Json::array();
+  for (const auto& [label, images] : evaluation.missing_labels) missing.push_back(label);
   return {{"model", evaluation.model},
           {"images", scores.total().images},
           {"accuracy", Rounded(scores.total().Recall())},
           {"balanced_accuracy", Rounded(scores.BalancedAccuracy())},
           {"calibration_error", Rounded(scores.CalibrationError())},
           {"unknown", evaluation.unknown},
+          {"trained_on", evaluation.trained_on ? Json(*evaluation.trained_on) : Json()},
+          {"missing_labels", missing},
           {"classes", classes},
           {"confusions", AsJson(scores.Confusions())}};
 }
 
-std::string Summary(const Evaluation& evaluation) {
+std::vector<std::string> Summary(const Evaluation& evaluation) {
   const Scorecard::Class& total = evaluation.scores.total();
-  return fmt::format("Accuracy {}: the best guess is right for {} of {}; {} called unknown.",
-                     Percent(total.Recall()), total.right, Count(total.images, "image"),
-                     Count(evaluation.unknown, "is", "are"));
+  std::vector<std::string> sentences = {
+      fmt::format("Accuracy {}: the best guess is right for {} of {}; {} called unknown.",
+                  Percent(total.Recall()), total.right, Count(total.images, "image"),
+                  Count(evaluation.unknown, "is", "are"))};
+  if (!evaluation.model.empty()) sentences.push_back(AboutTraining(evaluation));
+  if (!evaluation.missing_labels.empty())
+    sentences.push_back(AboutMissingLabels(evaluation.missing_labels));
+  return sentences;
 }
 
 Table ClassTable(const Scorecard& scores) {

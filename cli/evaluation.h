@@ -1,5 +1,7 @@
 #pragma once
 
+#include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -10,7 +12,7 @@
 
 namespace bocage::cli {
 
-// How a model did on a folder of labelled images.
+// How a model did on some labelled images.
 struct Evaluation {
   struct Mistake {
     const ImageFile* file;
@@ -23,11 +25,15 @@ struct Evaluation {
   Scorecard scores;
   int unknown = 0;
   std::vector<Mistake> mistakes;
+  std::optional<int> trained_on;              // An imported model cannot tell.
+  int right_among_new = 0;                    // Among the images that were not trained on.
+  std::map<std::string, int> missing_labels;  // Those that the model lacks, and their images.
 };
 
 Json AsJson(std::span<const Scorecard::Confusion> confusions);
 Json AsJson(const Evaluation& evaluation);
-std::string Summary(const Evaluation& evaluation);
+// A few sentences.
+std::vector<std::string> Summary(const Evaluation& evaluation);
 Table ClassTable(const Scorecard& scores);
 // The first few.
 Table ConfusionTable(std::span<const Scorecard::Confusion> confusions);

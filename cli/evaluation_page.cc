@@ -24,7 +24,7 @@ std::string AsFigure(const Evaluation::Mistake& mistake) {
 std::string MistakesAsHtml(const Evaluation& evaluation) {
   std::map<std::pair<std::string, std::string>, std::vector<Evaluation::Mistake>> groups;
   for (const Evaluation::Mistake& mistake : evaluation.mistakes) {
-    groups[{mistake.file->Label(), mistake.answer}].push_back(mistake);
+    groups[{mistake.file->label, mistake.answer}].push_back(mistake);
   }
   std::vector<Scorecard::Confusion> confusions = evaluation.scores.Confusions();
   std::string html =
@@ -51,14 +51,15 @@ std::string MistakesAsHtml(const Evaluation& evaluation) {
 
 }  // namespace
 
-std::string EvaluationPage(const Evaluation& evaluation, std::string_view folder) {
+std::string EvaluationPage(const Evaluation& evaluation, std::string_view source) {
+  std::string summary;
+  for (const std::string& sentence : Summary(evaluation)) summary += Escaped(sentence) + "<br>";
   return Page(
       "Evaluation",
-      fmt::format(
-          "<p>{}<br><small>{}, by {}</small></p>\n<h2>Classes</h2>\n{}<h2>Mistakes</h2>\n{}",
-          Escaped(Summary(evaluation)), Escaped(folder),
-          Escaped(evaluation.model.empty() ? "the nearest signature" : evaluation.model),
-          AsHtml(ClassTable(evaluation.scores)), MistakesAsHtml(evaluation)));
+      fmt::format("<p>{}<small>{}, by {}</small></p>\n<h2>Classes</h2>\n{}<h2>Mistakes</h2>\n{}",
+                  summary, Escaped(source),
+                  Escaped(evaluation.model.empty() ? "the nearest signature" : evaluation.model),
+                  AsHtml(ClassTable(evaluation.scores)), MistakesAsHtml(evaluation)));
 }
 
 }  // namespace bocage::cli

@@ -2,6 +2,7 @@
 
 #include <sys/stat.h>
 
+#include <array>
 #include <cerrno>
 #include <ctime>
 #include <fstream>
@@ -17,6 +18,9 @@ namespace fs = std::filesystem;
 StatusOr<std::string> ReadFile(const fs::path& path) {
   std::error_code error;
   const uintmax_t size = fs::file_size(path, error);
+  if (error == std::errc::not_supported) {
+    return Error(Code::kInvalidArgument, "a pipe or a device, not a file");
+  }
   if (error) return Error(Code::kNotFound, "{}", error.message());
   if (size > rpc::kMostFileBytes) {
     return Error(Code::kInvalidArgument, "the file is past the limit of {} MB",
@@ -27,6 +31,12 @@ StatusOr<std::string> ReadFile(const fs::path& path) {
   if (!file) return Error(Code::kNotFound, "{}", std::generic_category().message(errno));
   if (file.read(bytes.data(), std::ssize(bytes))) return bytes;
   return Error(Code::kDataLoss, "the file cannot be read to its end");
+}
+
+bool HasImageContent(const fs::path& path) {
+  std::array<char, imaging::kSniffedBytes> start{};
+  std::ifstream(path, std::ios::binary).read(start.data(), start.size());
+  return imaging::StartsLikeImage({start.data(), start.size()});
 }
 
 std::string StampOf(const fs::path& path) {

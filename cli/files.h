@@ -12,6 +12,9 @@ namespace bocage::cli {
 // Refuses a file past the size that can be sent. An error does not name the file.
 StatusOr<std::string> ReadFile(const std::filesystem::path& path);
 
+// Whether a file starts as an image does, whatever its name.
+bool HasImageContent(const std::filesystem::path& path);
+
 // Bytes that change whenever the file does. Empty if that cannot be promised.
 std::string StampOf(const std::filesystem::path& path);
 

@@ -4,150 +4,155 @@
 
 #include <algorithm>
 #include <array>
-#include <fstream>
-#include <set>
+#include <iterator>
+#include <map>
+#include <optional>
 #include <string_view>
+#include <utility>
 
+#include "cli/files.h"
+#include "cli/input/folder_labels.h"
+#include "cli/input/folder_walk.h"
+#include "cli/input/image_list.h"
 #include "cli/text.h"
-#include "imaging/decode.h"
 
 namespace bocage::cli {
 namespace {
 
 namespace fs = std::filesystem;
 
-constexpr auto kImageExtensions = std::to_array<std::string_view>(
-    {".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".gif", ".bmp", ".pbm", ".pgm", ".ppm",
-     ".pnm", ".heic", ".heif", ".avif"});
+// Workbooks are here to be told what to do.
+constexpr auto kListExtensions =
+    std::to_array<std::string_view>({".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xls", ".ods"});
 
-// Systems keep thumbnails and metadata under these names, and `classify --explain` its drawings.
-bool IsHidden(const std::string& name) {
-  return name.starts_with('.') || name == "@eaDir" || name == "__MACOSX" ||
-         name.ends_with(".explained.png");
+bool HasListName(const fs::path& path) {
+  return std::ranges::count(kListExtensions, absl::AsciiStrToLower(path.extension().string())) > 0;
 }
 
-bool HasImageName(const fs::path& path) {
-  return std::ranges::count(kImageExtensions, absl::AsciiStrToLower(path.extension().string())) > 0;
-}
-
-bool HasImageContent(const fs::path& path) {
-  std::array<char, imaging::kSniffedBytes> start{};
-  std::ifstream(path, std::ios::binary).read(start.data(), start.size());
-  return imaging::StartsLikeImage({start.data(), start.size()});
-}
-
-class FolderWalk {
- public:
-  FolderWalk(fs::path root, std::vector<ImageFile>& found, Output& output)
-      : root_(std::move(root)), found_(found), output_(output) {}
-
-  void Visit(const fs::path& relative) {
-    const fs::path folder = root_ / relative;
-    std::error_code error;
-    const auto [ancestor, is_new] = ancestors_.insert(fs::canonical(folder, error));
-    if (!is_new) {
-      output_.Note(fmt::format("{}: passed over, as it links to a folder above", AsText(folder)));
-      return;
-    }
-    std::set<fs::directory_entry> entries;
-    for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
-      if (!IsHidden(entry->path().filename())) entries.insert(*entry);
-    }
-    if (error) output_.Fail(fmt::format("{}: {}", AsText(folder), error.message()));
-    for (const fs::directory_entry& entry : entries) {
-      const fs::path& path = entry.path();
-      if (entry.is_directory(error)) {
-        Visit(relative / path.filename());
-      } else if (HasImageName(path) || (entry.is_regular_file(error) && HasImageContent(path))) {
-        found_.push_back({path, relative / path.filename()});
-      } else if (error) {
-        output_.Fail(fmt::format("{}: {}", AsText(path), error.message()));
-      }
-    }
-    ancestors_.erase(ancestor);
+StatusOr<Listing> ReadList(const std::string& path) {
+  StatusOr<std::string> bytes = ReadFile(path);
+  if (!bytes.ok()) {
+    return Error(bytes.status().code(), "{}: {}", AsText(path), MessageOf(bytes.status()));
   }
-
- private:
-  fs::path root_;
-  std::vector<ImageFile>& found_;
-  Output& output_;
-  std::set<fs::path> ancestors_;
-};
-
-Status NoImages(const std::string& folder) {
-  return Error(Code::kNotFound,
-               "{} holds no image; give a folder of JPEG, PNG, WebP, TIFF, GIF, BMP, PNM, HEIC or "
-               "AVIF files",
-               AsText(folder));
+  ASSIGN_OR_RETURN(std::vector<ImageFile> images, ParseImageList(*std::move(bytes), path));
+  return Listing{.images = std::move(images)};
 }
 
-Status Missing(const std::string& path, const std::error_code& error) {
-  return Error(Code::kNotFound, "{}: {}; check the path", AsText(path), error.message());
+StatusOr<Listing> ListPath(const std::string& path, Output& output) {
+  std::error_code error;
+  if (fs::is_directory(path, error)) {
+    Listing listing = WalkFolder(path, output);
+    if (!listing.images.empty()) return listing;
+    return Error(
+        Code::kNotFound,
+        "{} holds no image; give a folder of JPEG, PNG, WebP, TIFF, GIF, BMP, PNM, HEIC or "
+        "AVIF files",
+        AsText(path));
+  }
+  if (error) return Error(Code::kNotFound, "{}: {}; check the path", AsText(path), error.message());
+  if (HasListName(path)) return ReadList(path);
+  return Listing{.images = {{.path = path, .relative = fs::path(path).filename()}}};
+}
+
+// Taking such folders for classes would train a model to tell training images from test images.
+Status CheckNotSplit(const fs::path& folder, const std::vector<ImageFile>& files) {
+  const std::optional<Split> split = FindSplit(files);
+  if (!split) return OkStatus();
+  std::string advice;
+  if (!split->training.empty()) advice = "train on " + AsText(folder / split->training);
+  if (!split->held_out.empty()) {
+    advice +=
+        (advice.empty() ? "evaluate on " : " and evaluate on ") + AsText(folder / split->held_out);
+  }
+  return Error(
+      Code::kInvalidArgument,
+      "{} holds sets such as train/ and test/, not classes; {}, or give --label-depth 1 if "
+      "they are classes",
+      AsText(folder), advice);
+}
+
+void LabelByFolders(int depth, std::vector<ImageFile>& files, Output& output) {
+  if (depth == 0) {
+    depth = GuessLabelDepth(files);
+    if (const auto choice = DescribeLabelDepth(files, depth)) output.Note(*choice);
+  }
+  for (ImageFile& file : files) file.label = FolderLabel(file, depth);
+}
+
+void LabelUnlessSplit(const std::string& folder, int depth, std::vector<ImageFile>& files,
+                      Output& output) {
+  if (depth > 0 || !FindSplit(files)) return LabelByFolders(depth, files, output);
+  output.Note(
+      fmt::format("{} holds sets such as train/ and test/, so its folders give no labels; add each "
+                  "set on its own for those.",
+                  AsText(folder)));
+}
+
+void NoteNearlyEqualLabels(const std::vector<ImageFile>& files, Output& output) {
+  std::map<std::string, std::string_view> first_spellings;
+  for (const ImageFile& file : files) {
+    const std::string_view first =
+        first_spellings.try_emplace(absl::AsciiStrToLower(file.label), file.label).first->second;
+    if (first == file.label) continue;
+    output.Note(fmt::format("'{}' and '{}' count as two classes.", first, file.label));
+    return;
+  }
 }
 
 }  // namespace
 
-std::string ImageFile::Name() const { return AsText(path); }
-
-std::string DefaultId(const fs::path& path) {
-  return AsText(fs::absolute(path).lexically_normal());
-}
-
-std::string ImageFile::Id() const { return DefaultId(path); }
-
-std::string ImageFile::Label() const {
-  return relative.has_parent_path() ? AsText(*relative.begin()) : "";
-}
-
 std::vector<ImageFile> FindImages(const std::vector<std::string>& paths, Output& output) {
-  std::vector<ImageFile> found;
-  for (const std::string& path : paths) {
-    const size_t before = found.size();
-    if (std::error_code error; fs::is_directory(path, error)) {
-      FolderWalk(path, found, output).Visit({});
-      if (found.size() == before) output.Fail(MessageOf(NoImages(path)));
-    } else if (error) {
-      output.Fail(MessageOf(Missing(path, error)));
-    } else {
-      found.push_back({path, fs::path(path).filename()});
-    }
-  }
-  return found;
+  return FindImagesToAdd(paths, /*wants_labels=*/false, /*label_depth=*/0, output).images;
 }
 
-StatusOr<std::vector<ImageFile>> FindLabelledImages(const std::string& folder, Output& output) {
+Listing FindImagesToAdd(const std::vector<std::string>& paths, bool wants_labels, int label_depth,
+                        Output& output) {
+  Listing all;
+  for (const std::string& path : paths) {
+    StatusOr<Listing> listing = ListPath(path, output);
+    if (!listing.ok()) {
+      output.Fail(MessageOf(listing.status()));
+      ++all.failed;
+      continue;
+    }
+    if (wants_labels && !listing->images.front().IsListed()) {
+      LabelUnlessSplit(path, label_depth, listing->images, output);
+    }
+    std::ranges::move(listing->images, std::back_inserter(all.images));
+    all.skipped += listing->skipped;
+    all.failed += listing->failed;
+  }
+  return all;
+}
+
+StatusOr<Listing> FindLabelledImages(const std::string& path, int label_depth, Output& output,
+                                     bool provisional) {
   constexpr std::string_view kLayout = "a sub-folder for each class, such as bolt/ and nut/";
-  if (std::error_code error; !fs::is_directory(folder, error)) {
-    if (error) return Missing(folder, error);
-    return Error(Code::kInvalidArgument, "{} is a file; give a folder with {}", AsText(folder),
-                 kLayout);
+  ASSIGN_OR_RETURN(Listing listing, ListPath(path, output));
+  const bool is_list = listing.images.front().IsListed();
+  if (!is_list && listing.images.front().path == path) {
+    return Error(Code::kInvalidArgument, "{} is a file; give a .csv list, or a folder with {}",
+                 AsText(path), kLayout);
   }
-  std::vector<ImageFile> found;
-  FolderWalk(folder, found, output).Visit({});
-  if (found.empty()) return NoImages(folder);
-  const size_t loose =
-      std::erase_if(found, [](const ImageFile& file) { return !file.relative.has_parent_path(); });
-  if (found.empty()) {
-    return Error(Code::kInvalidArgument, "the images of {} have no class; sort them into {}",
-                 AsText(folder), kLayout);
+  if (!is_list) {
+    if (label_depth == 0) RETURN_IF_ERROR(CheckNotSplit(path, listing.images));
+    LabelByFolders(provisional ? 1 : label_depth, listing.images, output);
   }
-  // Taking these for classes would train a model to tell training images from test images.
-  const auto is_in_split = [](const ImageFile& file) {
-    static const std::set<std::string> kSplits = {"train", "training", "test",      "testing",
-                                                  "val",   "valid",    "validation"};
-    return kSplits.contains(absl::AsciiStrToLower(file.Label()));
-  };
-  if (std::ranges::all_of(found, is_in_split)) {
+  const auto unlabelled = static_cast<int>(
+      std::erase_if(listing.images, [](const ImageFile& file) { return file.label.empty(); }));
+  if (listing.images.empty()) {
     return Error(
-        Code::kInvalidArgument,
-        "{} holds sets such as train/ and test/, not classes; give one of these, such as {}",
-        AsText(folder), AsText(fs::path(folder) / *found.back().relative.begin()));
+        Code::kInvalidArgument, "the images of {} have no class; {}", AsText(path),
+        is_list ? "give it a column headed 'label'" : fmt::format("sort them into {}", kLayout));
   }
-  if (loose > 0) {
-    output.Note(fmt::format("Left out {} outside the class folders of {}.",
-                            Count(static_cast<int64_t>(loose), "image"), AsText(folder)));
+  if (unlabelled > 0) {
+    output.Note(fmt::format("Left out {} {} {}.", Count(unlabelled, "image"),
+                            is_list ? "with no label in" : "outside the class folders of",
+                            AsText(path)));
   }
-  return found;
+  listing.skipped += unlabelled;
+  NoteNearlyEqualLabels(listing.images, output);
+  return listing;
 }
 
 }  // namespace bocage::cli

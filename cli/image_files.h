@@ -1,33 +1,27 @@
-// Finds the images among what users name.
+// Finds the images among what users name: files, folders and lists.
 #pragma once
 
-#include <filesystem>
 #include <string>
 #include <vector>
 
+#include "cli/input/image_file.h"
 #include "cli/output.h"
 #include "core/base/status.h"
 
 namespace bocage::cli {
 
-// The id that a file gets unless it is given another.
-std::string DefaultId(const std::filesystem::path& path);
-
-struct ImageFile {
-  std::filesystem::path path;      // As the user would write it.
-  std::filesystem::path relative;  // To the folder that was named; else the file's name.
-
-  std::string Name() const;
-  std::string Id() const;
-  // The first folder of `relative`, or nothing.
-  std::string Label() const;
-};
-
-// A file that is named is always taken. In a folder, at any depth, a file is taken if its name or
-// its first bytes say that it is an image. What cannot be listed is reported and passed.
+// A file that is named is always taken, unless it is a list. What cannot be looked at is reported
+// and passed. Folders give no labels.
 std::vector<ImageFile> FindImages(const std::vector<std::string>& paths, Output& output);
 
-// The images of a folder that has a sub-folder for each class.
-StatusOr<std::vector<ImageFile>> FindLabelledImages(const std::string& folder, Output& output);
+// As FindImages, with the labels that folders give. `label_depth` is how many levels of folders
+// name a class; 0 leaves that to their shape, and says what was chosen.
+Listing FindImagesToAdd(const std::vector<std::string>& paths, bool wants_labels, int label_depth,
+                        Output& output);
+
+// The labelled images of a list, or of a folder that has a sub-folder for each class. There is at
+// least one. A `provisional` depth is one that the caller will choose anew, and goes unsaid.
+StatusOr<Listing> FindLabelledImages(const std::string& path, int label_depth, Output& output,
+                                     bool provisional = false);
 
 }  // namespace bocage::cli

@@ -7,6 +7,7 @@
 #include "cli/image_files.h"
 #include "cli/text.h"
 #include "rpc/limits.h"
+#include "rpc/names.h"
 
 namespace bocage::cli {
 
@@ -14,7 +15,8 @@ namespace fs = std::filesystem;
 
 bool IsGone(const std::string& id) {
   std::error_code error;
-  return id.starts_with('/') && !fs::exists(id, error) && !error;
+  const std::string path = FromText(id);
+  return path.starts_with('/') && !fs::exists(path, error) && !error;
 }
 
 Status HandleGoneFiles(const Client& client, const std::vector<std::string>& folders, bool prune,
@@ -27,7 +29,9 @@ Status HandleGoneFiles(const Client& client, const std::vector<std::string>& fol
     // An empty folder may be a drive that is not mounted.
     if (std::error_code error; !fs::is_directory(folder, error) || fs::is_empty(folder, error))
       continue;
-    RETURN_IF_ERROR(client.ListImages({}, check, DefaultId(fs::path(folder) / "")));
+    const std::string start = FromText(DefaultId(fs::path(folder) / ""));
+    if (rpc::IsText(start)) RETURN_IF_ERROR(client.ListImages({}, check, start));
+    RETURN_IF_ERROR(client.ListImages({}, check, StartOfQuoted(start)));
   }
   if (gone.empty()) return OkStatus();
   const std::string what =

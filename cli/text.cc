@@ -10,8 +10,16 @@
 namespace bocage::cli {
 
 std::string AsText(const std::string& name) {
-  if (rpc::IsText(name)) return name;
-  return fmt::format("$'{}'", absl::CEscape(name));
+  return rpc::IsText(name) ? name : StartOfQuoted(name) + "'";
+}
+
+std::string StartOfQuoted(const std::string& start) { return "$'" + absl::CEscape(start); }
+
+std::string FromText(const std::string& text) {
+  std::string name;
+  const bool is_quoted = text.size() > 2 && text.starts_with("$'") && text.ends_with('\'') &&
+                         absl::CUnescape(text.substr(2, text.size() - 3), &name);
+  return is_quoted && AsText(name) == text ? name : text;
 }
 
 std::string Printable(std::string_view text) {

@@ -9,6 +9,9 @@ namespace bocage::cli {
 // A file name as UTF-8, which ids, labels and JSON must be. A name that is not is quoted as a shell
 // would, $'caf\351.jpg', so that it stays distinct from every other.
 std::string AsText(const std::string& name);
+std::string FromText(const std::string& text);
+// What the text of a name starts with, if the name starts so and has to be quoted.
+std::string StartOfQuoted(const std::string& start);
 
 // Escapes the characters that a terminal would act on.
 std::string Printable(std::string_view text);

@@ -4,6 +4,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/batches.h"
+#include "cli/input/label_conflicts.h"
 #include "cli/stored_files.h"
 #include "cli/text.h"
 
@@ -35,12 +36,14 @@ class Adder {
       RETURN_IF_ERROR(Offer(
           files.subspan(first, std::min<size_t>(rpc::kMostBatchItems, files.size() - first))));
     }
-    return SendInBatches<AddImageResult>(
+    Status sent = SendInBatches<AddImageResult>(
         needed_, "Adding", output, [this](FileBatch batch) { return Send(std::move(batch)); },
         [this](const ImageFile& file, const StatusOr<AddImageResult>& result) {
           added_(file, IdOf(file), result);
           return OkStatus();
         });
+    conflicts_.Report(output);
+    return sent;
   }
 
  private:
@@ -51,9 +54,11 @@ class Adder {
   v1::NewImage Describe(const ImageFile& file) const {
     v1::NewImage image;
     image.set_id(IdOf(file));
-    image.set_label(options_.label.empty() ? file.Label() : AsText(options_.label));
-    image.set_keep_label(options_.label.empty() && labels_ == FolderLabels::kFillIn);
+    image.set_label(options_.label.empty() ? file.label : AsText(options_.label));
+    image.set_keep_label(options_.label.empty() && labels_ == FolderLabels::kFillIn &&
+                         !file.IsListed());
     *image.mutable_metadata() = options_.metadata;
+    image.mutable_metadata()->insert(file.metadata.begin(), file.metadata.end());
     return image;
   }
 
@@ -82,10 +87,14 @@ class Adder {
     return OkStatus();
   }
 
-  BatchAnswer<AddImageResult> Send(FileBatch batch) const {
+  BatchAnswer<AddImageResult> Send(FileBatch batch) {
     std::vector<v1::NewImage> images(batch.files.size());
     for (size_t i = 0; i < images.size(); ++i) {
       images[i] = Describe(*batch.files[i]);
+      // Training finds these itself, and among pixels.
+      if (labels_ == FolderLabels::kFillIn && options_.label.empty()) {
+        conflicts_.See(*batch.files[i], batch.contents[i]);
+      }
       // With a stamp, an empty file would pass for an offer.
       if (!batch.contents[i].empty())
         images[i].set_stamp(stamps_of_needed_[batch.files[i] - needed_.data()]);
@@ -99,13 +108,14 @@ class Adder {
   const AddOptions& options_;
   FolderLabels labels_;
   AddedFile added_;
+  LabelConflicts conflicts_;
   std::vector<ImageFile> needed_;
   std::vector<std::string> stamps_of_needed_;  // Taken before the files are read.
 };
 
 }  // namespace
 
-StatusOr<std::string> AddFiles(const Client& client, std::span<const ImageFile> files,
+StatusOr<std::string> AddFiles(const Client& client, const Listing& listing,
                                const AddOptions& options, FolderLabels labels, Output& output,
                                const AddedFile& added) {
   std::map<std::string_view, int> counts;
@@ -114,9 +124,12 @@ StatusOr<std::string> AddFiles(const Client& client, std::span<const ImageFile> 
     ++counts[StatusWord(result)];
     added(file, id, result);
   };
-  RETURN_IF_ERROR(Adder(client, options, labels, count).Add(files, output));
-  std::string summary = Count(std::ssize(files), "image") + ":";
-  for (const std::string_view word : {"added", "replaced", "unchanged", "failed"}) {
+  RETURN_IF_ERROR(Adder(client, options, labels, count).Add(listing.images, output));
+  counts["skipped"] = listing.skipped;
+  counts["failed"] += listing.failed;
+  std::string summary =
+      Count(std::ssize(listing.images) + listing.skipped + listing.failed, "file") + ":";
+  for (const std::string_view word : {"added", "replaced", "unchanged", "skipped", "failed"}) {
     if (counts[word] > 0) summary += fmt::format(" {} {},", counts[word], word);
   }
   summary.back() = '.';
@@ -124,7 +137,9 @@ StatusOr<std::string> AddFiles(const Client& client, std::span<const ImageFile> 
 }
 
 Status Add(const AddOptions& options, const Common& common, Output& output) {
-  const std::vector<ImageFile> files = FindImages(options.paths, output);
+  const Listing listing = FindImagesToAdd(options.paths, /*wants_labels=*/options.label.empty(),
+                                          options.label_depth, output);
+  const std::vector<ImageFile>& files = listing.images;
   if (files.empty()) return OkStatus();
   if (!options.id.empty() && files.size() > 1) {
     return Error(Code::kInvalidArgument, "--id names one image, and there are {}", files.size());
@@ -138,7 +153,7 @@ Status Add(const AddOptions& options, const Common& common, Output& output) {
                       {"status", StatusWord(result)},
                       {"error", result.ok() ? Json() : Json(MessageOf(result.status()))}});
   };
-  ASSIGN_OR_RETURN(const std::string summary, AddFiles(session.client(), files, options,
+  ASSIGN_OR_RETURN(const std::string summary, AddFiles(session.client(), listing, options,
                                                        FolderLabels::kFillIn, output, print));
   if (!output.json()) output.PrintLine(summary);
   return HandleGoneFiles(session.client(), options.paths, options.prune, output);

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <functional>
-#include <span>
 #include <string>
 
 #include "cli/commands/commands.h"
@@ -18,7 +17,7 @@ enum class FolderLabels : uint8_t { kReplace, kFillIn };
 
 // Stores files, with the label, id and metadata of `options`, and reads only those that have
 // changed. Returns a line that sums up.
-StatusOr<std::string> AddFiles(const Client& client, std::span<const ImageFile> files,
+StatusOr<std::string> AddFiles(const Client& client, const Listing& listing,
                                const AddOptions& options, FolderLabels labels, Output& output,
                                const AddedFile& added);
 

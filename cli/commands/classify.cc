@@ -60,9 +60,12 @@ std::vector<std::string> AsRow(const ImageFile& file, const v1::Classification& 
 
 Status ClassifyFiles(const Client& client, std::span<const ImageFile> files,
                      const v1::ClassifyOptions& options, Output& output,
-                     const ClassifiedFile& classified) {
+                     const ClassifiedFile& classified, LabelConflicts* conflicts) {
   std::string model;
   const auto call = [&](FileBatch batch) -> BatchAnswer<v1::Classification> {
+    for (size_t i = 0; conflicts != nullptr && i < batch.files.size(); ++i) {
+      conflicts->See(*batch.files[i], batch.contents[i]);
+    }
     ASSIGN_OR_RETURN(auto response, client.BatchClassify(std::move(batch.contents), options));
     model = response.model();
     return std::move(*response.mutable_classifications());

@@ -17,6 +17,7 @@ struct AddOptions {
   std::string label;
   std::string id;
   Metadata metadata;
+  int label_depth = 0;  // 0 leaves it to the folders' shape.
   bool prune = false;
 };
 Status Add(const AddOptions& options, const Common& common, Output& output);
@@ -29,7 +30,8 @@ struct ClassifyOptions {
 Status Classify(const ClassifyOptions& options, const Common& common, Output& output);
 
 struct EvaluateOptions {
-  std::string folder;
+  std::string path;     // A folder or a list.
+  int label_depth = 0;  // 0 leaves it to the model's labels.
   std::string report;
   v1::ClassifyOptions classify;
 };

@@ -1,10 +1,11 @@
-#include <algorithm>
 #include <nlohmann/json.hpp>
+#include <set>
 
 #include "cli/commands/classify.h"
 #include "cli/evaluation.h"
 #include "cli/evaluation_page.h"
 #include "cli/html.h"
+#include "cli/input/folder_labels.h"
 #include "cli/text.h"
 
 namespace bocage::cli {
@@ -16,54 +17,73 @@ void Print(const Evaluation& evaluation, Output& output) {
     output.PrintTable(table);
     if (!table.rows.empty()) output.PrintLine();
   }
-  output.PrintLine(Summary(evaluation));
+  for (const std::string& sentence : Summary(evaluation)) output.PrintLine(sentence);
 }
 
-Status NoteStrangeLabels(const Client& client, const Evaluation& evaluation, Output& output) {
-  ASSIGN_OR_RETURN(const v1::Model model, client.GetModel(evaluation.model));
-  for (const auto& [label, figures] : evaluation.scores.classes()) {
-    if (std::ranges::count(model.labels(), label) > 0) continue;
-    output.Note(fmt::format("The model has no class '{}', so its {} wrong.", label,
-                            Count(figures.images, "image counts as", "images count as")));
+// Nested folders are read as they were for training, whatever their own shape suggests.
+void LabelAsTheModelDoes(const std::set<std::string>& labels, std::vector<ImageFile>& files) {
+  const int depth = LabelDepthFor(files, labels);
+  for (ImageFile& file : files) file.label = FolderLabel(file, depth);
+}
+
+void Score(const ImageFile& file, const v1::Classification& answer, Evaluation& evaluation) {
+  const bool is_right = answer.label() == file.label;
+  evaluation.scores.Add(file.label, answer.label(), answer.confidence());
+  if (!is_right) {
+    evaluation.mistakes.push_back({&file, answer.label(), answer.confidence(), answer.unknown()});
   }
-  return OkStatus();
+  evaluation.unknown += int{answer.unknown()};
+  if (answer.has_trained_on()) {
+    evaluation.trained_on = evaluation.trained_on.value_or(0) + int{answer.trained_on()};
+    evaluation.right_among_new += int{is_right && !answer.trained_on()};
+  }
 }
 
 }  // namespace
 
 Status Evaluate(const EvaluateOptions& options, const Common& common, Output& output) {
   RETURN_IF_ERROR(CheckReportPath(options.report));
-  ASSIGN_OR_RETURN(const std::vector<ImageFile> files, FindLabelledImages(options.folder, output));
+  const bool has_model = !options.classify.has_nearest_signature();
+  const bool model_sets_depth = has_model && options.label_depth == 0;
+  ASSIGN_OR_RETURN(Listing listing, FindLabelledImages(options.path, options.label_depth, output,
+                                                       /*provisional=*/model_sets_depth));
   ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kRead));
   Evaluation evaluation;
+  std::set<std::string> known;
+  if (has_model) {
+    ASSIGN_OR_RETURN(const v1::Model model, session.client().GetModel(""));
+    evaluation.model = model.name();
+    known.insert(model.labels().begin(), model.labels().end());
+  }
+  if (model_sets_depth && !listing.images.front().IsListed())
+    LabelAsTheModelDoes(known, listing.images);
+
   const auto score = [&](const ImageFile& file, const std::string& model,
                          const StatusOr<v1::Classification>& answer) {
     if (!answer.ok()) return OkStatus();
-    if (!evaluation.model.empty() && evaluation.model != model) {
+    if (evaluation.model != model) {
       return Error(Code::kAborted, "the active model changed meanwhile; evaluate again");
     }
-    evaluation.model = model;
-    evaluation.scores.Add(file.Label(), answer->label(), answer->confidence());
-    if (answer->label() != file.Label()) {
-      evaluation.mistakes.push_back(
-          {&file, answer->label(), answer->confidence(), answer->unknown()});
-    }
-    evaluation.unknown += int{answer->unknown()};
+    Score(file, *answer, evaluation);
+    if (has_model && !known.contains(file.label)) ++evaluation.missing_labels[file.label];
     return OkStatus();
   };
-  RETURN_IF_ERROR(ClassifyFiles(session.client(), files, options.classify, output, score));
+  v1::ClassifyOptions asked = options.classify;
+  asked.set_check_trained_on(has_model);
+  LabelConflicts conflicts;
+  RETURN_IF_ERROR(
+      ClassifyFiles(session.client(), listing.images, asked, output, score, &conflicts));
   if (evaluation.scores.total().images == 0) {
     return Error(Code::kInvalidArgument, "none of the images could be read");
   }
-  if (!evaluation.model.empty())
-    RETURN_IF_ERROR(NoteStrangeLabels(session.client(), evaluation, output));
+  conflicts.Report(output);
   if (output.json()) {
     output.PrintJson(AsJson(evaluation));
   } else {
     Print(evaluation, output);
   }
   if (options.report.empty()) return OkStatus();
-  return WriteReport(options.report, EvaluationPage(evaluation, AsText(options.folder)), output);
+  return WriteReport(options.report, EvaluationPage(evaluation, AsText(options.path)), output);
 }
 
 }  // namespace bocage::cli

@@ -5,10 +5,10 @@
 
 namespace bocage::cli {
 
-StatusOr<Examples> Examples::Find(const std::string& path, Output& output) {
+StatusOr<Examples> Examples::Find(const std::string& path, Output& output, int label_depth) {
   Examples examples;
   examples.path_ = path;
-  ASSIGN_OR_RETURN(examples.files_, FindLabelledImages(path, output));
+  ASSIGN_OR_RETURN(examples.listing_, FindLabelledImages(path, label_depth, output));
   return examples;
 }
 
@@ -16,7 +16,7 @@ StatusOr<std::vector<std::string>> Examples::Store(const Client& client, bool pr
                                                    Output& output) const {
   std::vector<std::string> ids;
   ASSIGN_OR_RETURN(const std::string summary,
-                   AddFiles(client, files_, {}, FolderLabels::kReplace, output,
+                   AddFiles(client, listing_, {}, FolderLabels::kReplace, output,
                             [&](const ImageFile&, const std::string& id, const auto& result) {
                               if (result.ok()) ids.push_back(id);
                             }));

@@ -1,4 +1,4 @@
-// What `train` does with its folder before it trains.
+// What `train` does with its folder or list before it trains.
 #pragma once
 
 #include <string>
@@ -11,15 +11,15 @@ namespace bocage::cli {
 
 class Examples {
  public:
-  // Needs no database, so that a wrong path creates none.
-  static StatusOr<Examples> Find(const std::string& path, Output& output);
+  // Needs no database, so that a wrong path creates none. `label_depth` is as for FindImagesToAdd.
+  static StatusOr<Examples> Find(const std::string& path, Output& output, int label_depth = 0);
 
   // Returns the ids of the images that could be stored, of which there is at least one.
   StatusOr<std::vector<std::string>> Store(const Client& client, bool prune, Output& output) const;
 
  private:
   std::string path_;
-  std::vector<ImageFile> files_;
+  Listing listing_;
 };
 
 }  // namespace bocage::cli

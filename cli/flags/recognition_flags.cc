@@ -1,3 +1,4 @@
+#include "cli/flags/input_flags.h"
 #include "cli/flags/parser.h"
 #include "core/forest/model.h"
 
@@ -34,7 +35,9 @@ void DefineEvaluate(Parser& parser) {
   command.add_option("--report", options.report, "Write a web page that shows the mistakes")
       ->type_name("FILE");
   AddNearestSignature(command, &options.classify);
-  command.add_option("DIR", options.folder, "A folder with a sub-folder for each class")
+  AddLabelDepth(command, &options.label_depth);
+  command
+      .add_option("DIR", options.path, "A folder with a sub-folder for each class, or a CSV list")
       ->required()
       ->type_name("");
   parser.AddCommon(command);

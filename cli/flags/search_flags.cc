@@ -1,3 +1,4 @@
+#include "cli/flags/input_flags.h"
 #include "cli/flags/parser.h"
 #include "cli/text.h"
 #include "rpc/limits.h"
@@ -45,9 +46,11 @@ void DefineAdd(Parser& parser) {
   auto [command, options] =
       parser.Define(parser.app(), "add", Add, "Store images, for search and training",
                     "  bocage add archive/         a sub-folder's name becomes its images' label\n"
+                    "  bocage add parts.csv        columns: path, label, id, and any metadata\n"
                     "  bocage add shot.jpg --label bolt --id part-118 --meta line=2");
   AddPaths(command, options.paths);
   command.add_option("--label", options.label, "Give every image this label")->type_name("TEXT");
+  AddLabelDepth(command, &options.label_depth)->excludes("--label");
   AddPrune(command, options.prune);
   AddPairs(command, "--meta", &options.metadata, "Give every image this metadata; may be repeated");
   command.add_option("--id", options.id, "The id of a single image (default: its absolute path)")

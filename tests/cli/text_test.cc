@@ -9,6 +9,8 @@ TEST(Text, NamesThatAreNotUtf8StayDistinct) {
   EXPECT_EQ(AsText("l'été 東京.jpg"), "l'été 東京.jpg");
   EXPECT_EQ(AsText("caf\xe9.jpg"), "$'caf\\351.jpg'");
   EXPECT_NE(AsText("caf\xe9.jpg"), AsText("caf\\351.jpg"));
+  for (const char* name : {"l'\xe9t\xe9 \\7.jpg", "$'plain'", "$'"})
+    EXPECT_EQ(FromText(AsText(name)), name);
 }
 
 TEST(Text, ControlCharactersCannotReachTheTerminal) {

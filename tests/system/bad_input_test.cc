@@ -1,8 +1,10 @@
 #include <csignal>
 #include <filesystem>
 
+#include "imaging/encode.h"
 #include "tests/fixtures/process.h"
 #include "tests/support/checks.h"
+#include "tests/support/pictures.h"
 
 namespace bocage::test {
 namespace {
@@ -34,6 +36,49 @@ TEST_F(BadInput, AnUnreadableImageIsNamedAndTheRestGoesOn) {
     const auto lines = outcome.Json();
     EXPECT_EQ(lines.size() == 1 ? lines[0]["images"].get<size_t>() : lines.size() - 1, 12);
   }
+}
+
+TEST_F(BadInput, OnePixelOrOneRowGetsAnAnswer) {
+  const std::string folder = scratch_.WriteShapes("train", 2, 1);
+  Random random = Seeded(1);
+  for (const auto& [width, height] : {std::pair(1, 1), {5000, 1}, {1, 5000}, {2, 3}}) {
+    for (const int channels : {1, 3}) {
+      scratch_.Write(fmt::format("train/thin/{}-{}-{}.png", width, height, channels),
+                     imaging::EncodePng(Noise(width, height, channels, random)));
+    }
+  }
+  for (const char* preset : {"jedynak-fleuret", "anchored"}) {
+    EXPECT_EQ(BocageJson({"train", folder, "--db", db_, "--preset", preset, "--trees", "5"})
+                  .back()["images"],
+              16);
+    EXPECT_EQ(BocageJson({"classify", folder + "/thin", "--db", db_, "--explain", scratch_ / "why"})
+                  .size(),
+              8);
+  }
+  const std::vector<std::vector<std::string>> commands = {{"add"},
+                                                          {"search"},
+                                                          {"search", "--copies"},
+                                                          {"search", "--by-model"},
+                                                          {"search", "--distance", "levenshtein"}};
+  for (std::vector<std::string> arguments : commands) {
+    arguments.insert(arguments.end(), {folder + "/thin", "--db", db_});
+    EXPECT_EQ(BocageJson(arguments).size(), 8);
+  }
+  for (const char* name : {"/thin/1-1-1.png", "/thin/5000-1-3.png"}) {
+    EXPECT_EQ(BocageJson({"inspect", folder + name, "--out", scratch_ / "out"}).at(0)["height"], 1);
+  }
+}
+
+TEST_F(BadInput, ABadListIsRefusedWholeAndMakesNoDatabase) {
+  const std::string list =
+      scratch_.Write("list.csv", "path,label\none/ring/a.png,ring\none/ring/a.png,hoop\n");
+  for (const char* command : {"train", "add", "evaluate"}) {
+    EXPECT_THAT(Complaint({command, list}), HasSubstr("list.csv, line 3"));
+  }
+  scratch_.Write("list.csv", "path,kind\none/ring/a.png,ring\n");
+  EXPECT_THAT(Complaint({"train", list}), HasSubstr("a column headed 'label'"));
+  EXPECT_THAT(Complaint({"train", image_}), HasSubstr("is a file; give a .csv list"));
+  EXPECT_FALSE(std::filesystem::exists(db_));
 }
 
 TEST_F(BadInput, AMissingOrEmptyFolderMakesNoDatabase) {

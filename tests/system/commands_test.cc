@@ -1,8 +1,10 @@
 #include <filesystem>
+#include <set>
 
 #include "cli/files.h"
 #include "tests/fixtures/process.h"
 #include "tests/support/checks.h"
+#include "tests/support/pictures.h"
 
 namespace bocage::test {
 namespace {
@@ -71,6 +73,88 @@ TEST_F(Commands, AddSaysWhatBecameOfEachFile) {
   const std::string odd = scratch_.Write("caf\xe9.png", ShapePng("cross", 0));
   const json id = Run({"add", odd}).at(0)["id"];
   EXPECT_EQ(id, Run({"search", odd}).at(0)["matches"][0]["id"]);
+}
+
+TEST_F(Commands, AddSumsUpAndKeepsOddNamesDistinct) {
+  const std::vector<std::string> names = {"caf\xe9/1.png", "caf\xe8/1.png", "東京/l'été \"2\".png",
+                                          "a b/new\nline.png"};
+  for (size_t i = 0; i < names.size(); ++i) scratch_.Write("odd/" + names[i], ShapePng("ring", i));
+  scratch_.Write("odd/a b/1.xmp", "<x/>");
+  const std::vector<std::string> add = {"add", scratch_ / "odd", "--db", db_, "--prune"};
+  EXPECT_EQ(Bocage(add).out, "5 files: 4 added, 1 skipped.\n");
+  std::set<json> labels;
+  for (const json& image : Run({"images", "list"})) labels.insert(image["label"]);
+  EXPECT_EQ(labels.size(), 4);
+
+  std::filesystem::rename(scratch_ / "odd/caf\xe9/1.png", scratch_ / "odd/caf\xe9/2.png");
+  scratch_.Write("odd/a b/empty.png", "");
+  std::filesystem::create_symlink("nowhere", scratch_ / "odd/gone");
+  EXPECT_EQ(Bocage(add).out, "7 files: 1 added, 3 unchanged, 1 skipped, 2 failed.\n");
+  EXPECT_EQ(Run({"images", "list"}).size(), 4);
+}
+
+TEST_F(Commands, AListServesAsAFolderDoes) {
+  std::string rows = "File;Class;Line\r\n";
+  for (const std::string_view shape : kShapes) {
+    for (int i = 0; i < 8; ++i) rows += fmt::format("train\\{0}\\{1}.png;{0};{1}\r\n", shape, i);
+  }
+  const std::string list = scratch_.Write("parts.csv", rows);
+  const json trained = Run({"train", list, "--trees", "10"}).back();
+  EXPECT_EQ(Run({"images", "list", "--where", "line=3"}).size(), 4);
+  EXPECT_EQ(Run({"train", train_, "--trees", "10"}).back()["fingerprint"], trained["fingerprint"]);
+  EXPECT_EQ(Run({"evaluate", list}), Run({"evaluate", train_}));
+
+  scratch_.Write("parts.csv",
+                 "path,label,id\ntrain/ring/0.png,hoop,\nlost.png,,\ntrain/ring/1.png,,p1\n");
+  const Outcome added = Bocage({"add", list, "--db", db_});
+  EXPECT_EQ(added.out, "3 files: 1 added, 1 replaced, 1 failed.\n");
+  EXPECT_THAT(added.err, HasSubstr(list + ", line 3: " + scratch_ / "lost.png: No such file"));
+  EXPECT_EQ(Run({"images", "show", train_ + "/ring/0.png"}).at(0)["label"], "hoop");
+  EXPECT_EQ(Run({"images", "show", "p1"}).at(0)["width"], 64);
+}
+
+TEST_F(Commands, OnePictureUnderTwoLabelsIsReported) {
+  std::filesystem::copy(train_ + "/ring/0.png", train_ + "/cross/stray.png");
+  const std::vector<std::vector<std::string>> commands = {
+      {"add", train_, "--db", db_},
+      {"train", train_, "--db", db_, "--trees", "5"},
+      {"evaluate", train_, "--db", db_}};
+  for (const std::vector<std::string>& arguments : commands) {
+    const Outcome outcome = Bocage(arguments);
+    EXPECT_EQ(outcome.status, 0);
+    EXPECT_THAT(outcome.err, HasSubstr("The same picture has 2 labels"));
+    EXPECT_THAT(outcome.err, HasSubstr("'cross' as " + train_ + "/cross/stray.png"));
+  }
+}
+
+TEST_F(Commands, EvaluateTellsWhatWasTrainedOnAndWhichLabelsAreMissing) {
+  Run({"train", train_, "--trees", "10"});
+  const std::string test = scratch_.WriteShapes("test", 1, 2);
+  std::filesystem::copy(train_ + "/ring/0.png", test + "/ring/again.png");
+  scratch_.Write("test/hoop/0.png", ShapePng("ring", 77));
+  const json figures = Run({"evaluate", test}).at(0);
+  EXPECT_EQ(figures["trained_on"], 1);
+  EXPECT_EQ(figures["missing_labels"], json::array({"hoop"}));
+
+  const std::string text =
+      Bocage({"evaluate", test, "--db", db_, "--report", scratch_ / "page"}).out;
+  for (const std::string& shown : {text, Ok(cli::ReadFile(scratch_ / "page"))}) {
+    EXPECT_THAT(shown,
+                HasSubstr("trained on 1 of these images; without them, the accuracy is 80.0%"));
+    EXPECT_THAT(shown, HasSubstr("lacks the label 'hoop'"));
+  }
+
+  Run({"models", "export", "--out", scratch_ / "model"});
+  const std::string other = scratch_ / "other";
+  BocageJson({"models", "import", scratch_ / "model", "--db", other});
+  EXPECT_EQ(BocageJson({"evaluate", test, "--db", other}).at(0)["trained_on"], nullptr);
+}
+
+TEST_F(Commands, EvaluateReadsNestedFoldersAsTrainingDid) {
+  scratch_.WriteShapes("nested/shapes", 4, 1);
+  EXPECT_EQ(Run({"train", scratch_ / "nested", "--trees", "10"}).back()["classes"], 4);
+  scratch_.Write("test/shapes/ring/0.png", ShapePng("ring", 77));
+  EXPECT_EQ(Run({"evaluate", scratch_ / "test"}).at(0)["classes"][0]["label"], "shapes/ring");
 }
 
 TEST_F(Commands, PrintTablesForPeople) {

@@ -1,0 +1,33 @@
+// What the folders above an image say of its class.
+#pragma once
+
+#include <optional>
+#include <set>
+#include <span>
+#include <string>
+
+#include "cli/input/image_file.h"
+
+namespace bocage::cli {
+
+// The first `depth` folders of the file's relative path, or as many as it has, as in animals/cats.
+std::string FolderLabel(const ImageFile& file, int depth);
+
+// How many levels of folders name a class. A deeper level counts only if its folders look like
+// kinds (animals/cats, vehicles/cars), and not like batches (cats/day1, cats/indoor, dogs/indoor).
+int GuessLabelDepth(std::span<const ImageFile> files);
+
+// The least depth that gives the most files one of these labels.
+int LabelDepthFor(std::span<const ImageFile> files, const std::set<std::string>& labels);
+
+// Says what `depth` means and how to choose otherwise, if the folders leave a choice.
+std::optional<std::string> DescribeLabelDepth(std::span<const ImageFile> files, int depth);
+
+// The first folders of a data set that is already divided. One may be empty.
+struct Split {
+  std::string training;
+  std::string held_out;
+};
+std::optional<Split> FindSplit(std::span<const ImageFile> files);
+
+}  // namespace bocage::cli

@@ -1,0 +1,131 @@
+#include "cli/input/folder_walk.h"
+
+#include <absl/strings/ascii.h>
+
+#include <algorithm>
+#include <array>
+#include <set>
+#include <string_view>
+#include <utility>
+
+#include "cli/files.h"
+#include "cli/text.h"
+
+namespace bocage::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr auto kImageExtensions = std::to_array<std::string_view>(
+    {".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff", ".gif", ".bmp", ".pbm", ".pgm", ".ppm",
+     ".pnm", ".heic", ".heif", ".avif"});
+
+// Most of these start like TIFF.
+constexpr auto kRawExtensions = std::to_array<std::string_view>(
+    {".3fr", ".arw", ".cr2", ".cr3", ".crw", ".dcr", ".dng", ".erf",
+     ".fff", ".gpr", ".iiq", ".kdc", ".mef", ".mos", ".nef", ".nrw",
+     ".orf", ".pef", ".raf", ".rw2", ".rwl", ".sr2", ".srf", ".srw"});
+
+// Side files and leftovers that are images inside, and text that could start like one.
+constexpr auto kSideExtensions =
+    std::to_array<std::string_view>({".thm", ".ovr", ".jpg_original", ".bak", ".tmp", ".part",
+                                     ".crdownload", ".txt", ".csv", ".tsv", ".md"});
+
+// Systems keep thumbnails, metadata and deleted files under these names.
+constexpr auto kSystemNames = std::to_array<std::string_view>(
+    {"@eadir", "@recycle", "@recently-snapshot", "#recycle", "#snapshot", "$recycle.bin",
+     "recycler", "system volume information", "lost+found", "__macosx", "thumbs.db", "ehthumbs.db",
+     "desktop.ini", "icon\r", "bocage.db"});
+
+bool IsAmong(const auto& names, const fs::path& name) {
+  return std::ranges::count(names, absl::AsciiStrToLower(name.string())) > 0;
+}
+
+bool IsHidden(const std::string& name) {
+  // `classify --explain` gives its drawings that ending.
+  return name.starts_with('.') || IsAmong(kSystemNames, name) || name.ends_with(".explained.png");
+}
+
+bool Holds(const fs::path& outer, const fs::path& inner) {
+  return std::ranges::mismatch(outer, inner).in1 == outer.end();
+}
+
+class FolderWalk {
+ public:
+  FolderWalk(fs::path root, Output& output) : root_(std::move(root)), output_(output) {}
+
+  Listing Run() && {
+    Visit(root_, {});
+    if (raw_files_ > 0) {
+      output_.Note(fmt::format("{}: skipped {}, which Bocage does not develop.", AsText(root_),
+                               Count(raw_files_, "camera RAW file")));
+    }
+    return std::move(listing_);
+  }
+
+ private:
+  void Visit(const fs::path& folder, const fs::path& relative) {
+    std::error_code error;
+    const fs::path real = fs::canonical(folder, error);
+    if (error) return Fail(folder, error.message());
+    if (std::ranges::any_of(open_, [&](const fs::path& open) { return Holds(real, open); })) {
+      output_.Note(fmt::format("{}: passed over, as it links to a folder above", AsText(folder)));
+      return;
+    }
+    std::set<fs::directory_entry> entries;
+    for (fs::directory_iterator entry(folder, error), end; entry != end; entry.increment(error)) {
+      if (!IsHidden(entry->path().filename())) entries.insert(*entry);
+    }
+    if (error) Fail(folder, error.message());
+    open_.push_back(real);
+    for (const fs::directory_entry& entry : entries)
+      Look(entry, relative / entry.path().filename());
+    open_.pop_back();
+  }
+
+  void Look(const fs::directory_entry& entry, const fs::path& relative) {
+    const fs::path& path = entry.path();
+    std::error_code error;
+    if (entry.is_directory(error)) return Visit(path, relative);
+    if (error) {
+      std::error_code no_link;
+      const fs::path target = fs::read_symlink(path, no_link);
+      return Fail(path, no_link ? error.message()
+                                : fmt::format("cannot follow the link to {}: {}", AsText(target),
+                                              error.message()));
+    }
+    // Opening a pipe would wait for ever.
+    if (entry.is_regular_file(error) && IsImage(path)) {
+      listing_.images.push_back({.path = path, .relative = relative});
+    } else {
+      ++listing_.skipped;
+      raw_files_ += int{IsAmong(kRawExtensions, path.extension())};
+    }
+  }
+
+  static bool IsImage(const fs::path& path) {
+    const fs::path extension = path.extension();
+    return IsAmong(kImageExtensions, extension) ||
+           (!IsAmong(kRawExtensions, extension) && !IsAmong(kSideExtensions, extension) &&
+            HasImageContent(path));
+  }
+
+  void Fail(const fs::path& path, std::string_view cause) {
+    output_.Fail(fmt::format("{}: {}", AsText(path), cause));
+    ++listing_.failed;
+  }
+
+  fs::path root_;
+  Output& output_;
+  Listing listing_;
+  int raw_files_ = 0;
+  std::vector<fs::path> open_;  // The real paths of the folders on the way here.
+};
+
+}  // namespace
+
+Listing WalkFolder(const fs::path& folder, Output& output) {
+  return FolderWalk(folder, output).Run();
+}
+
+}  // namespace bocage::cli

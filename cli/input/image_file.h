@@ -1,0 +1,37 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <string>
+#include <vector>
+
+namespace bocage::cli {
+
+// The id that a file gets unless it is given another.
+std::string DefaultId(const std::filesystem::path& path);
+
+struct ImageFile {
+  std::string Name() const;
+  // The name and, for a row of a list, its place there.
+  std::string NameAndOrigin() const;
+  std::string Id() const { return id.empty() ? DefaultId(path) : id; }
+  bool IsListed() const { return !origin.empty(); }
+
+  std::filesystem::path path;      // As the user would write it.
+  std::filesystem::path relative;  // To the folder or list that was named; else the file's name.
+  std::string label;               // May be empty.
+
+  // Only lists give these.
+  std::string id;
+  std::map<std::string, std::string> metadata;
+  std::string origin;  // Such as "parts.csv, line 7".
+};
+
+// What some paths hold.
+struct Listing {
+  std::vector<ImageFile> images;
+  int skipped = 0;  // Files that were left out, other than hidden ones.
+  int failed = 0;   // Paths that could not be looked at.
+};
+
+}  // namespace bocage::cli

@@ -1,0 +1,243 @@
+#include "cli/input/image_list.h"
+
+#include <absl/strings/ascii.h>
+#include <glib.h>
+
+#include <algorithm>
+#include <array>
+#include <map>
+#include <memory>
+#include <optional>
+#include <set>
+#include <span>
+#include <string_view>
+#include <utility>
+
+#include "cli/input/csv.h"
+#include "cli/text.h"
+
+namespace bocage::cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+using GlibText = std::unique_ptr<gchar, void (*)(gpointer)>;
+
+// The first that a list has counts, and the others are metadata.
+constexpr auto kPathHeadings = std::to_array<std::string_view>(
+    {"path", "filepath", "imagepath", "file", "filename", "imagefile", "imagename", "image"});
+constexpr auto kLabelHeadings =
+    std::to_array<std::string_view>({"label", "labels", "class", "classname", "category"});
+constexpr auto kIdHeadings = std::to_array<std::string_view>({"id"});
+
+Status FaultAt(int line, std::string_view fault) {
+  return Error(Code::kInvalidArgument, "line {}: {}", line, fault);
+}
+
+// Excel's "Unicode text" is UTF-16, and says so in its first two bytes.
+StatusOr<std::string> AsUtf8(std::string bytes) {
+  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
+    gsize size = 0;
+    const GlibText text(
+        g_convert(bytes.data(), std::ssize(bytes), "UTF-8", "UTF-16", nullptr, &size, nullptr),
+        g_free);
+    if (text != nullptr) bytes.assign(text.get(), size);
+  }
+  if (const gchar* end = nullptr; g_utf8_validate_len(bytes.data(), bytes.size(), &end) == FALSE) {
+    return FaultAt(1 + static_cast<int>(std::count(bytes.c_str(), end, '\n')),
+                   "this is not UTF-8 text; save the list as \"CSV UTF-8\"");
+  }
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
+  return bytes;
+}
+
+std::string InLowerCase(const std::string& text) {
+  return GlibText(g_utf8_strdown(text.c_str(), -1), g_free).get();
+}
+
+std::optional<size_t> FindColumn(const CsvRow& header, std::span<const std::string_view> headings) {
+  for (const std::string_view heading : headings) {
+    for (size_t i = 0; i < header.cells.size(); ++i) {
+      std::string word = absl::AsciiStrToLower(header.cells[i]);
+      std::erase_if(word, [](char c) { return c == ' ' || c == '_' || c == '-'; });
+      if (word == heading) return i;
+    }
+  }
+  return std::nullopt;
+}
+
+struct ListLayout {
+  char separator;
+  CsvRow header;
+  size_t path;
+  std::optional<size_t> label;
+  std::optional<size_t> id;
+};
+
+// The header names a path column. Unless it names a label column too, it must be wider than any
+// title above it, or it could be a row of a list with no header.
+std::optional<ListLayout> FindHeader(std::string_view text, char separator) {
+  constexpr size_t kMostBytesToHeader = 65536;
+  std::optional<ListLayout> layout;
+  size_t widest = 0;
+  for (const CsvRow& row : ParseCsv(text.substr(0, kMostBytesToHeader), separator).rows) {
+    const size_t width = row.cells.size() - std::ranges::count(row.cells, "");
+    if (const std::optional<size_t> path = FindColumn(row, kPathHeadings);
+        path && (width > widest || (widest == 1 && !layout) || FindColumn(row, kLabelHeadings))) {
+      layout = {separator, row, *path, FindColumn(row, kLabelHeadings),
+                FindColumn(row, kIdHeadings)};
+      if (width > 1) break;  // A single word could yet turn out to be a title.
+    }
+    widest = std::max(widest, width);
+  }
+  return layout;
+}
+
+StatusOr<ListLayout> FindLayout(std::string_view text) {
+  // Excel's way to name the separator. With one column, the first of these does least harm.
+  const bool names_separator =
+      text.size() > 4 && text.starts_with("sep=") && absl::ascii_isascii(text[4]);
+  std::optional<ListLayout> best;
+  for (const char separator : names_separator ? text.substr(4, 1) : "\t,;|") {
+    std::optional<ListLayout> layout = FindHeader(text, separator);
+    if (layout && (!best || layout->header.cells.size() > best->header.cells.size())) {
+      best = std::move(layout);
+    }
+  }
+  if (!best) {
+    return FaultAt(1, "no column is headed 'path'; start the list with a line such as path,label");
+  }
+  return *std::move(best);
+}
+
+// A list made on Windows has backslashes, which here may also be part of a name.
+fs::path WithSlashes(const fs::path& folder, std::string path) {
+  if (std::error_code error;
+      path.find('\\') != std::string::npos && !fs::exists(folder / path, error)) {
+    std::ranges::replace(path, '\\', '/');
+  }
+  return path;
+}
+
+class ListReader {
+ public:
+  ListReader(const fs::path& list, ListLayout layout)
+      : name_(AsText(list)), folder_(list.parent_path()), layout_(std::move(layout)) {
+    for (const std::string& heading : layout_.header.cells) keys_.push_back(InLowerCase(heading));
+  }
+
+  StatusOr<std::vector<ImageFile>> Read(std::string_view text) && {
+    RETURN_IF_ERROR(CheckHeadings());
+    const Csv csv = ParseCsv(text, layout_.separator);
+    for (const CsvRow& row : csv.rows) {
+      // Lists that were joined repeat their header.
+      if (row.line > layout_.header.line && row.cells != layout_.header.cells) {
+        RETURN_IF_ERROR(Take(row));
+      }
+    }
+    if (csv.bad_quote) {
+      return FaultAt(*csv.bad_quote,
+                     "a quote is stray or never closed; put the cell in quotes, and double those "
+                     "inside it");
+    }
+    if (files_.empty()) return FaultAt(layout_.header.line, "no image is listed below this header");
+    return std::move(files_);
+  }
+
+ private:
+  Status CheckHeadings() const {
+    std::set<std::string_view> seen;
+    for (const std::string& key : keys_) {
+      if (!key.empty() && !seen.insert(key).second) {
+        return FaultAt(layout_.header.line, fmt::format("two columns are headed '{}'", key));
+      }
+    }
+    return OkStatus();
+  }
+
+  Status Take(const CsvRow& row) {
+    if (row.cells.size() > keys_.size()) {
+      return FaultAt(row.line,
+                     fmt::format("{} cells, but the header has {}; name every column, and "
+                                 "put a cell that holds '{}' in quotes",
+                                 row.cells.size(), keys_.size(), layout_.separator));
+    }
+    if (row.cells.size() <= layout_.path || row.cells[layout_.path].empty()) {
+      return FaultAt(row.line, "the path is empty");
+    }
+    ImageFile file = FileOf(row);
+    const auto [first, is_new] =
+        first_of_id_.try_emplace(file.Id(), First{files_.size(), row.line});
+    if (is_new) {
+      files_.push_back(std::move(file));
+      return OkStatus();
+    }
+    const std::string clash = Clash(files_[first->second.index], file);
+    if (clash.empty()) return OkStatus();
+    return FaultAt(row.line, fmt::format("{} is on line {} too, with {}; keep one of the two",
+                                         file.id.empty() ? file.Name() : "the id " + file.id,
+                                         first->second.line, clash));
+  }
+
+  ImageFile FileOf(const CsvRow& row) const {
+    const fs::path path = WithSlashes(folder_, FromText(row.cells[layout_.path]));
+    const fs::path normal = path.lexically_normal();
+    const bool leaves_folder = normal.is_absolute() || normal.native().starts_with("..");
+    ImageFile file{.path = folder_ / path,
+                   .relative = leaves_folder ? normal.filename() : normal,
+                   .origin = fmt::format("{}, line {}", name_, row.line)};
+    for (size_t i = 0; i < row.cells.size(); ++i) {
+      if (i == layout_.label) {
+        file.label = row.cells[i];
+      } else if (i == layout_.id) {
+        file.id = row.cells[i];
+      } else if (i != layout_.path && !keys_[i].empty() && !row.cells[i].empty()) {
+        file.metadata[keys_[i]] = row.cells[i];
+      }
+    }
+    return file;
+  }
+
+  // How two rows with one id differ; empty if they do not.
+  static std::string Clash(const ImageFile& first, const ImageFile& second) {
+    if (DefaultId(first.path) != DefaultId(second.path)) return "the path " + first.Name();
+    if (first.label != second.label) {
+      return fmt::format("the label '{}' and not '{}'", first.label, second.label);
+    }
+    return first.metadata != second.metadata ? "other metadata" : "";
+  }
+
+  struct First {
+    size_t index;
+    int line;
+  };
+
+  std::string name_;
+  fs::path folder_;
+  ListLayout layout_;
+  std::vector<std::string> keys_;
+  std::vector<ImageFile> files_;
+  std::map<std::string, First> first_of_id_;
+};
+
+StatusOr<std::vector<ImageFile>> ReadRows(std::string bytes, const fs::path& list) {
+  ASSIGN_OR_RETURN(const std::string text, AsUtf8(std::move(bytes)));
+  ASSIGN_OR_RETURN(ListLayout layout, FindLayout(text));
+  return ListReader(list, std::move(layout)).Read(text);
+}
+
+}  // namespace
+
+StatusOr<std::vector<ImageFile>> ParseImageList(std::string bytes, const fs::path& list) {
+  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0")) {
+    return Error(Code::kInvalidArgument,
+                 "{} is a workbook or an archive; save the sheet as \"CSV UTF-8\", or unpack it",
+                 AsText(list));
+  }
+  StatusOr<std::vector<ImageFile>> files = ReadRows(std::move(bytes), list);
+  if (files.ok()) return files;
+  return Error(files.status().code(), "{}, {}", AsText(list), MessageOf(files.status()));
+}
+
+}  // namespace bocage::cli

@@ -1,0 +1,29 @@
+#include "cli/input/label_conflicts.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "core/base/digest.h"
+
+namespace bocage::cli {
+
+void LabelConflicts::See(const ImageFile& file, std::string_view content) {
+  if (file.label.empty() || content.empty()) return;
+  const ImageFile* first = first_of_digest_.try_emplace(Digest(content), &file).first->second;
+  if (first->label != file.label) conflicts_.emplace_back(first, &file);
+}
+
+void LabelConflicts::Report(Output& output) const {
+  constexpr size_t kMostShown = 10;
+  for (size_t i = 0; i < std::min(kMostShown, conflicts_.size()); ++i) {
+    const auto [first, second] = conflicts_[i];
+    output.Note(fmt::format("The same picture has 2 labels: '{}' as {}, '{}' as {}.", first->label,
+                            first->Name(), second->label, second->Name()));
+  }
+  if (conflicts_.size() > kMostShown) {
+    output.Note(fmt::format("The same holds for {} more.", conflicts_.size() - kMostShown));
+  }
+}
+
+}  // namespace bocage::cli
