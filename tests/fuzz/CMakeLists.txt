@@ -1,0 +1,67 @@
+# A project of its own, which scripts/fuzz builds: it needs Clang, and only a part of the tree.
+cmake_minimum_required(VERSION 3.25)
+file(GLOB targets CONFIGURE_DEPENDS *.cc)
+
+if(NOT CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  # The main build only tells the linter how to read these files.
+  add_library(bocage_fuzz_targets OBJECT EXCLUDE_FROM_ALL ${targets})
+  bocage_configure(bocage_fuzz_targets)
+  target_link_libraries(bocage_fuzz_targets PRIVATE bocage_cli)
+  return()
+endif()
+
+project(BocageFuzz LANGUAGES C CXX)
+cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../../)
+include(${root}cmake/Dependencies.cmake)
+pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0)
+
+set(CMAKE_CXX_STANDARD 20)
+include_directories(${root} ${PROJECT_BINARY_DIR})
+link_libraries(
+  absl::flat_hash_map absl::statusor absl::strings csv fmt::fmt hwy::hwy OpenCV::imgproc
+  OpenSSL::Crypto PkgConfig::glib PkgConfig::turbojpeg PkgConfig::vips protobuf::libprotobuf)
+
+# Messages are not what is tested, and so have no sanitizers.
+set(schemas bocage/cluster/v1/tasks bocage/storage/v1/records bocage/v1/common bocage/v1/images)
+list(TRANSFORM schemas APPEND .pb.cc OUTPUT_VARIABLE messages)
+list(TRANSFORM schemas APPEND .proto)
+list(TRANSFORM schemas PREPEND ${root}proto/)
+add_custom_command(
+  OUTPUT ${messages}
+  COMMAND protobuf::protoc -I ${root}proto --cpp_out=. ${schemas}
+  DEPENDS ${schemas})
+add_library(messages STATIC ${messages})
+target_compile_definitions(messages PUBLIC NDEBUG)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}core/*.cc)
+foreach(
+  name IN
+  ITEMS cli/input/csv cli/input/image_file cli/input/image_list cli/text coordinator/library/records
+        coordinator/library/roster imaging/encode imaging/formats imaging/resize imaging/vips
+        rpc/names tests/support/anchored_scene tests/support/pictures)
+  list(APPEND sources ${root}${name}.cc)
+endforeach()
+list(APPEND sources ${targets})
+
+# Most of the time goes on headers, so a folder is one unit, but for its kernels.
+foreach(source IN LISTS sources)
+  cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${root} OUTPUT_VARIABLE group)
+  file(STRINGS ${source} is_kernel REGEX HWY_TARGET_INCLUDE)
+  if(NOT is_kernel)
+    cmake_path(GET group PARENT_PATH group)
+    string(MAKE_C_IDENTIFIER ${group} group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endif()
+endforeach()
+
+add_executable(bocage_fuzz ${sources})
+set_target_properties(bocage_fuzz PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+target_compile_options(bocage_fuzz PRIVATE -O1 -gline-tables-only -Wno-deprecated-declarations
+                                           ${sanitizers})
+target_compile_definitions(bocage_fuzz PRIVATE _GLIBCXX_ASSERTIONS HWY_COMPILE_ONLY_STATIC)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
+  target_compile_options(bocage_fuzz PRIVATE -march=haswell -maes)
+endif()
+target_link_options(bocage_fuzz PRIVATE ${sanitizers} LINKER:--as-needed)
+target_link_libraries(bocage_fuzz messages)

@@ -1,0 +1,153 @@
+// Models, and what coordinators and workers send each other to make one.
+#include <memory>
+#include <utility>
+
+#include "core/base/digest.h"
+#include "core/forest/anchored/forest.h"
+#include "core/forest/anchored/grove_trainer.h"
+#include "core/forest/model.h"
+#include "core/forest/paper/forest.h"
+#include "core/forest/paper/grower.h"
+#include "tests/fuzz/targets.h"
+#include "tests/support/anchored_scene.h"
+
+namespace bocage::fuzz {
+namespace {
+
+constexpr int kClasses = 3;
+
+// The parts of two small models.
+struct ModelParts {
+  ModelParts() {
+    for (int i = 0; i < 2 * kClasses; ++i) {
+      greys.push_back(test::Shape(test::kShapes[i % kClasses], paper::kSide, scene.random));
+    }
+    code_tree = CodeTree::Fit(greys, CodeTree::kPaperTolerance, test::Seeded(0));
+    std::vector<paper::CodedExample> examples(greys.size());
+    for (int i = 0; i < std::ssize(greys); ++i)
+      examples[i].Assign(code_tree, greys[i], i % kClasses);
+    paper::Grower grower(examples, 0);
+    for (int i = 0; i < 2; ++i) trees.trees.push_back(grower.Grow(i, paper::DrawRelations(0, i)));
+
+    scene.grove.trees.resize(2);
+    scene.grove.weights.resize(scene.grove.CountLeaves() * kClasses +
+                               anchored::Grove::kWeightSlack);
+    lens = anchored::Lens::Fit(scene.settings.optics, {scene.view.grey}, 0);
+  }
+
+  test::AnchoredScene scene{kClasses};
+  std::vector<Picture> greys;
+  Picture photo = test::Blobs(paper::kSide, paper::kSide, 3, scene.random);
+  CodeTree code_tree;
+  paper::Trees trees;
+  anchored::Lens lens;
+  anchored::Calibration calibration{.lifts = std::vector<float>(kClasses)};
+};
+
+const ModelParts& Parts() {
+  static const ModelParts parts;
+  return parts;
+}
+
+Model PaperModel(const CodeTree& code_tree, const paper::Trees& trees) {
+  return {{"a", "b", "c"}, std::make_unique<paper::Forest>(kClasses, code_tree, trees)};
+}
+
+Model AnchoredModel(const anchored::Lens& lens, const anchored::Grove& grove,
+                    const anchored::Calibration& calibration) {
+  return {{"a", "b", "c"},
+          std::make_unique<anchored::Forest>(
+              anchored::Forest::Parts{kClasses, lens, {grove}, {}, calibration})};
+}
+
+bool UseModel(const Model& model) {
+  const Picture& picture = model.forest->side() ? Parts().greys.front() : Parts().photo;
+  const Verdict verdict = model.forest->Classify(picture);
+  Require(verdict.confidences.size() == model.labels.size(), "each class has a confidence");
+  for (const float confidence : verdict.confidences) RequireShare(confidence);
+  model.forest->Explain(picture, anchored::Winner(verdict.confidences));
+  const Embedding embedding = model.forest->Embed(picture);
+  RequireShare(embedding.Likeness(embedding));
+  Require(Model::Parse(model.Serialize()).ok(), "a model that was accepted can be read again");
+  return true;
+}
+
+// Inputs have no digest, as no mutation would get past it.
+bool RunModel(std::string_view bytes) {
+  const StatusOr<Model> model = Model::Parse(std::string(bytes) + Digest(bytes));
+  return model.ok() && UseModel(*model);
+}
+
+std::string WithoutDigest(const Model& model) {
+  const std::string bytes = model.Serialize();
+  return bytes.substr(0, bytes.size() - Digest("").size());
+}
+
+bool RunPaperResult(std::string_view bytes) {
+  if (const auto code_tree = Decode<CodeTree>(bytes, "code tree"); code_tree.ok()) {
+    return UseModel(PaperModel(*code_tree, Parts().trees));
+  }
+  const auto trees = Decode<paper::Trees>(bytes, "trees", kClasses);
+  return trees.ok() && UseModel(PaperModel(Parts().code_tree, *trees));
+}
+
+bool RunGroveResult(std::string_view bytes) {
+  const auto result = Decode<anchored::GroveResult>(bytes, "result", Parts().lens.optics, kClasses);
+  if (!result.ok()) return false;
+  std::vector<anchored::Trial> trials;
+  const std::span scores = result->held_out_scores;
+  for (int i = 0; i < std::ssize(scores) / kClasses; ++i) {
+    const std::span own = scores.subspan(i * kClasses, kClasses);
+    trials.push_back({i % kClasses, {own.begin(), own.end()}});
+  }
+  return UseModel(AnchoredModel(Parts().lens, result->grove,
+                                anchored::Calibration::Fit(trials, std::vector{100, 100, 4})));
+}
+
+std::vector<std::string> GroveResultSeeds() {
+  // So many scores that mutations find them beside the grove.
+  std::vector<float> scores(200 * kClasses);
+  Random random = test::Seeded(1);
+  for (float& score : scores) score = static_cast<float>(random.Uniform(-0.2, 1));
+  return {Encode(anchored::GroveResult{Parts().scene.grove, scores})};
+}
+
+bool RunTask(std::string_view bytes) {
+  const test::AnchoredScene& scene = Parts().scene;
+  if (const auto lens = Decode<anchored::Lens>(bytes, "lens"); lens.ok()) {
+    return lens->optics == scene.settings.optics &&
+           UseModel(AnchoredModel(*lens, scene.grove, Parts().calibration));
+  }
+  const auto candidates = Decode<anchored::Candidates>(bytes, "task", scene.settings.optics);
+  if (!candidates.ok()) return false;
+  const std::vector<anchored::Query> dictionary = MakeDictionary(
+      *candidates, [&](int) -> const auto& { return scene.pooled; }, test::Seeded(0));
+  Require(dictionary.size() == anchored::kDictionarySize, "a dictionary is full");
+  std::vector<anchored::AnchorSet> answers(dictionary.size());
+  Answer(dictionary, scene.pooled, answers.data());
+  return true;
+}
+
+}  // namespace
+
+std::vector<Target> ModelTargets() {
+  return {
+      {"anchored-model", RunModel,
+       [] {
+         return std::vector{
+             WithoutDigest(AnchoredModel(Parts().lens, Parts().scene.grove, Parts().calibration))};
+       }},
+      {"paper-model", RunModel,
+       [] { return std::vector{WithoutDigest(PaperModel(Parts().code_tree, Parts().trees))}; }},
+      {"anchored-task", RunTask,
+       [] {
+         return std::vector{Encode(Parts().lens),
+                            Encode(anchored::Candidates::Draw(Parts().scene.settings, 0, 0))};
+       }},
+      {"anchored-result", RunGroveResult, GroveResultSeeds},
+      {"paper-result", RunPaperResult,
+       [] { return std::vector{Encode(Parts().code_tree), Encode(Parts().trees)}; }},
+  };
+}
+
+}  // namespace bocage::fuzz
