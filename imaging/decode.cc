@@ -83,7 +83,7 @@ StatusOr<DecodedImage> Decode(std::string_view file, Format format, bool strict,
     return Error(Code::kInvalidArgument, "{} by {} pixels is past the limit of {} megapixels",
                  width, height, kMostPixels / 1'000'000);
   }
-  if (width * height == 0 || IsCutShort(file, format)) return Unreadable(format);
+  if (width * height == 0) return Unreadable(format);
   DecodedImage decoded{.width = static_cast<int>(width), .height = static_cast<int>(height)};
   if (loader.IsSideways()) std::swap(decoded.width, decoded.height);
   if (region) RETURN_IF_ERROR(CheckRegion(*region, decoded));
@@ -123,6 +123,7 @@ StatusOr<DecodedImage> DecodeImage(std::string_view file, const std::optional<Re
     return Error(Code::kInvalidArgument,
                  "a camera's RAW file, or a TIFF that starts with a preview; export it as JPEG");
   }
+  if (IsCutShort(file, *format)) return Unreadable(*format);
   StartVips();
   // Many a JPEG draws a harmless warning, so one that does gets a second, closer look.
   for (bool strict = format == Format::kJpeg;; strict = false) {

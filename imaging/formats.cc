@@ -90,6 +90,9 @@ bool PnmLacksPixels(std::string_view pnm) {
   const int64_t width = TakeNumber(pnm);
   const int64_t height = TakeNumber(pnm);
   const int64_t white = kind == '1' || kind == '4' ? 1 : TakeNumber(pnm);
+  // libvips would read a size that is missing, or past its own limit, as 1.
+  constexpr int64_t kMostSide = 10'000'000;
+  if (std::min(width, height) == 0 || std::max(width, height) > kMostSide) return true;
   int64_t samples = width * height * (kind == '3' || kind == '6' ? 3 : 1);
   if (kind == '4') return std::ssize(pnm) <= (width + 7) / 8 * height;
   if (kind > '4') return std::ssize(pnm) <= samples * (white > 255 ? 2 : 1);

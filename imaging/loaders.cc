@@ -82,8 +82,8 @@ int64_t Loader::HeldBytes() const {
   switch (format_) {
     case Format::kJpeg:  // Two bytes for each coefficient.
       return cached + (IsInterlaced() ? 2 * pixels * pixel_bytes : 0);
-    case Format::kPng:
-      return cached + (IsInterlaced() ? pixels * pixel_bytes : 0);
+    case Format::kPng:  // libpng's image, and libvips's copy.
+      return cached + (IsInterlaced() ? 2 * pixels * pixel_bytes : 0);
     case Format::kWebp:
       return cached + 5 * pixels;
     case Format::kGif:  // The frame, and the one to go back to.

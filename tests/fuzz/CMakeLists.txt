@@ -34,6 +34,7 @@ add_library(messages STATIC ${messages})
 target_compile_definitions(messages PUBLIC NDEBUG)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}core/*.cc)
+list(FILTER sources EXCLUDE REGEX "_learning\\.cc$")
 foreach(
   name IN
   ITEMS cli/input/csv cli/input/image_file cli/input/image_list cli/text coordinator/library/records

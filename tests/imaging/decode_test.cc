@@ -129,8 +129,7 @@ TEST_F(Decoding, RefusesTooManyPixelsFromTheHeader) {
   std::string jpeg = Save(AsVips(photo_), ".jpg");
   jpeg.replace(jpeg.rfind("\xff\xc0") + 5, 4, "\x9c\x40\x9c\x40");
   for (const std::string& file :
-       {jpeg, Bmp(40000, -40000, 8, 1, {"\0\1", 2}), Tiff(grey_, {{256, 40000}, {257, 40000}}),
-        std::string("P2 40000 40000 255\n0")}) {
+       {jpeg, Bmp(40000, -40000, 8, 1, {"\0\1", 2}), Tiff(grey_, {{256, 40000}, {257, 40000}})}) {
     EXPECT_TRUE(Fails(DecodeImage(file), Code::kInvalidArgument, "40000 by 40000"));
   }
 }
