@@ -1,0 +1,89 @@
+"""Stores images, and sends no file that the server has already."""
+
+import hashlib
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+from bocage import _files
+from bocage._errors import from_proto
+from bocage._results import AddReport, Failure
+from bocage._sources import Source, read_in_batches
+from bocage.v1.images_pb2 import AddImageResult, NewImage
+
+_MOST_OFFERS = 1000
+
+
+class Adder:
+    """One call of `add`. `send` is BatchAddImages."""
+
+    def __init__(
+        self,
+        send: Callable[[list[NewImage]], Sequence[AddImageResult]],
+        *,
+        label: str | None,
+        metadata: Mapping[str, str],
+        folders_relabel: bool,
+    ) -> None:
+        self._send = send
+        self._label = label
+        self._metadata = metadata
+        self._folders_relabel = folders_relabel
+        self._report = AddReport()
+
+    def add(self, sources: Iterable[Source | Failure]) -> AddReport:
+        for batch in read_in_batches(self._needed(sources)):
+            self._report.failed.extend(item for item in batch if isinstance(item, Failure))
+            read = [item for item in batch if not isinstance(item, Failure)]
+            images = [self._describe(source, content) for source, content in read]
+            for (source, _), image, result in zip(read, images, self._send(images), strict=True):
+                if not self._note_stored(image, result):
+                    self._report.failed.append(Failure(source.name, from_proto(result.error)))
+        return self._report
+
+    def _needed(self, sources: Iterable[Source | Failure]) -> Iterator[Source | Failure]:
+        """Those that must be read: all but the files whose stamps the server knows."""
+        offers: list[Source] = []
+        for source in sources:
+            if isinstance(source, Source) and source.path and (stamp := _files.stamp(source.path)):
+                offers.append(replace(source, stamp=stamp))
+            else:
+                yield source
+            if len(offers) == _MOST_OFFERS:
+                yield from self._offer(offers)
+                offers = []
+        yield from self._offer(offers)
+
+    def _offer(self, sources: list[Source]) -> Iterator[Source]:
+        images = [self._describe(source, None) for source in sources]
+        for source, image, result in zip(sources, images, self._send(images), strict=True):
+            if not self._note_stored(image, result):
+                yield source
+
+    def _describe(self, source: Source, content: bytes | None) -> NewImage:
+        given = source.given
+        if given.id is not None:
+            image_id = given.id
+        elif source.path:
+            image_id = _files.default_id(source.path)
+        else:
+            image_id = f"sha256:{hashlib.sha256(content or b'').hexdigest()}"
+        label = given.label or self._label
+        return NewImage(
+            id=image_id,
+            label=label or source.folder_label,
+            keep_label=not label and not self._folders_relabel,
+            metadata={**self._metadata, **given.metadata},
+            content=content or b"",
+            # With a stamp, an empty file would pass for an offer.
+            stamp=b"" if content == b"" else source.stamp,
+        )
+
+    def _note_stored(self, image: NewImage, result: AddImageResult) -> bool:
+        ids = {
+            AddImageResult.OUTCOME_ADDED: self._report.added,
+            AddImageResult.OUTCOME_REPLACED: self._report.replaced,
+            AddImageResult.OUTCOME_UNCHANGED: self._report.unchanged,
+        }.get(result.outcome)
+        if ids is not None:
+            ids.append(image.id)
+        return ids is not None

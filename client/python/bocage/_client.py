@@ -1,0 +1,321 @@
+"""The client of one collection."""
+
+from __future__ import annotations
+
+import os
+import time
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import Literal
+
+from google.protobuf.message import Message
+
+from bocage import _results, _sources
+from bocage._adding import Adder
+from bocage._connection import Backoff, Connection, Response
+from bocage._errors import (
+    Error,
+    InvalidArgumentError,
+    SkippedImageWarning,
+    UnavailableError,
+    from_proto,
+)
+from bocage._results import (
+    AddReport,
+    Classification,
+    Failure,
+    Match,
+    Model,
+    Progress,
+    StoredImage,
+)
+from bocage._sources import Image, Images
+from bocage.v1 import common_pb2, images_pb2, models_pb2, recognition_pb2, search_pb2, training_pb2
+
+_PRESETS = {
+    "anchored": common_pb2.PRESET_ANCHORED,
+    "jedynak-fleuret": common_pb2.PRESET_JEDYNAK_FLEURET,
+}
+# Enough for a server to be restarted.
+_PATIENCE_SECONDS = 300
+
+
+def connect(
+    address: str,
+    collection: str = "default",
+    *,
+    token: str | None = None,
+    tls: bool = False,
+    ca: str | os.PathLike[str] | None = None,
+    insecure: bool = False,
+    timeout: float = 1800,
+) -> Client:
+    """Returns a client of the server at HOST:PORT. Nothing is sent until its first call.
+
+    `tls` trusts the public authorities, and `ca` those in a PEM file. A token goes beyond loopback
+    without either only if `insecure`. `timeout` bounds each call, in seconds, but not the wait for
+    training or duplicates.
+    """
+    authorities = None if ca is None else Path(ca).read_bytes()
+    if authorities is not None and b"CERTIFICATE-----" not in authorities:
+        raise InvalidArgumentError(f"{ca} holds no certificate in PEM form")
+    connection = Connection(
+        address,
+        token=token,
+        tls=tls or ca is not None,
+        authorities=authorities,
+        insecure=insecure,
+        timeout=timeout,
+    )
+    return Client(connection, collection)
+
+
+def _listed(texts: str | Iterable[str]) -> list[str]:
+    return [texts] if isinstance(texts, str) else list(texts)
+
+
+def _filter(
+    label: str | Iterable[str] | None, where: Mapping[str, str] | None
+) -> common_pb2.Filter:
+    labels = None if label is None else _listed(label)
+    if labels == []:  # To the server, no labels mean any label.
+        raise InvalidArgumentError("the list of labels is empty; pass None for any label")
+    return common_pb2.Filter(labels=labels, metadata=where)
+
+
+def _warn_of(failures: list[Failure]) -> None:
+    if failures:
+        more = f" (and {len(failures) - 1} more)" if len(failures) > 1 else ""
+        warnings.warn(f"left out {failures[0]}{more}", SkippedImageWarning, stacklevel=3)
+
+
+class Client:
+    """Calls one collection, from any number of threads. `connect` makes one."""
+
+    def __init__(self, connection: Connection, collection: str) -> None:
+        self._connection = connection
+        self._collection = f"collections/{collection}"
+
+    def __enter__(self) -> Client:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def close(self) -> None:
+        self._connection.close()
+
+    def call(self, request: Message, response: type[Response]) -> Response:
+        """Makes the call of `bocage.v1` that takes this request, if it does not stream."""
+        return self._connection.call(request, response)
+
+    def add(
+        self, images: Images, *, label: str | None = None, metadata: Mapping[str, str] | None = None
+    ) -> AddReport:
+        """Stores images, which are searchable on return. Those that fail are warned of.
+
+        An image in a folder's sub-folder gets that sub-folder's name as its label, unless it has
+        one already. `label` replaces labels.
+        """
+        _sources.check_label(label)
+        adder = Adder(self._store, label=label, metadata=metadata or {}, folders_relabel=False)
+        report = adder.add(_sources.find(images))
+        _warn_of(report.failed)
+        return report
+
+    def images(
+        self, *, label: str | Iterable[str] | None = None, where: Mapping[str, str] | None = None
+    ) -> Iterator[StoredImage]:
+        """The stored images with any of these labels and all of this metadata, in order of id."""
+        request = images_pb2.ListImagesRequest(
+            parent=self._collection, filter=_filter(label, where)
+        )
+        while True:
+            page = self.call(request, images_pb2.ListImagesResponse)
+            yield from map(_results.to_image, page.images)
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    def update(
+        self,
+        ids: str | Iterable[str],
+        *,
+        label: str | None = None,
+        metadata: Mapping[str, str] | None = None,
+    ) -> None:
+        """Changes at most 1,000 images, all or none. An empty value removes its key."""
+        request = images_pb2.BatchUpdateImagesRequest(
+            parent=self._collection, ids=_listed(ids), label=label, metadata=metadata
+        )
+        self.call(request, images_pb2.BatchUpdateImagesResponse)
+
+    def delete(self, ids: str | Iterable[str]) -> None:
+        """Deletes at most 1,000 images from the collection, all or none. Their files stay."""
+        request = images_pb2.BatchDeleteImagesRequest(parent=self._collection, ids=_listed(ids))
+        self.call(request, images_pb2.BatchDeleteImagesResponse)
+
+    def train(
+        self,
+        images: Images | None = None,
+        *,
+        trees: int | None = None,
+        seed: int = 0,
+        preset: Literal["anchored", "jedynak-fleuret"] = "anchored",
+        ignore_mirroring: bool = False,
+        ignore_rotation: bool = False,
+        progress: Callable[[Progress], object] | None = None,
+    ) -> Model:
+        """Stores `images` and trains on exactly those; with none, on every labelled image stored.
+
+        `images` is a folder with a sub-folder for each class, or labelled `NewImage`s. `progress`
+        is called on each change. If this call is interrupted, the run goes on without it.
+        """
+        if preset not in _PRESETS:
+            raise InvalidArgumentError(f"preset must be {' or '.join(_PRESETS)}, not {preset!r}")
+        options = common_pb2.TrainingOptions(
+            preset=_PRESETS[preset],
+            trees=trees or 0,
+            seed=seed,
+            ignore_mirroring=ignore_mirroring,
+            ignore_rotation=ignore_rotation,
+        )
+        request = training_pb2.CreateTrainingRunRequest(parent=self._collection, options=options)
+        if images is not None:
+            adder = Adder(self._store, label=None, metadata={}, folders_relabel=True)
+            report = adder.add(_sources.find_examples(images))
+            if not report.ids:  # To the server, no ids mean every image.
+                cause = f"; {report.failed[0]}" if report.failed else ""
+                raise InvalidArgumentError(f"there is no image to train on{cause}")
+            _warn_of(report.failed)
+            request.image_ids.extend(dict.fromkeys(report.ids))
+        created = self.call(request, training_pb2.CreateTrainingRunResponse)
+        return self._await_model(created.training_run.name, progress)
+
+    def model(self) -> Model:
+        """The active model."""
+        request = models_pb2.GetModelRequest(name=self._collection)
+        response = self.call(request, models_pb2.GetModelResponse)
+        return _results.to_model(response.model)
+
+    def classify(self, image: Image, *, top: int = 3, explain: bool = False) -> Classification:
+        """Names what an image shows. `explain` also draws the evidence."""
+        request = recognition_pb2.ClassifyRequest(
+            collection=self._collection,
+            content=_sources.read(image),
+            options=recognition_pb2.ClassifyOptions(top=top, explain=explain),
+        )
+        response = self.call(request, recognition_pb2.ClassifyResponse)
+        name = _sources.name_of(image)
+        return _results.to_classification(name, response.classification, response.model)
+
+    def classify_many(
+        self, images: Images, *, top: int = 3, explain: bool = False
+    ) -> list[Classification | Failure]:
+        """As `classify`, with a result for each image, in order. One that fails, fails alone."""
+        options = recognition_pb2.ClassifyOptions(top=top, explain=explain)
+        results: list[Classification | Failure] = []
+        for batch in _sources.read_in_batches(_sources.find(images)):
+            contents = [item[1] for item in batch if not isinstance(item, Failure)]
+            request = recognition_pb2.BatchClassifyRequest(
+                collection=self._collection, contents=contents, options=options
+            )
+            response = self.call(request, recognition_pb2.BatchClassifyResponse)
+            answers = iter(response.classifications)
+            for item in batch:
+                if isinstance(item, Failure):
+                    results.append(item)
+                elif (answer := next(answers)).HasField("error"):
+                    results.append(Failure(item[0].name, from_proto(answer.error)))
+                else:
+                    results.append(_results.to_classification(item[0].name, answer, response.model))
+        return results
+
+    def search(
+        self,
+        image: Image | None = None,
+        *,
+        id: str | None = None,
+        k: int = 10,
+        by: Literal["look", "copies", "model"] = "look",
+        region: tuple[int, int, int, int] | None = None,
+        label: str | Iterable[str] | None = None,
+        where: Mapping[str, str] | None = None,
+    ) -> list[Match]:
+        """The stored images most like `image`, or like the stored image `id`, best first.
+
+        By "copies", only confirmed copies come back; by "model", the active model ranks. `region`
+        is the x, y, width and height of a part of the query. Filters apply before ranking.
+        """
+        if (image is None) == (id is None):
+            raise InvalidArgumentError("give either an image or the id of a stored one")
+        if k < 1:
+            raise InvalidArgumentError("k must be at least 1")
+        options = search_pb2.SearchOptions(k=k, filter=_filter(label, where))
+        if by == "copies":
+            options.copies.SetInParent()
+        elif by == "model":
+            options.by_model.SetInParent()
+        elif by != "look":
+            raise InvalidArgumentError(f"by must be look, copies or model, not {by!r}")
+        query = search_pb2.Query(image_id=id or "")
+        if image is not None:
+            query.content = _sources.read(image)
+        if region is not None:
+            query.region.x, query.region.y, query.region.width, query.region.height = region
+        request = search_pb2.SearchRequest(
+            collection=self._collection, query=query, options=options
+        )
+        response = self.call(request, search_pb2.SearchResponse)
+        return [_results.to_match(match) for match in response.result.matches]
+
+    def duplicates(
+        self, *, label: str | Iterable[str] | None = None, where: Mapping[str, str] | None = None
+    ) -> list[list[StoredImage]]:
+        """The groups of copies in the collection, each with its largest image first."""
+        request = search_pb2.FindDuplicatesRequest(
+            collection=self._collection, filter=_filter(label, where)
+        )
+        return [
+            [_results.to_image(member.image) for member in group.members]
+            for response in self._connection.stream(request, search_pb2.FindDuplicatesResponse)
+            for group in response.groups
+        ]
+
+    def _store(self, images: list[images_pb2.NewImage]) -> Sequence[images_pb2.AddImageResult]:
+        if not images:
+            return []
+        request = images_pb2.BatchAddImagesRequest(parent=self._collection, images=images)
+        response = self.call(request, images_pb2.BatchAddImagesResponse)
+        return list(response.results)
+
+    def _watch(self, run: str) -> Iterator[training_pb2.TrainingRun]:
+        """A run's states to its end, through a restart of the server."""
+        request = training_pb2.WatchTrainingRunRequest(name=run)
+        last_heard, backoff = time.monotonic(), Backoff()
+        while True:
+            try:
+                for response in self._connection.stream(
+                    request, training_pb2.WatchTrainingRunResponse
+                ):
+                    yield response.training_run
+                    last_heard, backoff = time.monotonic(), Backoff()
+                return
+            except UnavailableError:
+                if time.monotonic() > last_heard + _PATIENCE_SECONDS:
+                    raise
+            backoff.pause()
+
+    def _await_model(self, name: str, progress: Callable[[Progress], object] | None) -> Model:
+        told = None
+        for run in self._watch(name):
+            now = Progress(name, run.completed_trees, run.total_trees, len(run.workers))
+            if progress and now != told:
+                progress(now)
+            told = now
+            if run.HasField("model"):
+                return _results.to_model(run.model)
+            if run.HasField("error"):
+                raise from_proto(run.error)
+        raise Error("the run was interrupted; the same call resumes it")

@@ -1,0 +1,81 @@
+"""Turns pixels in memory into image files, without loss. NumPy and Pillow load only if used."""
+
+from __future__ import annotations
+
+import io
+import struct
+import zlib
+from typing import TYPE_CHECKING, Any
+
+from bocage._errors import InvalidArgumentError
+
+if TYPE_CHECKING:
+    from numpy.typing import NDArray
+
+# PNG's colour types, by the number of channels: grey, grey and alpha, RGB, RGBA.
+_COLOUR_TYPES = {1: 0, 2: 4, 3: 2, 4: 6}
+# Arithmetic on floats can overshoot black or white a little.
+_SLACK = 0.5 / 255
+
+
+def _to_samples(pixels: NDArray[Any]) -> NDArray[Any]:
+    """Returns unsigned samples of 8 or 16 bits, high byte first."""
+    kind = pixels.dtype.kind
+    if kind == "u" and pixels.itemsize <= 2:
+        return pixels.astype(f">u{pixels.itemsize}", order="C", copy=False)
+    if kind not in "biuf":
+        raise InvalidArgumentError(f"an array of {pixels.dtype} is not an image")
+    # Guessing white from the brightest pixel would misread a dark image.
+    white = 1 if kind in "bf" else 255
+    least, most = float(pixels.min()), float(pixels.max())
+    if not -_SLACK < least <= most < white + _SLACK:
+        raise InvalidArgumentError(
+            f"an array of {pixels.dtype} must run from 0 to {white}, and this one runs from "
+            f"{least:g} to {most:g}; scale it, or convert it to uint8 or uint16"
+        )
+    return (pixels.astype("f4") * (255 // white)).round().astype("u1", order="C")
+
+
+def _chunk(kind: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+
+
+def encode_array(array: object) -> bytes:
+    import numpy
+
+    pixels = numpy.asarray(array)
+    shape = pixels.shape + (1,) if pixels.ndim == 2 else pixels.shape
+    if len(shape) != 3 or shape[2] not in _COLOUR_TYPES or pixels.size == 0:
+        raise InvalidArgumentError(
+            f"an image's shape is (height, width) or (height, width, 1 to 4 channels), not "
+            f"{pixels.shape}; put the channels last, and give several images as a list"
+        )
+    height, width, channels = shape
+    samples = _to_samples(pixels)
+    # Each row starts with its filter, which is none.
+    rows = numpy.pad(samples.reshape(height, -1).view("u1"), ((0, 0), (1, 0)))
+    header = struct.pack(">IIBB3x", width, height, 8 * samples.itemsize, _COLOUR_TYPES[channels])
+    return (
+        b"\x89PNG\r\n\x1a\n"
+        + _chunk(b"IHDR", header)
+        # Compressing would take far longer than classifying does.
+        + _chunk(b"IDAT", zlib.compress(rows.tobytes(), 0))
+        + _chunk(b"IEND", b"")
+    )
+
+
+def encode_pillow(image: Any) -> bytes:
+    """As an array, an image would lose its palette, its profile and which way is up."""
+    from PIL import ImageOps
+
+    upright: Any = ImageOps.exif_transpose(image)
+    if upright.mode == "I":  # Older versions of Pillow open 16-bit files so.
+        upright = upright.convert("I;16")
+    file = io.BytesIO()
+    if upright.mode in ("1", "L", "LA", "P", "RGB", "RGBA", "I;16"):
+        upright.save(file, "PNG", compress_level=0)
+    elif upright.mode in ("CMYK", "F", "I;16B"):
+        upright.save(file, "TIFF", compression="raw")
+    else:
+        upright.convert("RGBA" if "A" in upright.mode.upper() else "RGB").save(file, "PNG")
+    return file.getvalue()

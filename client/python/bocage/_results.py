@@ -1,0 +1,234 @@
+"""What the client returns: plain values that `dataclasses.asdict` and pandas take as they are."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from typing import Literal, NamedTuple
+
+from bocage.v1 import common_pb2, images_pb2, recognition_pb2, search_pb2
+
+Kind = Literal["identical", "copy", "similar"]
+
+
+class Region(NamedTuple):
+    """A box in the pixels of an upright original, from its top left corner."""
+
+    x: int
+    y: int
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Failure:
+    """An image of a batch that could not be read. `image` is its path, id or place."""
+
+    image: str
+    error: Exception
+
+    def __str__(self) -> str:
+        return f"{self.image}: {getattr(self.error, 'strerror', None) or self.error}"
+
+
+@dataclass(frozen=True, repr=False)
+class AddReport:
+    """The ids that `add` stored, by what became of them, and the images that failed."""
+
+    added: list[str] = field(default_factory=list)
+    replaced: list[str] = field(default_factory=list)
+    unchanged: list[str] = field(default_factory=list)
+    failed: list[Failure] = field(default_factory=list)
+
+    @property
+    def ids(self) -> list[str]:
+        """Every id that is stored now."""
+        return self.added + self.replaced + self.unchanged
+
+    def __repr__(self) -> str:
+        counts = ", ".join(f"{len(images)} {outcome}" for outcome, images in vars(self).items())
+        return f"<AddReport: {counts}>"
+
+
+@dataclass(frozen=True)
+class StoredImage:
+    """An image of a collection. Its label is empty if it has none."""
+
+    id: str
+    label: str
+    metadata: dict[str, str]
+    width: int
+    height: int
+
+
+@dataclass(frozen=True)
+class Progress:
+    """Where a training run stands. `total_trees` grows if the task proves hard."""
+
+    run: str
+    trees: int
+    total_trees: int
+    workers: int
+
+    def __str__(self) -> str:
+        waiting = self.workers == 0 and self.trees < self.total_trees
+        return f"{self.trees} of {self.total_trees} trees" + waiting * ", waiting for a worker"
+
+
+@dataclass(frozen=True)
+class Confusion:
+    """How many images of the class `label` got `answer`, with the ids of at most 50."""
+
+    label: str
+    answer: str
+    images: int
+    ids: list[str]
+
+
+@dataclass(frozen=True)
+class Suspect:
+    """A training image that has `label` and looks like `answer`."""
+
+    id: str
+    label: str
+    answer: str
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """How a model does on training images, each scored only by trees that did not train on it."""
+
+    images: int
+    accuracy: float
+    balanced_accuracy: float
+    calibration_error: float
+    confusions: list[Confusion]
+    mislabelled: list[Suspect]
+
+
+@dataclass(frozen=True)
+class Model:
+    """A trained forest. Equal images and options give equal fingerprints."""
+
+    name: str
+    fingerprint: str
+    active: bool
+    labels: list[str]
+    images: int
+    trees: int
+    estimate: Estimate | None
+
+
+class Guess(NamedTuple):
+    """A class that an image may belong to."""
+
+    label: str
+    confidence: float
+
+
+@dataclass(frozen=True)
+class Classification:
+    """The answer for one image. `label` is always the best guess, so check `unknown` first."""
+
+    image: str
+    label: str
+    confidence: float
+    unknown: bool
+    top: list[Guess]
+    model: str
+    explanation: bytes | None = field(repr=False)  # A PNG, if asked for.
+
+
+@dataclass(frozen=True)
+class Transform:
+    """Lays a query on its copy, by these steps in order. Rotation is in degrees clockwise."""
+
+    mirrored: bool
+    rotation: float
+    scale: float
+    shift_x: float
+    shift_y: float
+
+
+@dataclass(frozen=True)
+class Match(StoredImage):
+    """A stored image that is like the query. The last three fields are a copy's."""
+
+    score: float
+    kind: Kind | None  # None if not examined.
+    transform: Transform | None
+    region: Region | None
+    query_region: Region | None
+
+
+_KINDS: dict[int, Kind] = {
+    search_pb2.KINSHIP_IDENTICAL: "identical",
+    search_pb2.KINSHIP_COPY: "copy",
+    search_pb2.KINSHIP_SIMILAR: "similar",
+}
+
+
+def to_image(image: images_pb2.Image) -> StoredImage:
+    return StoredImage(image.id, image.label, dict(image.metadata), image.width, image.height)
+
+
+def _to_estimate(estimate: common_pb2.Estimate) -> Estimate:
+    return Estimate(
+        images=estimate.image_count,
+        accuracy=estimate.accuracy,
+        balanced_accuracy=estimate.balanced_accuracy,
+        calibration_error=estimate.calibration_error,
+        confusions=[
+            Confusion(each.label, each.answer, each.image_count, list(each.image_ids))
+            for each in estimate.confusions
+        ],
+        mislabelled=[
+            Suspect(each.image_id, each.label, each.answer, each.confidence)
+            for each in estimate.suspects
+        ],
+    )
+
+
+def to_model(model: common_pb2.Model) -> Model:
+    return Model(
+        name=model.name,
+        fingerprint=model.fingerprint,
+        active=model.active,
+        labels=list(model.labels),
+        images=model.image_count,
+        trees=model.tree_count,
+        estimate=_to_estimate(model.estimate) if model.HasField("estimate") else None,
+    )
+
+
+def to_classification(
+    image: str, answer: recognition_pb2.Classification, model: str
+) -> Classification:
+    return Classification(
+        image=image,
+        label=answer.label,
+        confidence=answer.confidence,
+        unknown=answer.unknown,
+        top=[Guess(guess.label, guess.confidence) for guess in answer.top],
+        model=model,
+        explanation=answer.explanation or None,
+    )
+
+
+def _to_region(region: common_pb2.Region) -> Region:
+    return Region(region.x, region.y, region.width, region.height)
+
+
+def _to_transform(steps: search_pb2.Transform) -> Transform:
+    return Transform(steps.mirrored, steps.rotation, steps.scale, steps.shift_x, steps.shift_y)
+
+
+def to_match(match: search_pb2.Match) -> Match:
+    return Match(
+        **vars(to_image(match.image)),
+        score=match.score,
+        kind=_KINDS.get(match.kinship),
+        transform=_to_transform(match.transform) if match.HasField("transform") else None,
+        region=_to_region(match.region) if match.HasField("region") else None,
+        query_region=_to_region(match.query_region) if match.HasField("query_region") else None,
+    )

@@ -1,0 +1,205 @@
+"""Takes images in whatever form the caller has them, and reads them a batch at a time."""
+
+from __future__ import annotations
+
+import io
+import os
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import KW_ONLY, dataclass, field
+from pathlib import Path
+from typing import IO, Any, Protocol, TypeAlias, runtime_checkable
+
+from bocage import _files, _pixels
+from bocage._errors import InvalidArgumentError
+from bocage._results import Failure
+
+_MOST_BATCH_IMAGES = 256
+_ENOUGH_BATCH_BYTES = 48_000_000
+# As in train, Test_set or val2017.
+_SET_NAME = re.compile(
+    r"((train|test)(ing)?|val(id(ation)?)?|eval(uation)?)[ _-]?(images|data)?(set)?\d*",
+    re.IGNORECASE,
+)
+
+
+@runtime_checkable
+class Array(Protocol):
+    """A NumPy array, or anything that NumPy can make one of."""
+
+    def __array__(self) -> Any:
+        ...
+
+
+class PillowImage(Protocol):
+    def getbands(self) -> Any:
+        ...
+
+
+Image: TypeAlias = (
+    str | os.PathLike[str] | bytes | bytearray | memoryview | IO[bytes] | Array | PillowImage
+)
+"""An image file, as a path, as bytes or open; an array of pixels; or an image of Pillow's."""
+
+
+def check_label(label: object) -> None:
+    """Class number 0 would otherwise pass for no label."""
+    if label is not None and not isinstance(label, str):
+        raise TypeError(f"a label is a str, not {type(label)}")
+
+
+@dataclass(frozen=True)
+class NewImage:
+    """An image with an id, label or metadata of its own.
+
+    The id of a file is by default its absolute path; that of anything else, a digest of it.
+    """
+
+    image: Image
+    _: KW_ONLY
+    id: str | None = None
+    label: str | None = None
+    metadata: Mapping[str, str] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        check_label(self.label)
+
+
+Images: TypeAlias = Image | NewImage | Iterable[Image | NewImage]
+"""One image or many. A folder stands for the images in it."""
+
+
+@dataclass(frozen=True)
+class Source:
+    """One image, not yet read."""
+
+    given: NewImage
+    name: str  # For results and messages.
+    folder_label: str = ""
+    stamp: bytes = b""  # Taken before the file is read.
+
+    @property
+    def path(self) -> Path | None:
+        return _path_of(self.given.image)
+
+
+def _path_of(image: object) -> Path | None:
+    if not isinstance(image, (str, os.PathLike)):
+        return None
+    if os.fspath(image) == "":  # Path would take it for the current folder.
+        raise InvalidArgumentError("the path is empty")
+    return Path(image)
+
+
+def _is_pillow(image: object) -> bool:
+    pillow = sys.modules.get("PIL.Image")
+    return pillow is not None and isinstance(image, pillow.Image)
+
+
+def name_of(image: Image) -> str:
+    path = _path_of(image)
+    return "" if path is None else _files.as_text(path)
+
+
+def read(image: Image) -> bytes:
+    """The bytes of an image file."""
+    if (path := _path_of(image)) is not None:
+        return _files.read(path)
+    if isinstance(image, (bytes, bytearray, memoryview)):
+        content = bytes(image)
+    elif isinstance(image, io.IOBase):
+        content = image.read()
+    elif _is_pillow(image):
+        content = _pixels.encode_pillow(image)
+    elif isinstance(image, Array):
+        content = _pixels.encode_array(image)
+    else:
+        raise TypeError(f"expected a path, bytes, an array or a Pillow image, not {type(image)}")
+    if len(content) > _files.MOST_FILE_BYTES:
+        raise InvalidArgumentError(f"past the limit of {_files.MOST_FILE_BYTES // 10**6} MB")
+    return content
+
+
+def _each(images: Any) -> Any:
+    is_one = (
+        isinstance(images, (str, bytes, bytearray, memoryview, io.IOBase))
+        # With one axis it is a column of paths, and with four a stack of images.
+        or (isinstance(images, Array) and getattr(images, "ndim", None) in (2, 3))
+        or not isinstance(images, Iterable)
+    )
+    return [images] if is_one else images
+
+
+def _first_folder(relative: Path) -> str:
+    return _files.as_text(relative.parts[0]) if len(relative.parts) > 1 else ""
+
+
+def _are_sets(folders: set[str]) -> bool:
+    """Beside car/, train/ is a class. Beside test/, a model would learn to tell the two apart."""
+    sets = {name.lower() for name in folders if _SET_NAME.fullmatch(name)}
+    training = {name for name in sets if name.startswith("train")}
+    return len(sets) == len(folders) > 0 or 0 < len(training) < len(sets)
+
+
+def _in_folder(folder: Path, given: NewImage, needs_labels: bool) -> Iterator[Source | Failure]:
+    if given.id is not None:
+        raise InvalidArgumentError(f"an id names one image, and {folder} is a folder")
+    listing = list(_files.walk(folder))
+    paths = [found for found in listing if isinstance(found, Path)]
+    labels = [_first_folder(path.relative_to(folder)) for path in paths]
+    are_sets = _are_sets(set(labels) - {""})
+    if are_sets and needs_labels and not given.label:
+        raise InvalidArgumentError(
+            f"{folder} holds sets such as train/ and test/, not classes; give one of these"
+        )
+    yield from (found for found in listing if isinstance(found, Failure))
+    for path, label in zip(paths, labels):
+        image = NewImage(path, label=given.label, metadata=given.metadata)
+        yield Source(image, name_of(path), "" if are_sets else label)
+    if not listing:
+        yield Failure(name_of(folder), InvalidArgumentError("the folder holds no image"))
+
+
+def find(images: Images, *, needs_labels: bool = False) -> Iterator[Source | Failure]:
+    """Lazily, so that a caller's generator need not fit in memory."""
+    for place, image in enumerate(_each(images)):
+        given = image if isinstance(image, NewImage) else NewImage(image)
+        path = _path_of(given.image)
+        if path is not None and os.path.isdir(path):
+            yield from _in_folder(path, given, needs_labels)
+        else:
+            yield Source(given, name_of(given.image) or given.id or f"image {place}")
+
+
+def find_examples(images: Images) -> Iterator[Source | Failure]:
+    """As `find`, but an image that has no class fails."""
+    for found in find(images, needs_labels=True):
+        if isinstance(found, Source) and not (found.given.label or found.folder_label):
+            problem = "it has no class; give it a label, or put it in its class's sub-folder"
+            found = Failure(found.name, InvalidArgumentError(problem))
+        yield found
+
+
+def read_in_batches(
+    sources: Iterable[Source | Failure],
+) -> Iterator[list[tuple[Source, bytes] | Failure]]:
+    """Reads each image before asking for the next, as a camera may reuse its buffer."""
+    batch: list[tuple[Source, bytes] | Failure] = []
+    size = 0
+    for source in sources:
+        if isinstance(source, Failure):
+            batch.append(source)
+            continue
+        try:
+            content = read(source.given.image)
+        except (OSError, InvalidArgumentError) as error:
+            batch.append(Failure(source.name, error))
+            continue
+        batch.append((source, content))
+        size += len(content)
+        if len(batch) >= _MOST_BATCH_IMAGES or size >= _ENOUGH_BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

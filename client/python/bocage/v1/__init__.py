@@ -1,0 +1,1 @@
+"""The messages of the gRPC API, which scripts/generate-python writes."""

@@ -1,0 +1,178 @@
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+COSTS_HAMMING: Costs
+COSTS_LEARNED: Costs
+COSTS_STRUCTURAL: Costs
+COSTS_UNSPECIFIED: Costs
+DESCRIPTOR: _descriptor.FileDescriptor
+DISTANCE_HISTOGRAM: Distance
+DISTANCE_LEVENSHTEIN: Distance
+DISTANCE_ORDERED: Distance
+DISTANCE_UNSPECIFIED: Distance
+PRESET_ANCHORED: Preset
+PRESET_JEDYNAK_FLEURET: Preset
+PRESET_UNSPECIFIED: Preset
+
+class ClassScore(_message.Message):
+    __slots__ = ["image_count", "label", "right_count"]
+    IMAGE_COUNT_FIELD_NUMBER: _ClassVar[int]
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    RIGHT_COUNT_FIELD_NUMBER: _ClassVar[int]
+    image_count: int
+    label: str
+    right_count: int
+    def __init__(self, label: _Optional[str] = ..., image_count: _Optional[int] = ..., right_count: _Optional[int] = ...) -> None: ...
+
+class Confusion(_message.Message):
+    __slots__ = ["answer", "image_count", "image_ids", "label"]
+    ANSWER_FIELD_NUMBER: _ClassVar[int]
+    IMAGE_COUNT_FIELD_NUMBER: _ClassVar[int]
+    IMAGE_IDS_FIELD_NUMBER: _ClassVar[int]
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    answer: str
+    image_count: int
+    image_ids: _containers.RepeatedScalarFieldContainer[str]
+    label: str
+    def __init__(self, label: _Optional[str] = ..., answer: _Optional[str] = ..., image_count: _Optional[int] = ..., image_ids: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Error(_message.Message):
+    __slots__ = ["code", "message"]
+    CODE_FIELD_NUMBER: _ClassVar[int]
+    MESSAGE_FIELD_NUMBER: _ClassVar[int]
+    code: int
+    message: str
+    def __init__(self, code: _Optional[int] = ..., message: _Optional[str] = ...) -> None: ...
+
+class Estimate(_message.Message):
+    __slots__ = ["accuracy", "balanced_accuracy", "calibration_error", "classes", "confusions", "image_count", "suspects"]
+    ACCURACY_FIELD_NUMBER: _ClassVar[int]
+    BALANCED_ACCURACY_FIELD_NUMBER: _ClassVar[int]
+    CALIBRATION_ERROR_FIELD_NUMBER: _ClassVar[int]
+    CLASSES_FIELD_NUMBER: _ClassVar[int]
+    CONFUSIONS_FIELD_NUMBER: _ClassVar[int]
+    IMAGE_COUNT_FIELD_NUMBER: _ClassVar[int]
+    SUSPECTS_FIELD_NUMBER: _ClassVar[int]
+    accuracy: float
+    balanced_accuracy: float
+    calibration_error: float
+    classes: _containers.RepeatedCompositeFieldContainer[ClassScore]
+    confusions: _containers.RepeatedCompositeFieldContainer[Confusion]
+    image_count: int
+    suspects: _containers.RepeatedCompositeFieldContainer[Suspect]
+    def __init__(self, image_count: _Optional[int] = ..., accuracy: _Optional[float] = ..., calibration_error: _Optional[float] = ..., confusions: _Optional[_Iterable[_Union[Confusion, _Mapping]]] = ..., suspects: _Optional[_Iterable[_Union[Suspect, _Mapping]]] = ..., balanced_accuracy: _Optional[float] = ..., classes: _Optional[_Iterable[_Union[ClassScore, _Mapping]]] = ...) -> None: ...
+
+class Filter(_message.Message):
+    __slots__ = ["labels", "metadata"]
+    class MetadataEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    METADATA_FIELD_NUMBER: _ClassVar[int]
+    labels: _containers.RepeatedScalarFieldContainer[str]
+    metadata: _containers.ScalarMap[str, str]
+    def __init__(self, labels: _Optional[_Iterable[str]] = ..., metadata: _Optional[_Mapping[str, str]] = ...) -> None: ...
+
+class LabelConflict(_message.Message):
+    __slots__ = ["image_ids", "labels"]
+    IMAGE_IDS_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    image_ids: _containers.RepeatedScalarFieldContainer[str]
+    labels: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, image_ids: _Optional[_Iterable[str]] = ..., labels: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class Model(_message.Message):
+    __slots__ = ["active", "class_count", "conflicts", "create_time_seconds", "estimate", "fingerprint", "image_count", "labels", "name", "options", "size_bytes", "tree_count"]
+    ACTIVE_FIELD_NUMBER: _ClassVar[int]
+    CLASS_COUNT_FIELD_NUMBER: _ClassVar[int]
+    CONFLICTS_FIELD_NUMBER: _ClassVar[int]
+    CREATE_TIME_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    ESTIMATE_FIELD_NUMBER: _ClassVar[int]
+    FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
+    IMAGE_COUNT_FIELD_NUMBER: _ClassVar[int]
+    LABELS_FIELD_NUMBER: _ClassVar[int]
+    NAME_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    SIZE_BYTES_FIELD_NUMBER: _ClassVar[int]
+    TREE_COUNT_FIELD_NUMBER: _ClassVar[int]
+    active: bool
+    class_count: int
+    conflicts: _containers.RepeatedCompositeFieldContainer[LabelConflict]
+    create_time_seconds: int
+    estimate: Estimate
+    fingerprint: str
+    image_count: int
+    labels: _containers.RepeatedScalarFieldContainer[str]
+    name: str
+    options: TrainingOptions
+    size_bytes: int
+    tree_count: int
+    def __init__(self, name: _Optional[str] = ..., fingerprint: _Optional[str] = ..., options: _Optional[_Union[TrainingOptions, _Mapping]] = ..., labels: _Optional[_Iterable[str]] = ..., image_count: _Optional[int] = ..., tree_count: _Optional[int] = ..., size_bytes: _Optional[int] = ..., create_time_seconds: _Optional[int] = ..., estimate: _Optional[_Union[Estimate, _Mapping]] = ..., active: bool = ..., class_count: _Optional[int] = ..., conflicts: _Optional[_Iterable[_Union[LabelConflict, _Mapping]]] = ...) -> None: ...
+
+class Region(_message.Message):
+    __slots__ = ["height", "width", "x", "y"]
+    HEIGHT_FIELD_NUMBER: _ClassVar[int]
+    WIDTH_FIELD_NUMBER: _ClassVar[int]
+    X_FIELD_NUMBER: _ClassVar[int]
+    Y_FIELD_NUMBER: _ClassVar[int]
+    height: int
+    width: int
+    x: int
+    y: int
+    def __init__(self, x: _Optional[int] = ..., y: _Optional[int] = ..., width: _Optional[int] = ..., height: _Optional[int] = ...) -> None: ...
+
+class SignatureOptions(_message.Message):
+    __slots__ = ["costs", "distance", "ignore_colour", "levels", "points"]
+    COSTS_FIELD_NUMBER: _ClassVar[int]
+    DISTANCE_FIELD_NUMBER: _ClassVar[int]
+    IGNORE_COLOUR_FIELD_NUMBER: _ClassVar[int]
+    LEVELS_FIELD_NUMBER: _ClassVar[int]
+    POINTS_FIELD_NUMBER: _ClassVar[int]
+    costs: Costs
+    distance: Distance
+    ignore_colour: bool
+    levels: int
+    points: int
+    def __init__(self, distance: _Optional[_Union[Distance, str]] = ..., costs: _Optional[_Union[Costs, str]] = ..., points: _Optional[int] = ..., levels: _Optional[int] = ..., ignore_colour: bool = ...) -> None: ...
+
+class Suspect(_message.Message):
+    __slots__ = ["answer", "confidence", "image_id", "label"]
+    ANSWER_FIELD_NUMBER: _ClassVar[int]
+    CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    IMAGE_ID_FIELD_NUMBER: _ClassVar[int]
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    answer: str
+    confidence: float
+    image_id: str
+    label: str
+    def __init__(self, image_id: _Optional[str] = ..., label: _Optional[str] = ..., answer: _Optional[str] = ..., confidence: _Optional[float] = ...) -> None: ...
+
+class TrainingOptions(_message.Message):
+    __slots__ = ["ignore_mirroring", "ignore_rotation", "preset", "seed", "trees"]
+    IGNORE_MIRRORING_FIELD_NUMBER: _ClassVar[int]
+    IGNORE_ROTATION_FIELD_NUMBER: _ClassVar[int]
+    PRESET_FIELD_NUMBER: _ClassVar[int]
+    SEED_FIELD_NUMBER: _ClassVar[int]
+    TREES_FIELD_NUMBER: _ClassVar[int]
+    ignore_mirroring: bool
+    ignore_rotation: bool
+    preset: Preset
+    seed: int
+    trees: int
+    def __init__(self, preset: _Optional[_Union[Preset, str]] = ..., trees: _Optional[int] = ..., seed: _Optional[int] = ..., ignore_mirroring: bool = ..., ignore_rotation: bool = ...) -> None: ...
+
+class Distance(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []
+
+class Costs(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []
+
+class Preset(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+    __slots__ = []

@@ -1,0 +1,159 @@
+from bocage.v1 import common_pb2 as _common_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class AddImageResult(_message.Message):
+    __slots__ = ["error", "outcome"]
+    class Outcome(int, metaclass=_enum_type_wrapper.EnumTypeWrapper):
+        __slots__ = []
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    OUTCOME_ADDED: AddImageResult.Outcome
+    OUTCOME_CONTENT_NEEDED: AddImageResult.Outcome
+    OUTCOME_FAILED: AddImageResult.Outcome
+    OUTCOME_FIELD_NUMBER: _ClassVar[int]
+    OUTCOME_REPLACED: AddImageResult.Outcome
+    OUTCOME_UNCHANGED: AddImageResult.Outcome
+    OUTCOME_UNSPECIFIED: AddImageResult.Outcome
+    error: _common_pb2.Error
+    outcome: AddImageResult.Outcome
+    def __init__(self, outcome: _Optional[_Union[AddImageResult.Outcome, str]] = ..., error: _Optional[_Union[_common_pb2.Error, _Mapping]] = ...) -> None: ...
+
+class BatchAddImagesRequest(_message.Message):
+    __slots__ = ["images", "parent"]
+    IMAGES_FIELD_NUMBER: _ClassVar[int]
+    PARENT_FIELD_NUMBER: _ClassVar[int]
+    images: _containers.RepeatedCompositeFieldContainer[NewImage]
+    parent: str
+    def __init__(self, parent: _Optional[str] = ..., images: _Optional[_Iterable[_Union[NewImage, _Mapping]]] = ...) -> None: ...
+
+class BatchAddImagesResponse(_message.Message):
+    __slots__ = ["results"]
+    RESULTS_FIELD_NUMBER: _ClassVar[int]
+    results: _containers.RepeatedCompositeFieldContainer[AddImageResult]
+    def __init__(self, results: _Optional[_Iterable[_Union[AddImageResult, _Mapping]]] = ...) -> None: ...
+
+class BatchDeleteImagesRequest(_message.Message):
+    __slots__ = ["ids", "parent"]
+    IDS_FIELD_NUMBER: _ClassVar[int]
+    PARENT_FIELD_NUMBER: _ClassVar[int]
+    ids: _containers.RepeatedScalarFieldContainer[str]
+    parent: str
+    def __init__(self, parent: _Optional[str] = ..., ids: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class BatchDeleteImagesResponse(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
+
+class BatchUpdateImagesRequest(_message.Message):
+    __slots__ = ["ids", "label", "metadata", "parent"]
+    class MetadataEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    IDS_FIELD_NUMBER: _ClassVar[int]
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    METADATA_FIELD_NUMBER: _ClassVar[int]
+    PARENT_FIELD_NUMBER: _ClassVar[int]
+    ids: _containers.RepeatedScalarFieldContainer[str]
+    label: str
+    metadata: _containers.ScalarMap[str, str]
+    parent: str
+    def __init__(self, parent: _Optional[str] = ..., ids: _Optional[_Iterable[str]] = ..., label: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ...) -> None: ...
+
+class BatchUpdateImagesResponse(_message.Message):
+    __slots__ = ["images"]
+    IMAGES_FIELD_NUMBER: _ClassVar[int]
+    images: _containers.RepeatedCompositeFieldContainer[Image]
+    def __init__(self, images: _Optional[_Iterable[_Union[Image, _Mapping]]] = ...) -> None: ...
+
+class GetImageRequest(_message.Message):
+    __slots__ = ["id", "parent", "thumbnail_side"]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    PARENT_FIELD_NUMBER: _ClassVar[int]
+    THUMBNAIL_SIDE_FIELD_NUMBER: _ClassVar[int]
+    id: str
+    parent: str
+    thumbnail_side: int
+    def __init__(self, parent: _Optional[str] = ..., id: _Optional[str] = ..., thumbnail_side: _Optional[int] = ...) -> None: ...
+
+class GetImageResponse(_message.Message):
+    __slots__ = ["image", "thumbnail"]
+    IMAGE_FIELD_NUMBER: _ClassVar[int]
+    THUMBNAIL_FIELD_NUMBER: _ClassVar[int]
+    image: Image
+    thumbnail: bytes
+    def __init__(self, image: _Optional[_Union[Image, _Mapping]] = ..., thumbnail: _Optional[bytes] = ...) -> None: ...
+
+class Image(_message.Message):
+    __slots__ = ["height", "id", "label", "metadata", "width"]
+    class MetadataEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    HEIGHT_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    METADATA_FIELD_NUMBER: _ClassVar[int]
+    WIDTH_FIELD_NUMBER: _ClassVar[int]
+    height: int
+    id: str
+    label: str
+    metadata: _containers.ScalarMap[str, str]
+    width: int
+    def __init__(self, id: _Optional[str] = ..., label: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., width: _Optional[int] = ..., height: _Optional[int] = ...) -> None: ...
+
+class ListImagesRequest(_message.Message):
+    __slots__ = ["filter", "id_prefix", "page_size", "page_token", "parent"]
+    FILTER_FIELD_NUMBER: _ClassVar[int]
+    ID_PREFIX_FIELD_NUMBER: _ClassVar[int]
+    PAGE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    PARENT_FIELD_NUMBER: _ClassVar[int]
+    filter: _common_pb2.Filter
+    id_prefix: str
+    page_size: int
+    page_token: str
+    parent: str
+    def __init__(self, parent: _Optional[str] = ..., filter: _Optional[_Union[_common_pb2.Filter, _Mapping]] = ..., page_size: _Optional[int] = ..., page_token: _Optional[str] = ..., id_prefix: _Optional[str] = ...) -> None: ...
+
+class ListImagesResponse(_message.Message):
+    __slots__ = ["images", "next_page_token"]
+    IMAGES_FIELD_NUMBER: _ClassVar[int]
+    NEXT_PAGE_TOKEN_FIELD_NUMBER: _ClassVar[int]
+    images: _containers.RepeatedCompositeFieldContainer[Image]
+    next_page_token: str
+    def __init__(self, images: _Optional[_Iterable[_Union[Image, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class NewImage(_message.Message):
+    __slots__ = ["content", "id", "keep_label", "label", "metadata", "stamp"]
+    class MetadataEntry(_message.Message):
+        __slots__ = ["key", "value"]
+        KEY_FIELD_NUMBER: _ClassVar[int]
+        VALUE_FIELD_NUMBER: _ClassVar[int]
+        key: str
+        value: str
+        def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    CONTENT_FIELD_NUMBER: _ClassVar[int]
+    ID_FIELD_NUMBER: _ClassVar[int]
+    KEEP_LABEL_FIELD_NUMBER: _ClassVar[int]
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    METADATA_FIELD_NUMBER: _ClassVar[int]
+    STAMP_FIELD_NUMBER: _ClassVar[int]
+    content: bytes
+    id: str
+    keep_label: bool
+    label: str
+    metadata: _containers.ScalarMap[str, str]
+    stamp: bytes
+    def __init__(self, id: _Optional[str] = ..., label: _Optional[str] = ..., content: _Optional[bytes] = ..., metadata: _Optional[_Mapping[str, str]] = ..., keep_label: bool = ..., stamp: _Optional[bytes] = ...) -> None: ...

@@ -1,0 +1,81 @@
+from bocage.v1 import common_pb2 as _common_pb2
+from google.protobuf.internal import containers as _containers
+from google.protobuf import descriptor as _descriptor
+from google.protobuf import message as _message
+from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Mapping, Optional as _Optional, Union as _Union
+
+DESCRIPTOR: _descriptor.FileDescriptor
+
+class BatchClassifyRequest(_message.Message):
+    __slots__ = ["collection", "contents", "options"]
+    COLLECTION_FIELD_NUMBER: _ClassVar[int]
+    CONTENTS_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    collection: str
+    contents: _containers.RepeatedScalarFieldContainer[bytes]
+    options: ClassifyOptions
+    def __init__(self, collection: _Optional[str] = ..., contents: _Optional[_Iterable[bytes]] = ..., options: _Optional[_Union[ClassifyOptions, _Mapping]] = ...) -> None: ...
+
+class BatchClassifyResponse(_message.Message):
+    __slots__ = ["classifications", "model"]
+    CLASSIFICATIONS_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    classifications: _containers.RepeatedCompositeFieldContainer[Classification]
+    model: str
+    def __init__(self, model: _Optional[str] = ..., classifications: _Optional[_Iterable[_Union[Classification, _Mapping]]] = ...) -> None: ...
+
+class Classification(_message.Message):
+    __slots__ = ["confidence", "error", "explanation", "label", "top", "trained_on", "unknown"]
+    CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    EXPLANATION_FIELD_NUMBER: _ClassVar[int]
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    TOP_FIELD_NUMBER: _ClassVar[int]
+    TRAINED_ON_FIELD_NUMBER: _ClassVar[int]
+    UNKNOWN_FIELD_NUMBER: _ClassVar[int]
+    confidence: float
+    error: _common_pb2.Error
+    explanation: bytes
+    label: str
+    top: _containers.RepeatedCompositeFieldContainer[Guess]
+    trained_on: bool
+    unknown: bool
+    def __init__(self, label: _Optional[str] = ..., confidence: _Optional[float] = ..., unknown: bool = ..., top: _Optional[_Iterable[_Union[Guess, _Mapping]]] = ..., explanation: _Optional[bytes] = ..., error: _Optional[_Union[_common_pb2.Error, _Mapping]] = ..., trained_on: bool = ...) -> None: ...
+
+class ClassifyOptions(_message.Message):
+    __slots__ = ["check_trained_on", "explain", "nearest_signature", "top"]
+    CHECK_TRAINED_ON_FIELD_NUMBER: _ClassVar[int]
+    EXPLAIN_FIELD_NUMBER: _ClassVar[int]
+    NEAREST_SIGNATURE_FIELD_NUMBER: _ClassVar[int]
+    TOP_FIELD_NUMBER: _ClassVar[int]
+    check_trained_on: bool
+    explain: bool
+    nearest_signature: _common_pb2.SignatureOptions
+    top: int
+    def __init__(self, top: _Optional[int] = ..., explain: bool = ..., nearest_signature: _Optional[_Union[_common_pb2.SignatureOptions, _Mapping]] = ..., check_trained_on: bool = ...) -> None: ...
+
+class ClassifyRequest(_message.Message):
+    __slots__ = ["collection", "content", "options"]
+    COLLECTION_FIELD_NUMBER: _ClassVar[int]
+    CONTENT_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    collection: str
+    content: bytes
+    options: ClassifyOptions
+    def __init__(self, collection: _Optional[str] = ..., content: _Optional[bytes] = ..., options: _Optional[_Union[ClassifyOptions, _Mapping]] = ...) -> None: ...
+
+class ClassifyResponse(_message.Message):
+    __slots__ = ["classification", "model"]
+    CLASSIFICATION_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    classification: Classification
+    model: str
+    def __init__(self, model: _Optional[str] = ..., classification: _Optional[_Union[Classification, _Mapping]] = ...) -> None: ...
+
+class Guess(_message.Message):
+    __slots__ = ["confidence", "label"]
+    CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    confidence: float
+    label: str
+    def __init__(self, label: _Optional[str] = ..., confidence: _Optional[float] = ...) -> None: ...

@@ -1,0 +1,2 @@
+include(Pytest.cmake)
+bocage_pytest(Python.Client)

@@ -1,0 +1,92 @@
+"""Pixels in memory must be seen just as their file would be."""
+
+import io
+
+import numpy
+import pytest
+from PIL import Image
+from pictures import scene
+
+import bocage
+
+COLOUR = scene(1, (120, 90))
+RGB = numpy.asarray(COLOUR)
+GREY = numpy.asarray(COLOUR.convert("L"))
+ALPHA = numpy.where(GREY > 128, 255, 0).astype(numpy.uint8)
+ON_WHITE = numpy.where(ALPHA[..., None], RGB, 255).astype(numpy.uint8)
+GREY_ON_WHITE = numpy.where(ALPHA, GREY, 255).astype(numpy.uint8)
+
+
+def reopened(image, kind, **options):
+    file = io.BytesIO()
+    image.save(file, kind, **options)
+    return Image.open(file)
+
+
+def lying_on_its_side():
+    exif = Image.Exif()
+    exif[0x0112] = 6
+    return reopened(COLOUR.rotate(90, expand=True), "PNG", exif=exif)
+
+
+CASES = {
+    "RGB": (RGB, RGB),
+    "grey": (GREY, GREY),
+    "one channel": (GREY[..., None], GREY),
+    "RGBA": (numpy.dstack([RGB, ALPHA]), ON_WHITE),
+    "grey and alpha": (numpy.dstack([GREY, ALPHA]), GREY_ON_WHITE),
+    "uint16": (GREY.astype("u2") * 256 + 100, GREY),
+    "uint16, high byte first": ((GREY.astype("u2") * 256 + 100).astype(">u2"), GREY),
+    "uint16 RGB": (RGB.astype("u2") * 257, RGB),
+    "8 bits in uint16": (GREY.astype("u2"), GREY),
+    "float64": (RGB / 255, RGB),
+    "float16": ((RGB / 255).astype("f2"), RGB),
+    "int64": (RGB.astype("i8"), RGB),
+    "bool": (GREY > 128, ALPHA),
+    "a view": (RGB[::-1, ::2, ::-1], RGB[::-1, ::2, ::-1].copy()),
+    "Fortran order": (numpy.asfortranarray(GREY.astype("u2") * 257), GREY),
+    "Pillow": (COLOUR, RGB),
+    "Pillow palette": (COLOUR.quantize(), numpy.asarray(COLOUR.quantize().convert("RGB"))),
+    "Pillow HSV": (COLOUR.convert("HSV"), numpy.asarray(COLOUR.convert("HSV").convert("RGB"))),
+    "Pillow 16 bits": (reopened(Image.fromarray(GREY.astype("u2") * 257), "PNG"), GREY),
+    "Pillow on its side": (lying_on_its_side(), RGB),
+}
+
+
+@pytest.mark.parametrize("given, expected", CASES.values(), ids=CASES.keys())
+def test_pixels_are_identical_to_their_file(client, tmp_path, given, expected):
+    Image.fromarray(expected).save(tmp_path / "expected.png")
+    client.add(tmp_path / "expected.png")
+
+    assert [match.kind for match in client.search(given)] == ["identical"]
+
+
+def test_cmyk_is_not_taken_for_rgba(client, tmp_path):
+    COLOUR.convert("CMYK").save(tmp_path / "print.tif", compression="tiff_lzw")
+    client.add(tmp_path / "print.tif")
+
+    assert [match.kind for match in client.search(COLOUR.convert("CMYK"))] == ["identical"]
+
+
+@pytest.mark.parametrize(
+    "array, cause",
+    [
+        (RGB.transpose(2, 0, 1), "channels last"),
+        (RGB[None], "as a list"),
+        (RGB[:0], "shape"),
+        (RGB.astype("f4"), "must run from 0 to 1"),
+        (GREY / 128 - 1, "runs from -"),
+        (numpy.where(ALPHA, GREY / 255, numpy.nan), "nan"),
+        (GREY.astype("i4") * 16, "must run from 0 to 255"),
+        (GREY.astype(complex), "not an image"),
+    ],
+)
+def test_an_array_that_could_be_misread_is_refused(client, array, cause):
+    with pytest.raises(bocage.InvalidArgumentError, match=cause):
+        client.search(array)
+
+
+def test_an_array_may_be_far_past_grpcs_usual_limit(client):
+    client.add(numpy.asarray(COLOUR.resize((2400, 1800))))
+
+    assert [(image.width, image.height) for image in client.images()] == [(2400, 1800)]

@@ -1,0 +1,73 @@
+import pytest
+from PIL import ImageOps
+from pictures import part, scene
+
+import bocage
+
+
+@pytest.fixture(scope="module")
+def archive(server):
+    with bocage.connect(server.address, "archive") as client:
+        client.add(
+            bocage.NewImage(scene(n), id=str(n), label=f"set {n % 3}", metadata={"odd": str(n % 2)})
+            for n in range(6)
+        )
+        client.add(bocage.NewImage(scene(0).resize((240, 180)), id="small"))
+        yield client
+
+
+def ids(images):
+    return [image.id for image in images]
+
+
+def test_matches_come_best_first(archive):
+    matches = archive.search(scene(4), k=3)
+
+    assert [match.kind for match in matches] == ["identical", "similar", "similar"]
+    assert (matches[0].id, matches[0].label, matches[0].metadata) == ("4", "set 1", {"odd": "0"})
+    assert matches[0].score > matches[1].score >= matches[2].score
+    assert matches[1].transform is None
+
+
+def test_filters_narrow_the_matches(archive):
+    assert sorted(ids(archive.search(scene(0), label="set 1"))) == ["1", "4"]
+    assert ids(archive.search(scene(0), label=["set 1", "nothing"], where={"odd": "1"})) == ["1"]
+
+
+def test_a_copy_comes_with_its_transform_and_a_stranger_has_none(archive):
+    [match] = archive.search(ImageOps.mirror(scene(2).crop((40, 30, 300, 220))), by="copies")
+
+    assert (match.id, match.kind, match.transform.mirrored) == ("2", "copy", True)
+    assert match.region == pytest.approx((40, 30, 260, 190), abs=4)
+    assert archive.search(scene(99), by="copies") == []
+
+
+def test_a_region_is_searched_alone(archive):
+    pair = scene(3).crop((0, 0, 640, 240))
+    pair.paste(scene(5), (320, 0))
+
+    assert ids(archive.search(pair, by="copies", region=(320, 0, 320, 240))) == ["5"]
+
+
+def test_a_stored_query_is_left_out_of_its_matches(archive):
+    assert ids(archive.search(id="0", k=1)) == ["small"]
+
+
+def test_the_model_can_rank(archive, trained):
+    assert trained.search(part("bolt", 50), by="model")[0].label == "bolt"
+    with pytest.raises(bocage.FailedPreconditionError):
+        archive.search(scene(0), by="model")
+
+
+def test_duplicates_come_largest_first(archive):
+    assert [ids(group) for group in archive.duplicates()] == [["0", "small"]]
+    assert archive.duplicates(label="set 0") == []
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"image": b""}, {"id": None}, {"k": 0}, {"by": "copy"}, {"label": []}, {"region": (0,) * 4}],
+)
+def test_a_slip_is_refused(archive, options):
+    with pytest.raises(bocage.InvalidArgumentError):
+        archive.search(**{"id": "0", **options})
