@@ -81,8 +81,7 @@ int64_t Loader::HeldBytes() const {
   const int64_t cached = size_.width * std::min(size_.height, kCachedRows) * pixel_bytes;
   switch (format_) {
     case Format::kJpeg:  // Two bytes for each coefficient.
-      return cached + (IsInterlaced() ? 2 * pixels * pixel_bytes : 0);
-    case Format::kPng:  // libpng's image, and libvips's copy.
+    case Format::kPng:   // libpng's image, and libvips's copy.
       return cached + (IsInterlaced() ? 2 * pixels * pixel_bytes : 0);
     case Format::kWebp:
       return cached + 5 * pixels;

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
 #include <map>
 #include <memory>
 #include <optional>
@@ -36,12 +37,13 @@ Status FaultAt(int line, std::string_view fault) {
 
 // Excel's "Unicode text" is UTF-16, and says so in its first two bytes.
 StatusOr<std::string> AsUtf8(std::string bytes) {
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    gsize size = 0;
-    const GlibText text(
-        g_convert(bytes.data(), std::ssize(bytes), "UTF-8", "UTF-16", nullptr, &size, nullptr),
-        g_free);
-    if (text != nullptr) bytes.assign(text.get(), size);
+  if (bytes.starts_with("\xff\xfe")) {
+    std::vector<gunichar2> units(bytes.size() / 2);
+    std::memcpy(units.data(), bytes.data(), 2 * units.size());
+    const GlibText text(g_utf16_to_utf8(units.data(), std::ssize(units), nullptr, nullptr, nullptr),
+                        g_free);
+    // It stops at a zero, which must not pass for the end of the list.
+    if (text != nullptr && std::ranges::count(units, 0) == 0) bytes = text.get();
   }
   if (const gchar* end = nullptr; g_utf8_validate_len(bytes.data(), bytes.size(), &end) == FALSE) {
     return FaultAt(1 + static_cast<int>(std::count(bytes.c_str(), end, '\n')),
@@ -111,11 +113,17 @@ StatusOr<ListLayout> FindLayout(std::string_view text) {
   return *std::move(best);
 }
 
-// A list made on Windows has backslashes, which here may also be part of a name.
-fs::path WithSlashes(const fs::path& folder, std::string path) {
-  if (std::error_code error;
-      path.find('\\') != std::string::npos && !fs::exists(folder / path, error)) {
-    std::ranges::replace(path, '\\', '/');
+// Windows writes backslashes, and macOS writes accents as characters of their own. Here either
+// could be part of a name, so the path as it stands comes first.
+fs::path AsSpelledHere(const fs::path& folder, std::string path) {
+  const auto is_plain = [](char c) { return c != '\\' && absl::ascii_isascii(c); };
+  std::error_code error;
+  if (std::ranges::all_of(path, is_plain) || fs::exists(folder / path, error)) return path;
+  std::ranges::replace(path, '\\', '/');
+  for (const GNormalizeMode form : {G_NORMALIZE_NFC, G_NORMALIZE_NFD}) {
+    if (g_utf8_validate(path.c_str(), -1, nullptr) == FALSE) break;
+    const GlibText spelling(g_utf8_normalize(path.c_str(), -1, form), g_free);
+    if (fs::exists(folder / spelling.get(), error)) return spelling.get();
   }
   return path;
 }
@@ -181,7 +189,7 @@ class ListReader {
   }
 
   ImageFile FileOf(const CsvRow& row) const {
-    const fs::path path = WithSlashes(folder_, FromText(row.cells[layout_.path]));
+    const fs::path path = AsSpelledHere(folder_, FromText(row.cells[layout_.path]));
     const fs::path normal = path.lexically_normal();
     const bool leaves_folder = normal.is_absolute() || normal.native().starts_with("..");
     ImageFile file{.path = folder_ / path,

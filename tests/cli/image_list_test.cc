@@ -2,6 +2,7 @@
 
 #include <fmt/ranges.h>
 
+#include "tests/fixtures/scratch.h"
 #include "tests/support/checks.h"
 
 namespace bocage::test {
@@ -31,8 +32,7 @@ TEST(ImageLists, AreTheSameHoweverTheyWereSaved) {
   const std::vector<std::string> variants = {
       "path;label;line\na/1.jpg;écrou;2,5\nb.jpg;bolt",
       "path\tlabel\tline\r\na\\1.jpg\técrou\t2,5\r\n.\\b.jpg\tbolt\t\r\n",
-      "\xef\xbb\xbf\"path\";\"label\";\"line\"\r\"a/1.jpg\";\"écrou "
-      "\";\"2,5\"\r\"b.jpg\";bolt;\"\"\r",
+      "\ufeff\"path\";label;line\r\"a/1.jpg\";\"écrou \";\"2,5\"\rb.jpg;bolt;\"\"\r",
       "sep=:\npath:label:line\na/1.jpg:écrou:2,5\nb.jpg:bolt:\n",
       "\n;;\n LINE ; File Name ;Class;;\n\n2,5; a/1.jpg ;écrou;;\n;;;;\n;/lists/b.jpg;bolt;;\n\n",
       "Parts; line 2; by day\n\npath;label;line\na/1.jpg;écrou;2,5\npath;label;line\nb.jpg;bolt;\n",
@@ -46,6 +46,16 @@ TEST(ImageLists, GiveIdsAndNeedOnlyPaths) {
               ElementsAre(R"(007 nut {"category": "steel"})", "/lists/b.jpg  {}"));
   EXPECT_THAT(RowsOf("path\nnut, small.jpg\n$'caf\\351.jpg'\n"),
               ElementsAre("/lists/nut, small.jpg  {}", "$'/lists/caf\\351.jpg'  {}"));
+}
+
+TEST(ImageLists, FindAFileHoweverItsAccentsAreEncoded) {
+  const Scratch scratch;
+  const std::string composed = scratch.Write("caf\u00e9.png", "");
+  const std::string decomposed = scratch.Write("the\u0301.png", "");
+  const auto files =
+      Ok(cli::ParseImageList("path\ncafe\u0301.png\nth\u00e9.png\n", scratch / "list.csv"));
+  EXPECT_EQ(files.at(0).Id(), composed);
+  EXPECT_EQ(files.at(1).Id(), decomposed);
 }
 
 TEST(ImageLists, NeverLeadOutOfAFolderThatMirrorsThem) {
