@@ -19,6 +19,12 @@ def selects($labels):
     if .operator == "In" then .key as $key | any(.values[]; . == $labels[$key])
     else error("unknown operator \(.operator)") end);
 
+def targets_exist:
+  [((.[].spec.scaleTargetRef | values) as $target | object($target.kind; $target.name)),
+   ((.[] | select(.kind == "PodDisruptionBudget").spec.selector) as $selector
+    | [pods.metadata.labels as $labels | $selector | selects($labels)] | any)]
+  | all;
+
 # Of a container: the number of a port that may be given by name.
 def port($port):
   first(.ports[]? | select($port == (.name, .containerPort)).containerPort)
