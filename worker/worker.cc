@@ -29,7 +29,7 @@ constexpr int kRenewalsPerLease = 4;
 constexpr int kLongestRenewalMs = 500;
 
 bool AreSame(const TaskId& a, const TaskId& b) {
-  return a.collection() == b.collection() && a.run() == b.run() && a.index() == b.index();
+  return a.SerializeAsString() == b.SerializeAsString();
 }
 
 }  // namespace

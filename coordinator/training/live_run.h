@@ -8,6 +8,7 @@
 #include "bocage/v1/training.pb.h"
 #include "coordinator/training/lease_board.h"
 #include "coordinator/training/plan.h"
+#include "core/base/digest.h"
 
 namespace bocage::coordinator {
 
@@ -24,6 +25,7 @@ struct LiveRun {
 
   const store::RunId id;
   const RunInput input;
+  const std::string input_digest = Digest(input.SerializeAsString());
   const v1::TrainingRun summary;
   const std::unique_ptr<const Plan> plan = Plan::For(input);
   TaskResults results;

@@ -80,6 +80,7 @@ class Trainer {
 
   // These need mutex_.
   Run FindLive(const store::RunId& id) const;
+  Run RunOf(const cluster::v1::TaskId& task) const;
   std::pair<Run, int> PickTask(const std::string& worker);
   // Returns a run whose task has lost too many leases, if there is one.
   Run Expire();

@@ -16,9 +16,12 @@ constexpr int kMostLostLeases = 10;
 // How soon a waiting worker notices a lease that has run out, or a task that has become slow.
 constexpr std::chrono::milliseconds kLookAgain(200);
 
-store::RunId RunOf(const cluster::v1::TaskId& task) { return {task.collection(), task.run()}; }
-
 }  // namespace
+
+Trainer::Run Trainer::RunOf(const cluster::v1::TaskId& task) const {
+  Run run = FindLive({task.collection(), task.run()});
+  return run != nullptr && run->input_digest == task.input_digest() ? run : nullptr;
+}
 
 Trainer::Run Trainer::Expire() {
   const Clock::time_point now = Clock::now();
@@ -76,6 +79,7 @@ StatusOr<cluster::v1::LeaseTaskResponse> Trainer::Lease(const cluster::v1::Worke
     task.mutable_id()->set_collection(run->id.collection);
     task.mutable_id()->set_run(run->id.number);
     task.mutable_id()->set_index(index);
+    task.mutable_id()->set_input_digest(run->input_digest);
     return response;
   }
   return ShuttingDown();
@@ -86,7 +90,7 @@ cluster::v1::RenewLeasesResponse Trainer::Renew(const cluster::v1::RenewLeasesRe
   const std::lock_guard lock(mutex_);
   const bool connected = workforce_.Hear(request.worker(), Clock::now() + lease_time_);
   for (const cluster::v1::TaskId& task : request.tasks()) {
-    const Run run = FindLive(RunOf(task));
+    const Run run = RunOf(task);
     if (!connected || run == nullptr || run->ending ||
         !run->board.Renew(task.index(), request.worker().name(), Clock::now())) {
       *response.add_unwanted() = task;
@@ -118,7 +122,7 @@ Status Trainer::Finish(const cluster::v1::FinishTaskRequest& request) {
   const int task = request.id().index();
   const std::string& worker = request.worker().name();
   std::unique_lock lock(mutex_);
-  const Run run = FindLive(RunOf(request.id()));
+  const Run run = RunOf(request.id());
   // Another worker may have been first.
   const auto is_wanted = [&] { return run != nullptr && !run->ending && run->board.IsOpen(task); };
   if (!is_wanted()) return OkStatus();

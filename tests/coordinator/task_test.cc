@@ -166,6 +166,18 @@ TEST_F(Tasks, StayWithAWorkerThatRenewsThemAcrossARestart) {
   EXPECT_FALSE(IsWanted(held));
 }
 
+TEST_F(Tasks, OfAnotherDatabasesRunOfTheSameNumberAreNotTaken) {
+  Ok(client().StartRun(Trees(12)));
+  const tasks::Task stale = Lease();
+  options_.database = scratch_ / "other";
+  Restart();
+  AddShapes(3);
+  Ok(client().StartRun(Trees(12)));
+  EXPECT_FALSE(IsWanted(stale));
+  Ok(Finish(stale, Result(std::string(63, '\0'))));
+  EXPECT_EQ(Ok(client().GetRun("1")).completed_tasks(), 0);
+}
+
 TEST_F(Tasks, ThatAreSlowGoToAnIdleWorkerToo) {
   options_.lease_time = std::chrono::hours(1);
   Restart();
