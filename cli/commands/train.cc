@@ -48,7 +48,7 @@ Status Train(const TrainOptions& options, const Common& common, Output& output) 
   const Clock::time_point start = Clock::now();
   std::optional<Examples> examples;
   if (!options.folder.empty()) {
-    ASSIGN_OR_RETURN(examples, Examples::Find(options.folder, output));
+    ASSIGN_OR_RETURN(examples, Examples::Find(options.folder, output, options.label_depth));
   }
   ASSIGN_OR_RETURN(const Session session,
                    Session::Open(common, examples ? Session::Use::kCreate : Session::Use::kChange,

@@ -11,6 +11,7 @@ namespace bocage::cli {
 struct TrainOptions {
   std::string folder;
   v1::TrainingOptions training;
+  int label_depth = 0;
   bool prune = false;
   std::optional<std::string> extend;  // A model's number; empty for the active one.
   bool detach = false;

@@ -1,4 +1,5 @@
 #include "cli/commands/training.h"
+#include "cli/flags/input_flags.h"
 #include "cli/flags/parser.h"
 #include "rpc/limits.h"
 
@@ -15,12 +16,14 @@ void DefineTrain(Parser& parser) {
                     "  bocage train photos/ --preset jedynak-fleuret --trees 140");
   v1::TrainingOptions* training = &options.training;
   // An unset shell variable must not mean "everything stored".
-  CLI::Option* folder =
-      command.add_option("DIR", options.folder, "A folder with a sub-folder for each class")
-          ->type_name("")
-          ->check([](const std::string& name) {
-            return std::string(name.empty() ? "the name is empty" : "");
-          });
+  CLI::Option* folder = command
+                            .add_option("DIR", options.folder,
+                                        "A folder with a sub-folder for each class, or a CSV list")
+                            ->type_name("")
+                            ->check([](const std::string& name) {
+                              return std::string(name.empty() ? "the name is empty" : "");
+                            });
+  AddLabelDepth(command, &options.label_depth)->needs(folder);
   AddPrune(command, options.prune)->needs(folder);
   command.add_flag_callback(
       "--ignore-mirroring", [=] { training->set_ignore_mirroring(true); },

@@ -7,7 +7,7 @@
 namespace bocage {
 namespace {
 
-constexpr SignatureOptions kOptions = {SignatureDistance::kLevenshtein};
+constexpr SignatureOptions kLevenshteinOptions = {SignatureDistance::kLevenshtein};
 // Added to every share, as a part of an even one, so that a few sightings prove little.
 constexpr double kSmoothing = 0.1;
 // Stands in for the leaning of a letter that no class favours.
@@ -23,13 +23,13 @@ CostTable LearnTable(std::span<const SignatureClass> classes, Alphabet alphabet)
   CostTable table(alphabet);
   const int letters = table.letters();
   const double smoothing = kSmoothing / letters;
-  std::vector<double> shares = MeanLetterShares(classes, kOptions, table);
+  std::vector<double> shares = MeanLetterShares(classes, kLevenshteinOptions, table);
   for (double& share : shares) share += smoothing;
 
   // For each letter, how much more than usual each class uses it.
   std::vector<std::vector<double>> leanings(letters);
   for (const SignatureClass& signatures : classes) {
-    const std::vector<double> own = LetterShares(signatures, kOptions, table);
+    const std::vector<double> own = LetterShares(signatures, kLevenshteinOptions, table);
     for (int a = 0; a < letters; ++a) {
       leanings[a].push_back(std::sqrt((own[a] + smoothing) / shares[a]) - 1);
     }

@@ -13,7 +13,7 @@ namespace bocage {
 namespace {
 
 constexpr SignatureOptions kOptions = {SignatureDistance::kOrdered};
-constexpr int kRounds = 30;
+constexpr int kLearningRounds = 30;
 constexpr int kContestsInRound = 120;
 constexpr size_t kFellows = 3;
 constexpr size_t kRivals = 9;
@@ -185,7 +185,7 @@ ByAlphabet<CostTable> LearnOrderedCosts(std::span<const SignatureClass> classes)
   ByAlphabet<TableLearner> learners{{classes, Alphabet::kMasks}, {classes, Alphabet::kColours}};
   Random random(0, Purpose::kExampleOrder);
   Costs costs = Costs::Hamming();
-  for (int round = 0; round < kRounds; ++round) {
+  for (int round = 0; round < kLearningRounds; ++round) {
     costs.ordered = {learners.masks.table(), learners.colours.table()};
     for (int i = 0; i < kContestsInRound; ++i) {
       const size_t own = with_fellows[random.Below(with_fellows.size())];
