@@ -33,9 +33,7 @@ export function picture(workspace, image, { side = TILE_SIDE, region } = {}) {
     region && h("span", { class: "outline", style: placement(region, image) }),
   );
   const square = h("span", { class: "picture" }, frame);
-  // An element that has just been made may be a few promises away from the page.
-  const made = performance.now();
-  const isWanted = () => square.isConnected || performance.now() - made < 20;
+  const isWanted = () => square.isConnected;
   workspace.thumbnails.get(image.id, side, isWanted).then(
     (url) => url && (photo.src = url),
     () => square.replaceChildren(icon("alert")),

@@ -35,7 +35,7 @@ export class Thumbnails {
         return this.#keep(key, url);
       };
       this.#waiting.push(() => load().then(resolve, reject));
-      queueMicrotask(() => this.#work());
+      setTimeout(() => this.#work()); // By then, the caller has put its picture in the page.
     });
   }
 

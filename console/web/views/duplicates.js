@@ -57,7 +57,9 @@ function groupCard(workspace, { members }, signal) {
   };
 
   const markRest = () =>
-    card.querySelectorAll("input").forEach((box, index) => box.checked === index > 0 || box.click());
+    card
+      .querySelectorAll("input")
+      .forEach((box, index) => box.checked === index > 0 || box.click());
 
   const render = () => {
     marked.clear();
@@ -65,7 +67,12 @@ function groupCard(workspace, { members }, signal) {
     const warning = labels.size > 1 && badge("Labels differ", "warning");
     fill(
       card,
-      heading(count(members.length, "copy", "copies"), warning, button("Mark all but first", markRest, { kind: "small quiet" }), remove),
+      heading(
+        count(members.length, "copy", "copies"),
+        warning,
+        button("Mark all but first", markRest, { kind: "small quiet" }),
+        remove,
+      ),
       gradualList("tiles", members, MEMBERS_AT_ONCE, memberTile),
     );
   };

@@ -43,15 +43,25 @@ function welcome(receive) {
  * @param {Gallery} gallery
  */
 function selectionBar(workspace, gallery) {
-  const ids = () => [...gallery.selected];
+  /**
+   * The bar is replaced as the selection changes, so its buttons hand the focus to the grid.
+   * @param {(ids: string[]) => unknown} action
+   */
+  const onGrid = (action) => () => {
+    gallery.element.focus();
+    return action([...gallery.selected]);
+  };
+  const selectAll = onGrid(() => gallery.selectAll());
+  const selectNone = onGrid(() => gallery.selectNone());
+  const relabel = onGrid((ids) => askRelabel(workspace, ids));
+  const remove = onGrid((ids) => askDelete(workspace, ids));
   return heading(
     `${number(gallery.selected.size)} selected`,
     null,
-    gallery.selected.size < gallery.length &&
-      button("Select all", () => gallery.selectAll(), { kind: "quiet" }),
-    button("Relabel", () => askRelabel(workspace, ids()), { kind: "primary", icon: "tag" }),
-    button("Delete", () => askDelete(workspace, ids()), { icon: "trash" }),
-    button("Select none", () => gallery.selectNone(), { kind: "quiet icon-only", icon: "close" }),
+    gallery.selected.size < gallery.length && button("Select all", selectAll, { kind: "quiet" }),
+    button("Relabel", relabel, { kind: "primary", icon: "tag" }),
+    button("Delete", remove, { icon: "trash" }),
+    button("Select none", selectNone, { kind: "quiet icon-only", icon: "close" }),
   );
 }
 

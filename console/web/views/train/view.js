@@ -79,6 +79,7 @@ export function trainView(workspace, query, lifetime) {
     return [top, h("div", { class: "model" }, report, versions)];
   }
 
+  workspace.addEventListener("added", redraw, { signal: lifetime });
   redraw();
   return page;
 }
