@@ -134,14 +134,14 @@ StatusOr<store::RunInput> ExtendInput(const store::ImageStore& images, store::Mo
 }
 
 std::vector<v1::LabelConflict> FindConflicts(const store::RunInput& input) {
-  constexpr size_t kMostListed = 100;
+  constexpr size_t kMostConflicts = 100;
   std::map<std::string_view, std::vector<int>> examples_of_picture;
   for (int i = 0; i < input.examples_size(); ++i) {
     examples_of_picture[input.examples(i).picture()].push_back(i);
   }
   std::vector<v1::LabelConflict> conflicts;
   for (const auto& [picture, examples] : examples_of_picture) {
-    if (examples.size() == 1 || conflicts.size() == kMostListed) continue;
+    if (examples.size() == 1 || conflicts.size() == kMostConflicts) continue;
     v1::LabelConflict& conflict = conflicts.emplace_back();
     for (const int example : examples) {
       conflict.add_image_ids(input.image_ids(example));

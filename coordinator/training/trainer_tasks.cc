@@ -144,7 +144,7 @@ Status Trainer::Finish(const cluster::v1::FinishTaskRequest& request) {
   if (!is_wanted()) return OkStatus();
   run->board.CompleteBy(task, worker, Clock::now());
   lock.unlock();
-  const Status stored = database_.WriteUnfollowed(batch);
+  Status stored = database_.WriteUnfollowed(batch);
   lock.lock();
   if (stored.ok()) {
     run->results[task] = request.result();
