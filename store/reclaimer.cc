@@ -38,11 +38,13 @@ uint64_t Reclaimer::EnoughBytes() const {
   return std::max(kLeastDeadBytes, (FlushedBytes(db_) + UnflushedBytes(db_)) / kDeadShare);
 }
 
-// Where room is short, every byte is worth the work.
-bool Reclaimer::IsDue() const {
-  const uint64_t dead = marker_.marks().dead_bytes;
-  return dead >= EnoughBytes() || (dead >= kLeastDeadBytes && room_.FreeBytes() < EnoughBytes());
+// Where writes are about to be refused, every byte is worth the work.
+uint64_t Reclaimer::DueBytes() const {
+  constexpr uint64_t kSomeWrites = 16 << 20;
+  return room_.FreeBytes() < WorkingBytes(db_) + kSomeWrites ? kLeastDeadBytes : EnoughBytes();
 }
+
+bool Reclaimer::IsDue() const { return marker_.marks().dead_bytes >= DueBytes(); }
 
 uint64_t Reclaimer::Weigh(const Batch& batch) const {
   if (!batch.deletes()) return 0;
@@ -130,7 +132,7 @@ Status Reclaimer::RewriteBlobFiles() {
       live += files[i].total_blob_bytes - files[i].garbage_blob_bytes;
       if (live <= room && files[i].garbage_blob_bytes > 0) taken = i + 1;
     }
-    if (dead < std::max(kLeastDeadBytes, std::min(EnoughBytes(), room)) / 4) break;
+    if (dead < DueBytes() / 4) break;
     const double share = (static_cast<double>(taken) + 0.5) / static_cast<double>(files.size());
     RETURN_IF_ERROR(Compact(std::min(share, 1.0)));
   }

@@ -33,6 +33,7 @@ class Reclaimer {
 
  private:
   uint64_t EnoughBytes() const;
+  uint64_t DueBytes() const;
   bool IsDue() const;
   void Run(const std::stop_token& stop);
   Status Reclaim();

@@ -4,6 +4,8 @@
 #include <rocksdb/wal_filter.h>
 #include <rocksdb/write_batch.h>
 
+#include <algorithm>
+
 #include "core/base/bytes.h"
 
 namespace bocage::store {
@@ -23,7 +25,6 @@ class GapFinder final : public rocksdb::WalFilter {
  public:
   const char* Name() const override { return "GapFinder"; }
 
-  // NOLINTNEXTLINE(google-runtime-int): RocksDB's signature.
   WalProcessingOption LogRecordFound(unsigned long long /*log*/, const std::string& /*name*/,
                                      const rocksdb::WriteBatch& batch,
                                      rocksdb::WriteBatch* /*replacement*/,
@@ -64,6 +65,7 @@ rocksdb::Options RocksOptions() {
   // The default mode drops everything after a damaged record without a word.
   options.wal_recovery_mode = rocksdb::WALRecoveryMode::kTolerateCorruptedTailRecords;
   options.file_checksum_gen_factory = rocksdb::GetFileChecksumGenCrc32cFactory();
+  options.db_host_id = "";  // Or every table file names the machine.
   options.compression = rocksdb::kLZ4Compression;
   // Pictures and models stay out of compactions.
   options.enable_blob_files = true;
@@ -71,6 +73,8 @@ rocksdb::Options RocksOptions() {
   options.enable_blob_garbage_collection = true;
   // Small enough to be rewritten on a disk that is nearly full.
   options.blob_file_size = 16 << 20;
+  // What waits in memory is measured in these, and the disk must have room for it.
+  options.arena_block_size = 64 << 10;
   // Or each log takes 70 MB from its first byte.
   options.allow_fallocate = false;
   // With no bound, a read-only open may pick an engine that takes every blob for missing.
@@ -110,6 +114,10 @@ uint64_t UnflushedBytes(rocksdb::DB& db) { return Measure(db, Properties::kCurSi
 
 uint64_t FlushedBytes(rocksdb::DB& db) {
   return Measure(db, Properties::kLiveSstFilesSize) + Measure(db, Properties::kLiveBlobFileSize);
+}
+
+uint64_t WorkingBytes(rocksdb::DB& db) {
+  return UnflushedBytes(db) + std::min(kMostRewritingBytes, FlushedBytes(db) / 2);
 }
 
 std::string EndOfPrefix(std::string prefix) {

@@ -27,6 +27,11 @@ uint64_t Measure(rocksdb::DB& db, const std::string& property);
 uint64_t UnflushedBytes(rocksdb::DB& db);
 uint64_t FlushedBytes(rocksdb::DB& db);
 
+// What the disk must have free to flush, and to rewrite files: without that, deleting could never
+// make room.
+inline constexpr uint64_t kMostRewritingBytes = 256'000'000;
+uint64_t WorkingBytes(rocksdb::DB& db);
+
 // The least key after all those that start with `prefix`. Every key starts with an ASCII character.
 std::string EndOfPrefix(std::string prefix);
 

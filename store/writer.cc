@@ -4,7 +4,6 @@
 #include <rocksdb/listener.h>
 #include <rocksdb/write_batch.h>
 
-#include <algorithm>
 #include <atomic>
 #include <mutex>
 #include <utility>
@@ -14,8 +13,6 @@
 
 namespace bocage::store {
 namespace {
-
-constexpr uint64_t kMostWorkingBytes = 256'000'000;
 
 void MarkFirstLog(rocksdb::DB& db, Marker& marker) {
   marker.Raise(&Marks::first_log, Measure(db, rocksdb::DB::Properties::kMinLogNumberToKeep));
@@ -82,7 +79,7 @@ StatusOr<std::unique_ptr<Writer>> Writer::Open(const std::filesystem::path& fold
   rocksdb::Options options = RocksOptions();
   options.create_if_missing = create;
   options.listeners.push_back(writer->listener_);
-  options.avoid_flush_during_recovery = writer->room_.FreeBytes() < kMostWorkingBytes;
+  options.avoid_flush_during_recovery = writer->room_.FreeBytes() < kMostRewritingBytes;
   rocksdb::DB* db = nullptr;
   RETURN_IF_ERROR(Convert(rocksdb::DB::Open(options, folder, &db)));
   writer->db_.reset(db);
@@ -105,12 +102,10 @@ Writer::~Writer() {
   room_.Require(0).IgnoreError();
 }
 
-// A write goes to the log, and from there to other files with all that waits beside it. Some of the
-// disk must also stay free to rewrite files in, or deleting could never make room.
 Status Writer::RequireRoom(const Batch& batch) {
   if (IsDeletion(batch)) return room_.RequireWithReserve(batch.CountBytes());
-  return room_.Require(2 * batch.CountBytes() + UnflushedBytes(*db_) +
-                       std::min(kMostWorkingBytes, FlushedBytes(*db_) / 2));
+  // It goes to the log, and from there to another file.
+  return room_.Require(2 * batch.CountBytes() + WorkingBytes(*db_));
 }
 
 Status Writer::Write(const Batch& batch, uint64_t dead_bytes) {
