@@ -55,7 +55,9 @@ std::vector<std::optional<std::string>> Spoil(const std::string& bytes) {
   for (size_t part = 0; part <= 8 && !bytes.empty(); ++part) {
     const size_t place = (bytes.size() - 1) * part / 8;
     spoilt.emplace_back(bytes.substr(0, place));
-    spoilt.emplace_back(bytes)->at(place) ^= 0x10;
+    std::string flipped = bytes;
+    flipped[place] ^= 0x10;
+    spoilt.emplace_back(flipped);
   }
   return spoilt;
 }
@@ -235,7 +237,9 @@ TEST_F(Backups, ADamagedOneIsRefusedAndChangesNothing) {
   PutNoise(*Open(), "a", 2, 10);
   const std::string backup = BackUp(*Open(), [] {});
   const auto is_read = [&](const std::string& bytes) {
-    return store::ReadBackup(scratch_.Write("backup", bytes), [](auto) { return OkStatus(); }).ok();
+    return store::ReadBackup(scratch_.Write("backup", bytes),
+                             [](const auto&) { return OkStatus(); })
+        .ok();
   };
   EXPECT_TRUE(is_read(backup));
   EXPECT_FALSE(is_read(backup + "\n"));
