@@ -87,10 +87,7 @@ Status SearchWithFiles(const Client& client, std::span<const ImageFile> files,
 Status Search(const SearchOptions& options, const Common& common, Output& output) {
   const std::vector<ImageFile> files = FindImages(options.paths, output);
   if (files.empty() && options.ids.empty()) return OkStatus();
-  // A search by model stores what the model makes of each image, for the next one.
-  ASSIGN_OR_RETURN(const Session session,
-                   Session::Open(common, options.search.has_by_model() ? Session::Use::kChange
-                                                                       : Session::Use::kRead));
+  ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kRead));
   ResultPrinter printer(options.search, output);
   for (const std::string& id : options.ids) {
     const StatusOr<v1::SearchResult> result = SearchWithStored(session.client(), id, options);

@@ -145,6 +145,7 @@ TEST_F(StorageCommands, CommandsThatReadShareADatabaseAndCreateNone) {
   for (Words words : std::vector<Words>{{"classify", image},
                                         {"evaluate", folder_},
                                         {"search", image},
+                                        {"search", image, "--by-model"},
                                         {"duplicates"},
                                         {"images", "list"},
                                         {"models", "list"},
