@@ -57,6 +57,8 @@ interface Suspect {
   label: string;
   answer: string;
   confidence?: number;
+  /** The page's own: why `answer` is offered, if not for its looks. */
+  reason?: string;
 }
 
 interface Estimate {

@@ -19,22 +19,28 @@ function draw({ part, seed, side }) {
     points.forEach(([x, y], i) => (i === 0 ? path.moveTo(x, y) : path.lineTo(x, y)));
     path.closePath();
   };
-  const round = (corners, radius, x = 0) =>
+  const round = (corners, radius, x = 0, y = 0) =>
     outline(
       Array.from({ length: corners }, (_, i) => {
         const angle = (2 * Math.PI * i) / corners;
-        return [x + radius(i) * Math.cos(angle), radius(i) * Math.sin(angle)];
+        return [x + radius(i) * Math.cos(angle), y + radius(i) * Math.sin(angle)];
       }),
     );
-  const disc = (radius, x = 0) => round(64, () => radius, x);
+  const disc = (radius, x, y) => round(64, () => radius, x, y);
   const mirrored = (half) => outline([...half, ...half.map(([x, y]) => [x, -y]).reverse()]);
   const pairs = (...values) => values.flatMap((x, i) => (i % 2 ? [] : [[x, values[i + 1]]]));
   const zigzag = (count, from, step, low, high) =>
     Array.from({ length: count }, (_, i) => [from + i * step, i % 2 ? high : low]);
   const shapes = {
     gear() {
-      round(4 * Math.floor(random(9, 14)), (i) => (i % 4 < 2 ? 36 : 28));
-      disc(random(7, 11));
+      const root = random(28, 32);
+      round(4 * Math.floor(random(8, 22)), (i) => (i % 4 < 2 ? 37 : root));
+      disc(random(5, 8));
+      const holes = Math.floor(random(3, 8));
+      for (let i = 0, size = random(3, 6); i < holes; ++i) {
+        const angle = (2 * Math.PI * i) / holes;
+        disc(size, 18 * Math.cos(angle), 18 * Math.sin(angle));
+      }
     },
     key() {
       const bow = Array.from({ length: 32 }, (_, i) => 0.33 + (i / 31) * (2 * Math.PI - 0.66));

@@ -19,7 +19,7 @@ const MEMBERS_AT_ONCE = 24;
  * @param {AbortSignal} signal
  */
 function groupCard(workspace, { members }, signal) {
-  const card = h("section", { class: "card group" });
+  const card = h("section", { class: "card stack group" });
   /** @type {Set<string>} Only an image that has been shown is ever marked. */
   const marked = new Set();
   const remove = button("Delete marked", () => askDelete(workspace, [...marked]), {
@@ -51,9 +51,9 @@ function groupCard(workspace, { members }, signal) {
       picture(workspace, image),
       labelName(image.label),
       h("small", {}, shortName(image.id)),
-      h("small", {}, `${pixels(image)}${identicalTo ? " · identical" : ""}`),
+      h("small", {}, pixels(image)),
     );
-    return h("div", { class: "member" }, open, box);
+    return h("div", { class: "member" }, open, box, identicalTo && badge("Identical"));
   };
 
   const markRest = () =>
@@ -67,13 +67,14 @@ function groupCard(workspace, { members }, signal) {
     const warning = labels.size > 1 && badge("Labels differ", "warning");
     fill(
       card,
-      heading(
-        count(members.length, "copy", "copies"),
-        warning,
+      heading(count(members.length, "copy", "copies"), null, warning),
+      gradualList("tiles", members, MEMBERS_AT_ONCE, memberTile),
+      h(
+        "footer",
+        { class: "actions" },
         button("Mark all but first", markRest, { kind: "small quiet" }),
         remove,
       ),
-      gradualList("tiles", members, MEMBERS_AT_ONCE, memberTile),
     );
   };
   workspace.onEdit((ids, label) => {

@@ -77,12 +77,10 @@ function matrix(workspace, classes, confusions) {
   });
   const answers = classes.map(({ label }) => h("div", { class: "answer" }, labelName(label)));
   const corner = h("small", { class: "name corner" }, h("span", {}, "Answer →"), "Label ↓");
+  const digits = Math.max(...classes.map(({ imageCount }) => number(imageCount).length));
   return h(
     "div",
-    {
-      class: classes.length > 8 ? "matrix" : "matrix roomy",
-      style: { "--classes": classes.length },
-    },
+    { class: "matrix", style: { "--classes": classes.length, "--digits": digits } },
     h("div", { class: "row answers" }, corner, ...answers),
     ...rows,
   );

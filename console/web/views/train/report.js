@@ -57,7 +57,7 @@ function summaryCard(workspace, model, onChange) {
       estimate && figure(percent(estimate.accuracy, 1), "estimated accuracy"),
       estimate && figure(percent(estimate.balancedAccuracy, 1), "mean over labels"),
       figure(number(model.classCount), "labels"),
-      model.imageCount > 0 && figure(number(model.imageCount), "training images"),
+      model.imageCount > 0 && figure(number(model.imageCount), "distinct images"),
     ),
     h(
       "small",
@@ -86,8 +86,16 @@ export function modelReport(workspace, model, onChange, signal) {
       reviewList(workspace, suspects, signal),
     );
   const conflicting = model.conflicts.flatMap(({ imageIds, labels }) =>
-    imageIds.map((imageId, i) => ({ imageId, label: labels[i], answer: labels[i === 0 ? 1 : 0] })),
+    imageIds.map((imageId, i) => ({
+      imageId,
+      label: labels[i],
+      answer: labels[i === 0 ? 1 : 0],
+      reason: "also stored as",
+    })),
   );
+  // Each twin of a conflict looks like the other's label, even the one that is right.
+  const twins = new Set(conflicting.map(({ imageId }) => imageId));
+  const suspects = model.estimate?.suspects.filter(({ imageId }) => !twins.has(imageId)) ?? [];
   return h(
     "div",
     { class: "stack" },
@@ -95,7 +103,7 @@ export function modelReport(workspace, model, onChange, signal) {
     reviewCard(
       "Likely mislabelled",
       "These look like another label. Fix those that are wrong, then train again.",
-      model.estimate?.suspects ?? [],
+      suspects,
     ),
     reviewCard(
       "One picture, several labels",

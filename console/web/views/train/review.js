@@ -16,7 +16,8 @@ const CARDS_AT_ONCE = 12;
  * @param {Suspect} suspect
  * @param {AbortSignal} signal
  */
-function reviewCard(workspace, { imageId, label, answer, confidence }, signal) {
+function reviewCard(workspace, suspect, signal) {
+  const { imageId, label, answer, confidence, reason = "looks like" } = suspect;
   const card = h("article", { class: "review" }, h("span", { class: "picture" }));
   const verdict = h("div");
   /** @type {StoredImage | undefined} */
@@ -44,7 +45,7 @@ function reviewCard(workspace, { imageId, label, answer, confidence }, signal) {
       labelName(current),
       isFixed
         ? badge("Relabelled", "good")
-        : h("small", { title: answer }, `looks like ${answer}${sureness}`),
+        : h("small", { title: answer }, `${reason} ${answer}${sureness}`),
       fix,
     );
     if (hadFocus) fix.focus();

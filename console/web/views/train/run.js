@@ -6,7 +6,7 @@ import { fill, h, pause } from "../../lib/dom.js";
 import { count, lastPart, number } from "../../lib/format.js";
 import { call, explain, hasStatus, stream } from "../../lib/http.js";
 
-const HEDGE_LENGTH = 25;
+const HEDGE_LENGTH = 24;
 const RETRY_MILLISECONDS = 2000;
 
 /** @param {TrainingRun["workers"]} workers */

@@ -72,7 +72,11 @@ export function trainView(workspace, query, lifetime) {
       models.find(({ name }) => lastPart(name) === query.get("model")) ??
       models.find(({ active }) => active) ??
       models.at(-1);
-    if (!shown) return [top];
+    if (!shown) {
+      const text =
+        "Its accuracy, its confusions and the images that look mislabelled will be here.";
+      return [top, emptyState("tree", "No model yet", text)];
+    }
     const { model } = await call(shown.name, { signal });
     const report = modelReport(workspace, model, redraw, signal);
     const versions = versionsCard(workspace, models, shown, redraw);

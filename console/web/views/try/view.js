@@ -29,7 +29,7 @@ function subjectPicture({ photo, size }, onPick) {
   });
   const whole = button("Clear the box", picker.clear, { kind: "small", icon: "close" });
   whole.hidden = true;
-  const hint = "Drag a box to search for a part. Or use the arrow keys, with Shift to resize.";
+  const hint = "Drag a box, or use the arrow keys, to search for a part.";
   return [picker.element, h("div", { class: "hint" }, h("small", {}, hint), whole)];
 }
 
