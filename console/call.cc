@@ -1,5 +1,6 @@
 #include "console/call.h"
 
+#include <grpcpp/channel.h>
 #include <grpcpp/impl/codegen/proto_utils.h>
 
 #include <chrono>

@@ -27,7 +27,7 @@ class Gateway : public testing::Test {
     called_.insert(operation_id);
     const auto [verb, path, operation] = operations_.at(operation_id);
     const Reply reply = server_.Send(verb, query.empty() ? path : path + '?' + query, body);
-    const json& content = Resolve(operation["responses"][reply.status == 200 ? "200" : "default"]);
+    const json content = Resolve(operation["responses"][reply.status == 200 ? "200" : "default"]);
     const std::string type = reply.Header("Content-Type");
     const json& schema = content["content"].at(type)["schema"];
     if (type.ends_with("json")) {
@@ -77,13 +77,13 @@ class Gateway : public testing::Test {
     return operations;
   }
 
-  const json& Resolve(const json& node) const {
+  json Resolve(const json& node) const {
     if (!node.contains("$ref")) return node;
     return api_.at(json::json_pointer(node["$ref"].get<std::string>().substr(1)));
   }
 
   void ExpectFit(const json& value, const json& reference, const std::string& where) const {
-    const json& schema = Resolve(reference);
+    const json schema = Resolve(reference);
     const bool is_integer = schema["type"] == "integer" && value.is_number_integer();
     ASSERT_TRUE(is_integer || schema["type"] == value.type_name()) << where << " is " << value;
     if (schema.contains("enum")) {
