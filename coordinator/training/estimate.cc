@@ -22,6 +22,9 @@ bool LooksMislabelled(float own_confidence, float other_confidence) {
 v1::Estimate MakeEstimate(const store::RunInput& input, std::span<const int> examples,
                           std::vector<anchored::Trial> trials,
                           const anchored::Calibration& calibration) {
+  // A picture with two labels is reported as that: each twin would make the other look wrong.
+  std::map<std::string_view, int> labels_of_picture;
+  for (const auto& example : input.examples()) ++labels_of_picture[example.picture()];
   Scorecard scorecard;
   std::vector<v1::Suspect> suspects;
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> confused;
@@ -34,7 +37,10 @@ v1::Estimate MakeEstimate(const store::RunInput& input, std::span<const int> exa
       std::vector<std::string>& ids = confused[{input.labels(label), input.labels(answer)}];
       if (ids.size() < kMostIdsOfConfusion) ids.push_back(input.image_ids(examples[i]));
     }
-    if (!LooksMislabelled(confidences[label], confidences[answer])) continue;
+    if (!LooksMislabelled(confidences[label], confidences[answer]) ||
+        labels_of_picture[input.examples(examples[i]).picture()] > 1) {
+      continue;
+    }
     v1::Suspect& suspect = suspects.emplace_back();
     suspect.set_image_id(input.image_ids(examples[i]));
     suspect.set_label(input.labels(label));

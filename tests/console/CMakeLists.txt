@@ -19,7 +19,7 @@ add_test(
   COMMAND sh -c [["$0" "$1" | diff "$2" - || ! echo "Run: cmake --build build --target openapi"]]
           $<TARGET_FILE:write_openapi> ${descriptors} ${openapi})
 
-# The page is tested in Chromium, which `scripts/install-packages console` installs with Node.
+# The page is tested in Chromium.
 add_test(
   NAME Console.HasItsBrowserDriver
   COMMAND sh -c "[ node_modules/.package-lock.json -nt package-lock.json ] ||

@@ -64,6 +64,17 @@ TEST_F(Runs, ExtendTheDefaultForestByWholeRounds) {
   EXPECT_EQ(Ok(client().Classify(ShapePng("ring", 77))).classification().label(), "ring");
 }
 
+TEST_F(Runs, ReportAPictureWithTwoLabelsAsThatAndNotAsMislabelled) {
+  AddShapes(8);
+  Ok(client().AddImages({NewImage("twin", "cross", ShapePng("ring", 0))}));
+  const v1::Model model = Complete(client().StartRun(Trees(20, v1::PRESET_ANCHORED)));
+  ASSERT_EQ(model.conflicts_size(), 1);
+  EXPECT_THAT(model.conflicts(0).image_ids(), ElementsAre("twin", "ring/0"));
+  for (const v1::Suspect& suspect : model.estimate().suspects()) {
+    EXPECT_THAT(suspect.image_id(), testing::Not(testing::AnyOf("twin", "ring/0")));
+  }
+}
+
 TEST_F(Runs, SayWhyAModelCannotBeExtended) {
   EXPECT_TRUE(Fails(client().StartExtension(), Code::kFailedPrecondition, "no model yet"));
   Complete(client().StartRun(Trees(2)));
