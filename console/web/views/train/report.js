@@ -93,9 +93,6 @@ export function modelReport(workspace, model, onChange, signal) {
       reason: "also stored as",
     })),
   );
-  // Each twin of a conflict looks like the other's label, even the one that is right.
-  const twins = new Set(conflicting.map(({ imageId }) => imageId));
-  const suspects = model.estimate?.suspects.filter(({ imageId }) => !twins.has(imageId)) ?? [];
   return h(
     "div",
     { class: "stack" },
@@ -103,7 +100,7 @@ export function modelReport(workspace, model, onChange, signal) {
     reviewCard(
       "Likely mislabelled",
       "These look like another label. Fix those that are wrong, then train again.",
-      suspects,
+      model.estimate?.suspects ?? [],
     ),
     reviewCard(
       "One picture, several labels",
