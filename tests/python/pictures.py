@@ -53,8 +53,9 @@ def save_parts(folder, seeds=range(6), suffix=".png"):
 def furnish(folder):
     save_parts(folder / "photos", suffix=".jpg")
     save_parts(folder / "test-photos", range(10, 12), ".jpg")
-    for name in ["new.jpg", "new.bmp", "photo.jpg"]:
+    for name in ["new.jpg", "photo.jpg"]:
         save(part("nut", 50), folder / name)
+    save(Image.open(folder / "new.jpg"), folder / "new.bmp")
     for number in [17, 18]:
         save(part("bolt", number), folder / f"line2/{number}.jpg")
     for seed in range(4):
