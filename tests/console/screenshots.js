@@ -100,6 +100,7 @@ if ((await page.locator(".cell.wrong").count()) > 0) {
 await visit(page, "Try");
 await shoot("invitation", "Drop or paste");
 await choose(page, "Choose a picture", picture);
+await press(page, "By model");
 await shoot("try", "What it looked at");
 await dragOver(page, page.getByRole("application"), [0.15, 0.15], [0.7, 0.75]);
 await shoot("region", "Clear the box");

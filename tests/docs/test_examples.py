@@ -17,7 +17,6 @@ GIVEN = {
         bocage train photos
         bocage train --preset jedynak-fleuret --seed 2
         bocage train --preset jedynak-fleuret --seed 3
-        bocage models activate 1
     """,
     "docs/http.md": "bocage train photos\nbocage serve --http 127.0.0.1:7412",
 }
