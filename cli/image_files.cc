@@ -34,7 +34,7 @@ StatusOr<Listing> ReadList(const std::string& path) {
   if (!bytes.ok()) {
     return Error(bytes.status().code(), "{}: {}", AsText(path), MessageOf(bytes.status()));
   }
-  ASSIGN_OR_RETURN(std::vector<ImageFile> images, ParseImageList(*std::move(bytes), path));
+  ASSIGN_OR_RETURN(std::vector<ImageFile> images, ParseImageList(*bytes, path));
   return Listing{.images = std::move(images)};
 }
 

@@ -40,8 +40,8 @@ StatusOr<v1::Model> Client::AwaitRun(const std::string& run, const Progress& pro
   constexpr std::chrono::minutes kPatience(5);
   const auto request = Naming<v1::WatchTrainingRunRequest>(NameOf(rpc::kTrainingRuns, run));
   v1::TrainingRun last;
-  std::chrono::steady_clock::time_point last_heard;
-  bool in_contact = false;
+  auto last_heard = std::chrono::steady_clock::now();
+  bool in_contact = true;
   for (rpc::Backoff backoff;; backoff.Pause()) {
     const Status ended = connection_->Stream(&Training::WatchTrainingRun, request,
                                              [&](const v1::WatchTrainingRunResponse& response) {
@@ -53,7 +53,7 @@ StatusOr<v1::Model> Client::AwaitRun(const std::string& run, const Progress& pro
                                                return OkStatus();
                                              });
     if (ended.ok()) break;
-    if (!absl::IsUnavailable(ended) || !on_lost_contact || last.name().empty() ||
+    if (!absl::IsUnavailable(ended) || !on_lost_contact ||
         std::chrono::steady_clock::now() > last_heard + kPatience) {
       return ended;
     }

@@ -55,10 +55,9 @@ StatusOr<NamedModel> LoadModel(const ModelStore& models, int number, std::string
 }  // namespace
 
 Status Catalog::SetActivations(const std::string& collection, const std::vector<int>& activations,
-                               store::Batch batch) {
+                               bool is_choice, store::Batch batch) {
   ASSIGN_OR_RETURN(CollectionRecord record, store::GetCollection(database_, collection));
-  if (activations.back() != *record.activations().rbegin())
-    record.set_overtaken_run(record.last_run());
+  if (is_choice) record.set_overtaken_run(record.last_run());
   record.clear_activations();
   // Or the record, which every query reads, would grow with each switch.
   constexpr ptrdiff_t kMostKept = 100;
@@ -121,7 +120,7 @@ StatusOr<v1::Model> Catalog::Activate(const rpc::Numbered& id) {
   RETURN_IF_ERROR(Describe(id).status());
   ASSIGN_OR_RETURN(std::vector<int> activations, Activations(database_, id.collection));
   activations.push_back(id.number);
-  RETURN_IF_ERROR(SetActivations(id.collection, activations));
+  RETURN_IF_ERROR(SetActivations(id.collection, activations, /*is_choice=*/true));
   return Describe(id);
 }
 
@@ -134,7 +133,7 @@ StatusOr<v1::Model> Catalog::RollBack(const std::string& collection) {
                  collection);
   }
   activations.pop_back();
-  RETURN_IF_ERROR(SetActivations(collection, activations));
+  RETURN_IF_ERROR(SetActivations(collection, activations, /*is_choice=*/true));
   return Describe({collection, activations.back()});
 }
 
@@ -166,7 +165,7 @@ Status Catalog::Delete(const rpc::Numbered& id) {
   std::erase(activations, id.number);
   store::Batch batch;
   RETURN_IF_ERROR(ModelStore(database_, id.collection).Delete(id.number, batch));
-  return SetActivations(id.collection, activations, std::move(batch));
+  return SetActivations(id.collection, activations, /*is_choice=*/false, std::move(batch));
 }
 
 StatusOr<v1::Model> Catalog::Publish(const std::string& collection, const Model& model,

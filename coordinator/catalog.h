@@ -58,8 +58,9 @@ class Catalog {
     std::shared_ptr<const NamedModel> loaded;
   };
 
+  // A user's choice overtakes every run that has been asked for.
   Status SetActivations(const std::string& collection, const std::vector<int>& activations,
-                        store::Batch batch = {});
+                        bool is_choice, store::Batch batch = {});
 
   store::Database& database_;
   std::mutex mutex_;

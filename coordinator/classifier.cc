@@ -104,7 +104,7 @@ StatusOr<Classifier> Classifier::Open(const Grounds& grounds, const std::string&
                    SignatureMeasure::For(options.nearest_signature(), "options.nearest_signature",
                                          grounds.database, collection));
   Shelf& shelf = grounds.library.ShelfOf(collection);
-  ASSIGN_OR_RETURN(Shelf::Reading reading, shelf.Read(measure.index(), grounds.cancelled));
+  ASSIGN_OR_RETURN(Shelf::Reading reading, shelf.Read(measure.index()));
   const auto nearest =
       std::make_shared<NearestSignature>(shelf.images(), std::move(reading), std::move(measure));
   if (!nearest->HasLabels()) {

@@ -189,10 +189,12 @@ StatusOr<Position> Database::position() const {
 
 StatusOr<Position> Database::ReadPosition() const {
   ASSIGN_OR_RETURN(const std::optional<std::string> bytes, Get(kPositionKey));
-  if (!bytes) return Position();
-  ByteReader reader(*bytes);
-  const Position position{reader.Get<uint64_t>(), reader.Get<uint64_t>()};
-  RETURN_IF_ERROR(reader.Finish("database's position"));
+  Position position;
+  if (!bytes) return position;
+  if (bytes->size() != sizeof position) {
+    return Error(Code::kDataLoss, "the database is damaged: its position cannot be read");
+  }
+  bytes->copy(reinterpret_cast<char*>(&position), sizeof position);
   return position;
 }
 

@@ -1,6 +1,7 @@
 #include "store/image_store.h"
 
 #include <array>
+#include <set>
 #include <utility>
 
 #include "store/keys.h"
@@ -103,11 +104,19 @@ StatusOr<ImageChanges> ImageChanges::Of(const Batch& batch) {
 }
 
 Status DeleteUnusedPictures(Database& database, std::string_view collection) {
-  ASSIGN_OR_RETURN(const bool training, database.HasAny(Key(Table::kOpenRuns, collection)));
-  if (training) return OkStatus();
+  ASSIGN_OR_RETURN(const bool any_left, database.HasAny(Key(Table::kPicturesLeft, collection)));
+  if (!any_left) return OkStatus();
+  std::set<std::string, std::less<>> in_training;
+  RETURN_IF_ERROR(database.Scan(
+      Key(Table::kRunInputs, collection), [&](auto, std::string_view bytes) -> Status {
+        ASSIGN_OR_RETURN(const auto input, ParseRecord<storage::v1::RunInput>(bytes));
+        for (const auto& example : input.examples()) in_training.insert(example.picture());
+        return OkStatus();
+      }));
   Batch batch;
   RETURN_IF_ERROR(database.Scan(
       Key(Table::kPicturesLeft, collection), [&](std::string_view digest, auto) -> Status {
+        if (in_training.contains(digest)) return OkStatus();
         ASSIGN_OR_RETURN(const bool used,
                          database.HasAny(Key(Table::kPictureUses, collection, digest)));
         if (!used) batch.Delete(Key(Table::kPictures, collection, digest));

@@ -77,7 +77,7 @@ struct ImageChanges {
   std::map<std::string, Change> by_id;
 };
 
-// Deletes the pictures that no image uses any more, unless a run of the collection is unfinished.
+// Deletes the pictures that no image uses any more, unless an unfinished run learns from them.
 // Call it under the collection's Exclusive().
 Status DeleteUnusedPictures(Database& database, std::string_view collection);
 

@@ -135,6 +135,8 @@ Status ShowRun(const RunOptions& options, const Common& common, Output& output) 
 
 Status WatchRun(const RunOptions& options, const Common& common, Output& output) {
   ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kRead));
+  // A wrong address should not be waited for.
+  RETURN_IF_ERROR(session.client().GetRun(options.run).status());
   ASSIGN_OR_RETURN(const v1::Model model, FollowRun(session.client(), options.run, output));
   if (output.json()) {
     output.PrintJson(AsJson(model));

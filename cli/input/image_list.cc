@@ -36,8 +36,9 @@ Status FaultAt(int line, std::string_view fault) {
 }
 
 // Excel's "Unicode text" is UTF-16, and says so in its first two bytes.
-StatusOr<std::string> AsUtf8(std::string bytes) {
-  if (bytes.starts_with("\xff\xfe")) {
+StatusOr<std::string> AsUtf8(std::string_view file) {
+  std::string bytes(file);
+  if (file.starts_with("\xff\xfe")) {
     std::vector<gunichar2> units(bytes.size() / 2);
     std::memcpy(units.data(), bytes.data(), 2 * units.size());
     const GlibText text(g_utf16_to_utf8(units.data(), std::ssize(units), nullptr, nullptr, nullptr),
@@ -229,21 +230,21 @@ class ListReader {
   std::map<std::string, First> first_of_id_;
 };
 
-StatusOr<std::vector<ImageFile>> ReadRows(std::string bytes, const fs::path& list) {
-  ASSIGN_OR_RETURN(const std::string text, AsUtf8(std::move(bytes)));
+StatusOr<std::vector<ImageFile>> ReadRows(std::string_view bytes, const fs::path& list) {
+  ASSIGN_OR_RETURN(const std::string text, AsUtf8(bytes));
   ASSIGN_OR_RETURN(ListLayout layout, FindLayout(text));
   return ListReader(list, std::move(layout)).Read(text);
 }
 
 }  // namespace
 
-StatusOr<std::vector<ImageFile>> ParseImageList(std::string bytes, const fs::path& list) {
+StatusOr<std::vector<ImageFile>> ParseImageList(std::string_view bytes, const fs::path& list) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0")) {
     return Error(Code::kInvalidArgument,
                  "{} is a workbook or an archive; save the sheet as \"CSV UTF-8\", or unpack it",
                  AsText(list));
   }
-  StatusOr<std::vector<ImageFile>> files = ReadRows(std::move(bytes), list);
+  StatusOr<std::vector<ImageFile>> files = ReadRows(bytes, list);
   if (files.ok()) return files;
   return Error(files.status().code(), "{}, {}", AsText(list), MessageOf(files.status()));
 }

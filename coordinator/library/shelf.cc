@@ -43,25 +43,50 @@ Status CheckStoredFeature(Feature feature, std::string_view bytes) {
   return OkStatus();
 }
 
-StatusOr<Shelf::Reading> Shelf::Read(std::optional<Feature> feature, const Cancelled& cancelled,
-                                     const std::shared_ptr<const NamedModel>& model) {
-  {
-    const std::lock_guard passing(gate_);
-    std::shared_lock lock(mutex_);
-    if (IsReady(feature, model.get())) return Reading{std::move(lock), contents_};
-  }
+std::optional<Shelf::Reading> Shelf::ReadIfReady(std::optional<Feature> feature,
+                                                 const NamedModel* model) {
+  const std::lock_guard passing(gate_);
+  std::shared_lock lock(mutex_);
+  if (!IsReady(feature, model)) return std::nullopt;
+  return Reading{std::move(lock), contents_};
+}
+
+StatusOr<Shelf::Reading> Shelf::Read(std::optional<Feature> feature) {
+  if (auto reading = ReadIfReady(feature, nullptr)) return *std::move(reading);
   const auto exclusive = database_.Exclusive(collection_);
-  if (!IsReady(feature, model.get())) {
-    const std::lock_guard waiting(gate_);
-    const std::lock_guard lock(mutex_);
-    if (Status prepared = Guarded([&] { return Prepare(feature, cancelled, model); });
-        !prepared.ok()) {
-      // Half an index must not pass for a whole one. A cancelled one knows what it lacks.
-      if (!absl::IsCancelled(prepared)) Forget();
-      return prepared;
-    }
-  }
+  RETURN_IF_ERROR(Refresh(feature, nullptr));
   return Reading{std::shared_lock(mutex_), contents_};
+}
+
+StatusOr<Shelf::Reading> Shelf::ReadEmbeddings(Catalog& catalog, const Cancelled& cancelled) {
+  constexpr std::chrono::milliseconds kCancellationCheck(10);
+  ASSIGN_OR_RETURN(std::shared_ptr<const NamedModel> model, catalog.Active(collection_));
+  if (auto reading = ReadIfReady(Feature::kEmbedding, model.get())) return *std::move(reading);
+  std::unique_lock turn(embedding_, std::defer_lock);
+  while (!turn.try_lock_until(std::chrono::system_clock::now() + kCancellationCheck)) {
+    if (cancelled()) return CancelledError();
+  }
+  // A caller with little patience still leaves the next one less to do.
+  do {
+    ASSIGN_OR_RETURN(model, catalog.Active(collection_));
+    auto exclusive = database_.Exclusive(collection_);
+    RETURN_IF_ERROR(Refresh(Feature::kEmbedding, model));
+    if (!IsReady(Feature::kEmbedding, model.get())) RETURN_IF_ERROR(EmbedSome(exclusive));
+    if (IsReady(Feature::kEmbedding, model.get()))
+      return Reading{std::shared_lock(mutex_), contents_};
+  } while (!cancelled());
+  return CancelledError();
+}
+
+Status Shelf::Refresh(std::optional<Feature> feature,
+                      const std::shared_ptr<const NamedModel>& model) {
+  if (IsReady(feature, model.get())) return OkStatus();
+  const std::lock_guard waiting(gate_);
+  const std::lock_guard lock(mutex_);
+  Status prepared = Guarded([&] { return Prepare(feature, model); });
+  // Half an index must not pass for a whole one.
+  if (!prepared.ok()) Forget();
+  return prepared;
 }
 
 void Shelf::Forget() {
@@ -99,7 +124,7 @@ bool Shelf::IsReady(std::optional<Feature> feature, const NamedModel* model) con
          (model == nullptr || model == contents_.model.get());
 }
 
-Status Shelf::Prepare(std::optional<Feature> feature, const Cancelled& cancelled,
+Status Shelf::Prepare(std::optional<Feature> feature,
                       const std::shared_ptr<const NamedModel>& model) {
   if (!std::exchange(has_roster_, true)) {
     RETURN_IF_ERROR(images_.ForEach([&](std::string_view id, const ImageRecord& record) {
@@ -112,10 +137,8 @@ Status Shelf::Prepare(std::optional<Feature> feature, const Cancelled& cancelled
     stale_rows_.erase(*feature);
   if (!stale_rows_.contains(*feature)) RETURN_IF_ERROR(Load(*feature));
 
-  const std::vector<Row> stale(stale_rows_[*feature].begin(), stale_rows_[*feature].end());
-  if (*feature == Feature::kEmbedding) return Embed(stale, cancelled);
-  stale_rows_[*feature] = {};
-  for (const Row row : stale) {
+  if (*feature == Feature::kEmbedding) return OkStatus();
+  for (const Row row : std::exchange(stale_rows_[*feature], {})) {
     ASSIGN_OR_RETURN(const std::string bytes,
                      images_.GetFeature(*feature, contents_.roster[row].id));
     RETURN_IF_ERROR(Put(*feature, row, bytes).status());
@@ -168,31 +191,47 @@ StatusOr<bool> Shelf::Put(Feature feature, Row row, std::string_view bytes) {
   return true;
 }
 
-Status Shelf::Embed(std::span<const Row> rows, const Cancelled& cancelled) {
-  constexpr size_t kRowsPerWrite = 1000;
-  const NamedModel& model = *contents_.model;
-  for (size_t first = 0; first < rows.size(); first += kRowsPerWrite) {
-    const auto some = rows.subspan(first, std::min(kRowsPerWrite, rows.size() - first));
-    std::vector<StatusOr<Embedding>> embeddings(some.size());
-    const auto embed = [&](int i) {
-      const StatusOr<Picture> picture = PictureOf(images_, contents_.roster[some[i]].id);
-      const Forest& forest = *model.model.forest;
-      embeddings[i] = picture.ok() ? StatusOr<Embedding>(forest.Embed(FitFor(forest, *picture)))
-                                   : picture.status();
-    };
-    // A caller with little patience still leaves the next one less to do.
-    RETURN_IF_ERROR(pool_.ForEach(static_cast<int>(some.size()), embed, [] { return false; }));
-    store::Batch batch;
-    for (size_t i = 0; i < some.size(); ++i) {
-      ASSIGN_OR_RETURN(At(contents_.embeddings, some[i]), embeddings[i]);
-      images_.PutFeature(Feature::kEmbedding, contents_.roster[some[i]].id,
-                         Encode(StoredEmbedding{model.name, *embeddings[i]}), batch);
-      stale_rows_[Feature::kEmbedding].erase(some[i]);
-    }
-    // They can be made again, so a full disk need not fail the search.
-    database_.WriteIfPossible(std::move(batch));
-    if (cancelled()) return CancelledError();
+Status Shelf::EmbedSome(std::unique_lock<std::mutex>& exclusive) {
+  constexpr size_t kRowsPerWrite = 500;
+  // So few are done with changes held off, or a stream of additions could keep us from ending.
+  constexpr size_t kLastFew = 32;
+  std::vector<std::string> ids;
+  for (const Row row : stale_rows_.at(Feature::kEmbedding)) {
+    if (ids.size() == kRowsPerWrite) break;
+    ids.push_back(contents_.roster[row].id);
   }
+  const std::shared_ptr<const NamedModel> model = contents_.model;
+  const store::View snapshot = database_.Snapshot();
+  const store::ImageStore seen(snapshot, collection_);
+  if (ids.size() > kLastFew) exclusive.unlock();
+  std::vector<StatusOr<Embedding>> embeddings(ids.size());
+  const auto embed = [&, &forest = *model->model.forest](int i) {
+    const StatusOr<Picture> picture = PictureOf(seen, ids[i]);
+    embeddings[i] = picture.ok() ? StatusOr<Embedding>(forest.Embed(FitFor(forest, *picture)))
+                                 : picture.status();
+  };
+  RETURN_IF_ERROR(pool_.ForEach(static_cast<int>(ids.size()), embed, [] { return false; }));
+
+  if (!exclusive.owns_lock()) exclusive.lock();
+  if (contents_.model != model) return OkStatus();  // The collection was deleted.
+  store::Batch batch;
+  {
+    const std::lock_guard waiting(gate_);
+    const std::lock_guard lock(mutex_);
+    for (size_t i = 0; i < ids.size(); ++i) {
+      const std::optional<Row> row = contents_.roster.Find(ids[i]);
+      if (!row) continue;
+      ASSIGN_OR_RETURN(const ImageRecord then, seen.Get(ids[i]));
+      ASSIGN_OR_RETURN(const ImageRecord now, images_.Get(ids[i]));
+      if (now.picture_digest() != then.picture_digest()) continue;
+      ASSIGN_OR_RETURN(At(contents_.embeddings, *row), embeddings[i]);
+      images_.PutFeature(Feature::kEmbedding, ids[i],
+                         Encode(StoredEmbedding{model->name, *embeddings[i]}), batch);
+      stale_rows_[Feature::kEmbedding].erase(*row);
+    }
+  }
+  // They can be made again, so a full disk need not fail the search.
+  database_.WriteIfPossible(std::move(batch));
   return OkStatus();
 }
 

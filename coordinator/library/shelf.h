@@ -47,29 +47,35 @@ class Shelf {
 
   const store::ImageStore& images() const { return images_; }
 
-  // The roster, and the feature's index if one is named, hold every image. Embeddings need a model,
-  // and are computed for the images that lack them. Do not call this from the pool.
-  StatusOr<Reading> Read(std::optional<Feature> feature, const Cancelled& cancelled,
-                         const std::shared_ptr<const NamedModel>& model = {});
+  // The roster, and the feature's index if one is named, hold every image. Do not call this, or the
+  // next, from the pool.
+  StatusOr<Reading> Read(std::optional<Feature> feature);
+
+  // The same for the active model's embeddings, which are computed for the images that lack them.
+  // Changes and other searches go on meanwhile.
+  StatusOr<Reading> ReadEmbeddings(Catalog& catalog, const Cancelled& cancelled);
 
   // Writes a batch that may change the collection's images. Hold its Exclusive().
   Status Commit(store::Batch batch);
 
  private:
   bool IsReady(std::optional<Feature> feature, const NamedModel* model) const;
-  Status Prepare(std::optional<Feature> feature, const Cancelled& cancelled,
-                 const std::shared_ptr<const NamedModel>& model);
+  std::optional<Reading> ReadIfReady(std::optional<Feature> feature, const NamedModel* model);
+  // Needs the collection's Exclusive().
+  Status Refresh(std::optional<Feature> feature, const std::shared_ptr<const NamedModel>& model);
+  Status Prepare(std::optional<Feature> feature, const std::shared_ptr<const NamedModel>& model);
   void Forget();
   Status Load(Feature feature);
   // Returns whether the stored feature is up to date.
   StatusOr<bool> Put(Feature feature, Row row, std::string_view bytes);
-  Status Embed(std::span<const Row> rows, const Cancelled& cancelled);
+  Status EmbedSome(std::unique_lock<std::mutex>& exclusive);
 
   store::Database& database_;
   ThreadPool& pool_;
   std::string collection_;
   store::ImageStore images_;
 
+  std::timed_mutex embedding_;  // Taken before all else.
   // Readers pass through the gate, where a writer waits, or a stream of them would starve it. All
   // below is changed under the collection's Exclusive() as well.
   std::mutex gate_;

@@ -54,10 +54,11 @@ void Follower::Run(const std::stop_token& stop) {
 Status Follower::Follow(const std::stop_token& stop) {
   cluster::v1::FollowRequest request;
   request.set_format_version(store::kFormatVersion);
-  if (holdings_ != nullptr) {
-    ASSIGN_OR_RETURN(const store::Position position, holdings_->database->position());
-    request.mutable_position()->set_sequence(position.sequence);
-    request.mutable_position()->set_stamp(position.stamp);
+  if (holdings_ != nullptr && !copy_is_broken_) {
+    if (const StatusOr<store::Position> position = holdings_->database->position(); position.ok()) {
+      request.mutable_position()->set_sequence(position->sequence);
+      request.mutable_position()->set_stamp(position->stamp);
+    }
   }
   grpc::ClientContext call;
   // A channel makes little effort to reconnect unless a call is waiting for it.
@@ -73,6 +74,8 @@ Status Follower::Follow(const std::stop_token& stop) {
     }
     applied = Apply(response, incoming);
   }
+  // A full disk may pass. Anything else takes a new copy.
+  if (!applied.ok() && !absl::IsResourceExhausted(applied)) copy_is_broken_ = true;
   if (!applied.ok()) call.TryCancel();
   applied.Update(rpc::FromGrpc(stream->Finish()));
   return applied;
@@ -112,6 +115,7 @@ void Follower::Adopt(std::unique_ptr<store::Database> copy) {
   holdings_ = std::make_shared<Holdings>(std::move(copy), pool_);
   if (auto older = front_.Swap(holdings_)) displaced_.push_back(std::move(older));
   has_older_copies_ = true;
+  copy_is_broken_ = false;
 }
 
 }  // namespace bocage::coordinator

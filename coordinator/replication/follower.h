@@ -53,6 +53,7 @@ class Follower {
   std::vector<std::shared_ptr<Holdings>> displaced_;
   bool has_older_copies_ = false;
   bool in_contact_ = false;
+  bool copy_is_broken_ = false;
   Code last_failure_ = Code::kOk;
   std::atomic<uint64_t> writes_behind_ = 0;
   std::atomic<Clock::time_point> caught_up_ = Clock::now();

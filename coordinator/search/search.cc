@@ -21,17 +21,15 @@ StatusOr<Search> Search::Open(const Grounds& grounds, const std::string& collect
   RETURN_IF_ERROR(CheckFilter("options.filter", options.filter()));
   std::optional<Feature> index = options.has_copies() ? Feature::kLandmarks : Feature::kDescriptor;
   std::optional<SignatureMeasure> measure;
-  std::shared_ptr<const NamedModel> model;
   if (options.has_signature()) {
     ASSIGN_OR_RETURN(measure, SignatureMeasure::For(options.signature(), "options.signature",
                                                     grounds.database, collection));
     index = measure->index();
-  } else if (options.has_by_model()) {
-    ASSIGN_OR_RETURN(model, grounds.catalog.Active(collection));
-    index = Feature::kEmbedding;
   }
   Shelf& shelf = grounds.library.ShelfOf(collection);
-  ASSIGN_OR_RETURN(Shelf::Reading reading, shelf.Read(index, grounds.cancelled, model));
+  ASSIGN_OR_RETURN(Shelf::Reading reading,
+                   options.has_by_model() ? shelf.ReadEmbeddings(grounds.catalog, grounds.cancelled)
+                                          : shelf.Read(index));
   return Search(shelf.images(), std::move(reading), options, std::move(measure));
 }
 

@@ -90,7 +90,8 @@ StatusOr<std::vector<ScoredRow>> SignatureMeasure::Score(const Signature& query,
 
 StatusOr<v1::LearnCostsResponse> LearnAndStoreCosts(store::Database& database,
                                                     const std::string& collection) {
-  const store::ImageStore images(database, collection);
+  const store::View snapshot = database.Snapshot();
+  const store::ImageStore images(snapshot, collection);
   // By label, then by digest, so that paths do not matter.
   std::map<std::string, std::map<std::string, std::string>> classes;
   RETURN_IF_ERROR(images.ForEach([&](std::string_view id, const ImageRecord& record) {
@@ -120,6 +121,9 @@ StatusOr<v1::LearnCostsResponse> LearnAndStoreCosts(store::Database& database,
   }
   store::Batch batch;
   store::PutCosts(collection, Encode(LearnCosts(signatures, chosen_labels)), batch);
+  const auto exclusive = database.Exclusive(collection);
+  ASSIGN_OR_RETURN(const bool exists, store::HasCollection(database, collection));
+  if (!exists) return Error(Code::kAborted, "the collection was deleted meanwhile");
   RETURN_IF_ERROR(database.Write(std::move(batch)));
   v1::LearnCostsResponse response;
   response.set_image_count(static_cast<int>(signatures.size()));

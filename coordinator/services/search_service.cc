@@ -28,13 +28,21 @@ StatusOr<v1::BatchSearchResponse> SearchMany(const Grounds& grounds,
                                              const v1::BatchSearchRequest& request) {
   const int count = request.queries_size();
   RETURN_IF_ERROR(CheckRange("the number of queries", count, rpc::kMostBatchItems));
-  ASSIGN_OR_RETURN(const Search search, OpenSearch(grounds, request));
   v1::BatchSearchResponse response;
-  response.set_model(search.model());
   for (int i = 0; i < count; ++i) response.add_results();
-  RETURN_IF_ERROR(grounds.ForEach(count, [&](int i) {
-    FillItem(search.Run(request.queries(i)), *response.mutable_results(i));
-  }));
+  // A change waits for an open search, and new searches for that change, so a batch goes in steps.
+  // One by model does not, as it must keep to its model.
+  constexpr int kStep = 64;
+  const int step = request.options().has_by_model() ? count : kStep;
+  int first = 0;
+  do {
+    ASSIGN_OR_RETURN(const Search search, OpenSearch(grounds, request));
+    response.set_model(search.model());
+    RETURN_IF_ERROR(grounds.ForEach(std::min(step, count - first), [&](int i) {
+      FillItem(search.Run(request.queries(first + i)), *response.mutable_results(first + i));
+    }));
+    first += step;
+  } while (first < count);
   return response;
 }
 

@@ -54,8 +54,13 @@ StatusOr<RunId> Ledger::Register(const std::string& collection,
   ASSIGN_OR_RETURN(auto record, store::GetCollection(database_, collection));
   RunId id = same.value_or(RunId{collection, record.last_run() + 1});
   record.set_last_run(std::max(record.last_run(), id.number));
-  // To ask for a run again is to choose its model.
-  record.set_overtaken_run(std::min(record.overtaken_run(), id.number - 1));
+  // To ask for a run again is to choose its model, unless that would let a later run in as well.
+  ASSIGN_OR_RETURN(const std::vector<RunId> unfinished, runs_.Unfinished());
+  if (std::ranges::none_of(unfinished, [&](const RunId& other) {
+        return other > id && other <= RunId{collection, record.overtaken_run()};
+      })) {
+    record.set_overtaken_run(std::min(record.overtaken_run(), id.number - 1));
+  }
   store::Batch batch;
   store::PutCollection(collection, record, batch);
   if (!same) {

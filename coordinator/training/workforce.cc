@@ -20,7 +20,8 @@ bool Workforce::Hear(const cluster::v1::WorkerInfo& worker, Time until) {
 
 void Workforce::Dismiss(const std::string& worker, Time now) {
   constexpr std::chrono::minutes kRemembered(1);
-  if (connected_.erase(worker) > 0) Log(Level::kInfo, "a worker left", {{"worker", worker}});
+  connected_.erase(worker);
+  Log(Level::kInfo, "a worker left", {{"worker", worker}});
   members_[worker].until = now + kRemembered;
 }
 

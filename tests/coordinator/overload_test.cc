@@ -127,6 +127,23 @@ TEST_F(Overload, WaitingWorkersTakeNoPlaceFromQueries) {
   EXPECT_TRUE(Send(request).ok());
 }
 
+TEST_F(Overload, ChangesGoOnWhileANewModelEmbedsAndAreSeenByIt) {
+  AddShapes(60);
+  v1::SearchOptions by_model;
+  by_model.mutable_by_model();
+  const auto nearest = [&](const std::string& file) {
+    return Ok(client().Search(FileQuery(file), by_model)).result().matches(0).image().id();
+  };
+  auto first = std::async(nearest, ShapePng("ring", 0));
+  for (int i = 0; i < 20; ++i) {
+    Ok(client().AddImages({NewImage(fmt::format("cross/{}", i), "", ShapePng("wedge", 500 + i))}));
+    Ok(client().DeleteImages({fmt::format("stripes/{}", i)}));
+  }
+  EXPECT_EQ(first.get(), "ring/0");
+  for (int i = 0; i < 20; ++i)
+    EXPECT_EQ(nearest(ShapePng("wedge", 500 + i)), fmt::format("cross/{}", i));
+}
+
 TEST_F(Overload, ARequestPastTheServersMemoryIsRefused) {
   options_.most_request_bytes = 8 << 20;
   Restart();

@@ -75,6 +75,15 @@ TEST_F(Runs, ReportAPictureWithTwoLabelsAsThatAndNotAsMislabelled) {
   }
 }
 
+TEST_F(Runs, DoNotDisplaceAModelThatWasChosenAgain) {
+  Complete(client().StartRun(Trees(1)));
+  Ok(client().StartRun(Trees(2)));
+  const TrainingRun overtaken = Ok(client().StartRun(Trees(3)));
+  Ok(client().ActivateModel("1"));
+  Ok(client().StartRun(Trees(2)));
+  EXPECT_FALSE(Complete(overtaken).active());
+}
+
 TEST_F(Runs, SayWhyAModelCannotBeExtended) {
   EXPECT_TRUE(Fails(client().StartExtension(), Code::kFailedPrecondition, "no model yet"));
   Complete(client().StartRun(Trees(2)));

@@ -96,7 +96,12 @@ TEST_F(Store, APictureStaysWhileAnImageOrARunMayUseIt) {
   put("two", "old");
   put("one", "new");
   EXPECT_TRUE(images.GetPicture("old").ok());
-  change([](auto& batch) { store::RunStore::Start({"c", 1}, {}, {}, batch); });
+  store::RunInput input;
+  input.add_examples()->set_picture("old");
+  change([&](auto& batch) { store::RunStore::Start({"c", 1}, input, {}, batch); });
+  put("three", "other");
+  put("three", "new");
+  EXPECT_FALSE(images.GetPicture("other").ok());
   put("two", "new");
   EXPECT_TRUE(images.GetPicture("old").ok());
   change([](auto& batch) { store::RunStore::End({"c", 1}, {}, batch); });
