@@ -1,3 +1,5 @@
+#include <grpcpp/channel.h>
+
 #include <future>
 
 #include "bocage/v1/recognition.grpc.pb.h"

@@ -1,3 +1,4 @@
+#include <grpcpp/channel.h>
 #include <grpcpp/generic/generic_stub.h>
 #include <httplib.h>
 
