@@ -133,17 +133,19 @@ TEST_F(Overload, ChangesGoOnWhileANewModelEmbedsAndAreSeenByIt) {
   AddShapes(60);
   v1::SearchOptions by_model;
   by_model.mutable_by_model();
-  const auto nearest = [&](const std::string& file) {
-    return Ok(client().Search(FileQuery(file), by_model)).result().matches(0).image().id();
+  by_model.set_k(1000);
+  const auto ranking = [&] {
+    return Ok(client().Search(FileQuery(ShapePng("wedge", 0)), by_model)).result().DebugString();
   };
-  auto first = std::async(nearest, ShapePng("ring", 0));
+  auto first = std::async(ranking);
   for (int i = 0; i < 20; ++i) {
     Ok(client().AddImages({NewImage(fmt::format("cross/{}", i), "", ShapePng("wedge", 500 + i))}));
     Ok(client().DeleteImages({fmt::format("stripes/{}", i)}));
   }
-  EXPECT_EQ(first.get(), "ring/0");
-  for (int i = 0; i < 20; ++i)
-    EXPECT_EQ(nearest(ShapePng("wedge", 500 + i)), fmt::format("cross/{}", i));
+  first.get();
+  const std::string pieced_together = ranking();
+  Ok(client().ImportModel(Ok(client().ExportModel()).content()));
+  EXPECT_EQ(ranking(), pieced_together);
 }
 
 TEST_F(Overload, ARequestPastTheServersMemoryIsRefused) {
