@@ -74,8 +74,8 @@ Status Unreadable(Format format) {
                NameOf(format));
 }
 
-StatusOr<DecodedImage> Decode(std::string_view file, Format format, bool strict,
-                              const std::optional<Region>& region) {
+StatusOr<DecodedImage> DecodeAs(std::string_view file, Format format, bool strict,
+                                const std::optional<Region>& region) {
   std::optional<MemoryBudget::Loan> loan;  // Outlives all that it covers.
   const Loader loader(file, format, strict);
   const auto [width, height] = loader.size();
@@ -128,7 +128,7 @@ StatusOr<DecodedImage> DecodeImage(std::string_view file, const std::optional<Re
   // Many a JPEG draws a harmless warning, so one that does gets a second, closer look.
   for (bool strict = format == Format::kJpeg;; strict = false) {
     try {
-      return Decode(file, *format, strict, region);
+      return DecodeAs(file, *format, strict, region);
     } catch (const vips::VError&) {
       // All threads share libvips's error text, so it may speak of another file.
       vips_error_clear();

@@ -48,7 +48,7 @@ StatusOr<Response> Link::Try(Method<Request, Response> method, const Request& re
   call.set_wait_for_ready(contact_ == Contact::kLost && stop.stop_possible());
   const std::stop_callback cancel(stop, [&] { call.TryCancel(); });
   Response response;
-  const Status status = rpc::FromGrpc((stub_.*method)(&call, request, &response));
+  Status status = rpc::FromGrpc((stub_.*method)(&call, request, &response));
   if (status.ok()) {
     if (contact_.exchange(Contact::kMade) != Contact::kMade)
       Log(Level::kInfo, "reached the coordinator");

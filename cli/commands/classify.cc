@@ -31,7 +31,8 @@ class ExplanationFolder {
   std::set<fs::path> used_;
 };
 
-Json AsJson(const ImageFile& file, const std::string& model, const v1::Classification& answer) {
+Json AnswerAsJson(const ImageFile& file, const std::string& model,
+                  const v1::Classification& answer) {
   Json top = Json::array();
   for (const v1::Guess& guess : answer.top()) {
     top.push_back({{"label", guess.label()}, {"confidence", Rounded(guess.confidence())}});
@@ -92,7 +93,7 @@ Status Classify(const ClassifyOptions& options, const Common& common, Output& ou
       }
       return OkStatus();
     }
-    Json object = AsJson(file, model, *answer);
+    Json object = AnswerAsJson(file, model, *answer);
     if (asked.explain()) {
       ASSIGN_OR_RETURN(const fs::path path, explanations.Save(file, answer->explanation()));
       object["explanation"] = AsText(path);

@@ -14,11 +14,11 @@ class Equations {
   // Adds one cell's wish to move, at `offset` from the centre of growth and turn.
   void Add(const CellPair& pair, Position offset) {
     // Sensor noise, summed over a cell.
-    constexpr double kNoise = Cell::kPixels;
+    constexpr double kCellNoise = Cell::kPixels;
     const Cell& a = pair.query;
     const Cell& b = pair.stored;
-    const double energy = Dot(a.tone, a.tone) + kNoise;
-    const double other_energy = Dot(b.tone, b.tone) + kNoise;
+    const double energy = Dot(a.tone, a.tone) + kCellNoise;
+    const double other_energy = Dot(b.tone, b.tone) + kCellNoise;
     const double likeness = Dot(a.tone, b.tone) / std::sqrt(energy * other_energy);
     if (likeness <= 0) return;
 

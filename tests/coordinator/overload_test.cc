@@ -100,6 +100,7 @@ TEST_F(Overload, IsRefusedAtOnceAndOurClientWaitsItsTurn) {
   auto patient = std::async([&] { return client().Classify(ShapePng("ring", 5)); });
   AwaitMetric(R"(code="RESOURCE_EXHAUSTED",method="Classify")");
   heavy.TryCancel();
+  EXPECT_EQ(first.get().code(), Code::kCancelled);
   EXPECT_TRUE(patient.get().ok());
   AwaitMetric(R"(code="CANCELLED",method="BatchClassify")");
 }

@@ -16,7 +16,7 @@ using copies::kPatchSide;
 using copies::Landmarks;
 
 // The kernels add in another order than the reference does.
-void ExpectClose(const Plane& found, const Plane& expected) {
+void ExpectNearly(const Plane& found, const Plane& expected) {
   ASSERT_EQ(found.width(), expected.width());
   ASSERT_EQ(found.height(), expected.height());
   for (int y = 0; y < found.height(); ++y) {
@@ -33,11 +33,11 @@ TEST(Filters, AgreeWithTheReferenceAtAnySize) {
     OnEveryTarget([&] {
       Plane found;
       copies::Resample(grey, resampled.width(), resampled.height(), found);
-      ExpectClose(found, resampled);
+      ExpectNearly(found, resampled);
       copies::Blur(found, 1.3, found);
-      ExpectClose(found, blurred);
+      ExpectNearly(found, blurred);
       copies::AbsoluteDifference(resampled, blurred, found);
-      ExpectClose(found, reference::AbsoluteDifference(resampled, blurred));
+      ExpectNearly(found, reference::AbsoluteDifference(resampled, blurred));
     });
   }
 }

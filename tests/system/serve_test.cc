@@ -143,7 +143,8 @@ TEST_F(Serving, FinishesTheCallsInHandBeforeItStops) {
   std::vector<v1::NewImage> images(300);
   for (int i = 0; i < 300; ++i) images[i] = NewImage(std::to_string(i), "", ShapePng("ring", i));
   auto adding = std::async([&] { return Client(server.address).AddImages(images); });
-  Await([&, metrics = MetricsAddress(server)] {
+  const std::string metrics = MetricsAddress(server);
+  Await([&] {
     const std::string text = Fetch(metrics, "/metrics").second;
     return text.find("\nbocage_calls_in_hand 1") != std::string::npos ||
            text.find("BatchAddImages") != std::string::npos;
