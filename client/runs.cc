@@ -43,15 +43,15 @@ StatusOr<v1::Model> Client::AwaitRun(const std::string& run, const Progress& pro
   auto last_heard = std::chrono::steady_clock::now();
   bool in_contact = true;
   for (rpc::Backoff backoff;; backoff.Pause()) {
-    const Status ended = connection_->Stream(&Training::WatchTrainingRun, request,
-                                             [&](const v1::WatchTrainingRunResponse& response) {
-                                               last = response.training_run();
-                                               last_heard = std::chrono::steady_clock::now();
-                                               in_contact = true;
-                                               backoff = {};
-                                               if (progress) progress(last);
-                                               return OkStatus();
-                                             });
+    Status ended = connection_->Stream(&Training::WatchTrainingRun, request,
+                                       [&](const v1::WatchTrainingRunResponse& response) {
+                                         last = response.training_run();
+                                         last_heard = std::chrono::steady_clock::now();
+                                         in_contact = true;
+                                         backoff = {};
+                                         if (progress) progress(last);
+                                         return OkStatus();
+                                       });
     if (ended.ok()) break;
     if (!absl::IsUnavailable(ended) || !on_lost_contact ||
         std::chrono::steady_clock::now() > last_heard + kPatience) {
