@@ -17,6 +17,7 @@ namespace hooks = grpc::experimental;
 constexpr int kKeepaliveMs = 10'000;
 constexpr int kServerKeepaliveMs = 60'000;
 constexpr int kFirstReconnectMs = 200;
+constexpr int kMostIdleThreads = 64;
 constexpr int kReconnectMs = 5'000;
 
 // gRPC's own call credentials need TLS, which loopback and a service mesh can do without.
@@ -95,6 +96,8 @@ void EnableHealthAndReflection() {
 
 void Configure(grpc::ServerBuilder& builder) {
   builder.SetMaxReceiveMessageSize(kMostMessageBytes);
+  // By default all but two idle threads end, and a busy server starts one for nearly every call.
+  builder.SetSyncServerOption(grpc::ServerBuilder::MAX_POLLERS, kMostIdleThreads);
   // Otherwise a second server takes the same port without an error, and half the calls.
   builder.AddChannelArgument(GRPC_ARG_ALLOW_REUSEPORT, 0);
   builder.AddChannelArgument(GRPC_ARG_KEEPALIVE_TIME_MS, kServerKeepaliveMs);

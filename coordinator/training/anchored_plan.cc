@@ -55,6 +55,8 @@ int AnchoredPlan::TreesOfTask(int index) const {
   return grove_sizes_.empty() ? anchored::kMostTrees : grove_sizes_[GroveOfTask(index)];
 }
 
+int AnchoredPlan::MaterialOfTask(int index) const { return GroveOfTask(index) / kFolds; }
+
 std::vector<int> AnchoredPlan::TriedBy(int grove) const {
   std::vector<int> places;
   for (int place = 0; place < std::ssize(tried_); ++place) {

@@ -4,7 +4,11 @@
 
 namespace bocage::coordinator {
 
-void LeaseBoard::Release(int count) { slots_.resize(std::max<size_t>(slots_.size(), count)); }
+void LeaseBoard::Release(int count, const std::function<int(int)>& group_of) {
+  for (int task = static_cast<int>(slots_.size()); task < count; ++task) {
+    slots_.push_back({.group = group_of(task)});
+  }
+}
 
 int LeaseBoard::Expire(Time now) {
   int most = 0;
@@ -18,18 +22,27 @@ int LeaseBoard::Expire(Time now) {
 
 int LeaseBoard::Lend(Slot& slot, const std::string& worker, Time now) {
   slot.leases.push_back({worker, now, now + lease_time_});
+  last_groups_[worker] = slot.group;
   return static_cast<int>(&slot - slots_.data());
 }
 
 std::optional<int> LeaseBoard::LeaseFree(const std::string& worker, const Names& connected,
                                          Time now) {
+  std::map<int, std::vector<Slot*>> groups;
   for (Slot& slot : slots_) {
     if (slot.IsFree() &&
         (!slot.failed_on.contains(worker) || std::ranges::includes(slot.failed_on, connected))) {
-      return Lend(slot, worker, now);
+      groups[slot.group].push_back(&slot);
     }
   }
-  return std::nullopt;
+  if (groups.empty()) return std::nullopt;
+  const auto last = last_groups_.find(worker);
+  auto group = last == last_groups_.end() ? groups.end() : groups.find(last->second);
+  if (group == groups.end()) {
+    group =
+        std::ranges::max_element(groups, {}, [](const auto& other) { return other.second.size(); });
+  }
+  return Lend(*group->second.front(), worker, now);
 }
 
 LeaseBoard::Clock::duration LeaseBoard::Patience() const {

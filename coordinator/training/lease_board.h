@@ -1,6 +1,8 @@
 #pragma once
 
 #include <chrono>
+#include <functional>
+#include <map>
 #include <optional>
 #include <set>
 #include <string>
@@ -18,14 +20,15 @@ class LeaseBoard {
 
   explicit LeaseBoard(Clock::duration lease_time) : lease_time_(lease_time) {}
 
-  // Makes the first `count` tasks available.
-  void Release(int count);
+  // Makes the first `count` tasks available. Tasks of one group share what a worker must prepare.
+  void Release(int count, const std::function<int(int task)>& group_of = [](int) { return 0; });
 
   // Ends the leases that have run out. Returns the most that any open task has lost this way.
   int Expire(Time now);
 
-  // The first task that nobody holds. One that has failed on this worker is kept for the others of
-  // `connected`, until it has failed on them all.
+  // A task that nobody holds: of the worker's last group if it can be, else of the group that has
+  // most left. One that has failed on this worker is kept for the others of `connected`, until it
+  // has failed on them all.
   std::optional<int> LeaseFree(const std::string& worker, const Names& connected, Time now);
 
   // A task that one other worker has held for far longer than tasks take, to be computed twice.
@@ -59,6 +62,7 @@ class LeaseBoard {
   struct Slot {
     bool IsFree() const { return !complete && leases.empty(); }
 
+    int group = 0;
     bool complete = false;
     std::vector<Lease> leases;
     int failures = 0;
@@ -71,6 +75,7 @@ class LeaseBoard {
 
   Clock::duration lease_time_;
   std::vector<Slot> slots_;
+  std::map<std::string, int> last_groups_;
   std::vector<Clock::duration> times_taken_;  // In rising order.
 };
 

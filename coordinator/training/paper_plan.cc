@@ -40,6 +40,8 @@ int PaperPlan::CountTasks(const TaskResults& /*results*/) const {
 
 int PaperPlan::TreesOfTask(int index) const { return orders_[index - 1].trees; }
 
+int PaperPlan::MaterialOfTask(int index) const { return orders_[index - 1].pool; }
+
 cluster::v1::Task PaperPlan::GrowingTask(int index, std::string_view codes) const {
   const auto [first_tree, trees, pool] = orders_[index - 1];
   cluster::v1::Task task;

@@ -32,8 +32,10 @@ class Plan {
   // How many tasks the run will take, as far as is known.
   virtual int CountTasks(const TaskResults& results) const = 0;
 
-  // These two are for any but task 0, whose result is `codes`. The id is left to the caller.
+  // These three are for any but task 0, whose result is `codes`. The id is left to the caller.
   virtual int TreesOfTask(int index) const = 0;
+  // Tasks with the same number have the same material.
+  virtual int MaterialOfTask(int index) const = 0;
   virtual cluster::v1::Task GrowingTask(int index, std::string_view codes) const = 0;
   cluster::v1::Task CodesTask() const;
 

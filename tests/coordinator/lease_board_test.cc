@@ -31,6 +31,16 @@ TEST_F(Board, LendsEachReleasedTaskOnce) {
   EXPECT_EQ(board_.CountHeldBy("a"), 0);
 }
 
+TEST_F(Board, KeepsEachWorkerToAGroupOfItsOwnWhileItCan) {
+  board_.Release(6, [](int task) { return task / 3; });
+  EXPECT_EQ(Lease("a"), 0);
+  EXPECT_EQ(Lease("b"), 3);
+  EXPECT_EQ(Lease("b"), 4);
+  EXPECT_EQ(Lease("b"), 5);
+  EXPECT_EQ(Lease("b"), 1);
+  EXPECT_EQ(Lease("a"), 2);
+}
+
 TEST_F(Board, LendsATaskAgainOnlyOnceItsRenewalsStop) {
   board_.Release(1);
   Lease("a");
