@@ -1,5 +1,7 @@
 #include "coordinator/catalog.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <ctime>
 #include <utility>
@@ -89,6 +91,8 @@ StatusOr<std::shared_ptr<const NamedModel>> Catalog::Active(const std::string& c
     ASSIGN_OR_RETURN(NamedModel model,
                      LoadModel(ModelStore(snapshot, collection), number, std::move(name)));
     slot.loaded = std::make_shared<NamedModel>(std::move(model));
+    // Any thread may load, and each would keep the room that a model once took in its own arena.
+    malloc_trim(0);
   }
   return slot.loaded;
 }
