@@ -15,6 +15,7 @@
 #include "tests/reference/anchored.h"
 #include "tests/reference/codes.h"
 #include "tests/reference/copies.h"
+#include "tests/reference/detection.h"
 #include "tests/reference/paper.h"
 #include "tests/reference/signature.h"
 #include "tests/reference/similar.h"
@@ -116,6 +117,14 @@ struct AnchoredData : test::AnchoredScene {
   std::vector<float> scores = std::vector<float>(20);
   std::vector<anchored::WeightLine> weights =
       std::vector<anchored::WeightLine>(2 * grove.CountLeaves());
+  anchored::Grid<uint16_t> leaves{};
+  detection::Level level =
+      detection::Surveyor().Survey(anchored::Lens::Fit(settings.optics, {view.grey}, 0), grove,
+                                   detection::Octaves(view.grey), 4);
+  std::vector<int8_t> stamps = std::vector<int8_t>(grove.CountLeaves() * detection::kStampArea);
+  std::vector<float> exact_stamps = std::vector<float>(stamps.size());
+  std::vector<float> rates = std::vector<float>(grove.CountLeaves());
+  detection::Tally<float> changes{level};
 };
 
 std::vector<Kernel> AnchoredKernels() {
@@ -151,6 +160,19 @@ std::vector<Kernel> AnchoredKernels() {
            [](auto count) { count(data.samples.answers(0), data.judges, data.counts); }),
       Pair("refit on one view", reference::Learn, anchored::Learn,
            [](auto learn) { learn(data.hits, 3, {1e-4F, 1e-4F}, 2, data.weights.data()); }),
+      {"number a tree's leaves at 256 anchors",
+       [] {
+         DoNotOptimize(
+             reference::NumberLeaves(data.grove.dictionary, data.grove.trees[1], data.pooled));
+       },
+       [] { data.walker.NumberLeaves(data.grove.trees[1], data.leaves); }},
+      {"count the votes of 32x32 cells",
+       [] { DoNotOptimize(reference::CountVotes(data.level, data.stamps.data())); },
+       [] { DoNotOptimize(CountVotes(data.level, data.stamps.data())); }},
+      Pair("change those votes", reference::ChangeVotes, detection::ChangeVotes,
+           [](auto change) {
+             change(data.level, data.changes, data.rates, data.exact_stamps.data());
+           }),
   };
 }
 

@@ -25,8 +25,7 @@ struct FileBatch {
 // the reason that it has none, which has been reported. A call that fails ends everything.
 template <typename Item, typename Call, typename Take>
 Status SendInBatches(std::span<const ImageFile> files, const std::string& activity, Output& output,
-                     Call call, Take take) {
-  constexpr size_t kMostFiles = 256;
+                     Call call, Take take, size_t most_files = 256) {
   constexpr size_t kEnoughBytes = 48'000'000;
   static_assert(rpc::kMostFileBytes + 1.5 * kEnoughBytes < rpc::kMostMessageBytes);
 
@@ -36,7 +35,7 @@ Status SendInBatches(std::span<const ImageFile> files, const std::string& activi
     FileBatch batch;
     std::vector<Status> reads;
     for (size_t bytes = 0;
-         bytes < kEnoughBytes && reads.size() < kMostFiles && done + reads.size() < files.size();) {
+         bytes < kEnoughBytes && reads.size() < most_files && done + reads.size() < files.size();) {
       const ImageFile& file = files[done + reads.size()];
       StatusOr<std::string> content = ReadFile(file.path);
       reads.push_back(content.status());

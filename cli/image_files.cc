@@ -38,22 +38,6 @@ StatusOr<Listing> ReadList(const std::string& path) {
   return Listing{.images = std::move(images)};
 }
 
-StatusOr<Listing> ListPath(const std::string& path, Output& output) {
-  std::error_code error;
-  if (fs::is_directory(path, error)) {
-    Listing listing = WalkFolder(path, output);
-    if (!listing.images.empty()) return listing;
-    return Error(
-        Code::kNotFound,
-        "{} holds no image; give a folder of JPEG, PNG, WebP, TIFF, GIF, BMP, PNM, HEIC or "
-        "AVIF files",
-        AsText(path));
-  }
-  if (error) return Error(Code::kNotFound, "{}: {}; check the path", AsText(path), error.message());
-  if (HasListName(path)) return ReadList(path);
-  return Listing{.images = {{.path = path, .relative = fs::path(path).filename()}}};
-}
-
 // Taking such folders for classes would train a model to tell training images from test images.
 Status CheckNotSplit(const fs::path& folder, const std::vector<ImageFile>& files) {
   const std::optional<Split> split = FindSplit(files);
@@ -101,6 +85,22 @@ void NoteNearlyEqualLabels(const std::vector<ImageFile>& files, Output& output) 
 
 }  // namespace
 
+StatusOr<Listing> ListPath(const std::string& path, Output& output) {
+  std::error_code error;
+  if (fs::is_directory(path, error)) {
+    Listing listing = WalkFolder(path, output);
+    if (!listing.images.empty()) return listing;
+    return Error(
+        Code::kNotFound,
+        "{} holds no image; give a folder of JPEG, PNG, WebP, TIFF, GIF, BMP, PNM, HEIC or "
+        "AVIF files",
+        AsText(path));
+  }
+  if (error) return Error(Code::kNotFound, "{}: {}; check the path", AsText(path), error.message());
+  if (HasListName(path)) return ReadList(path);
+  return Listing{.images = {{.path = path, .relative = fs::path(path).filename()}}};
+}
+
 std::vector<ImageFile> FindImages(const std::vector<std::string>& paths, Output& output) {
   return FindImagesToAdd(paths, /*wants_labels=*/false, /*label_depth=*/0, output).images;
 }
@@ -126,9 +126,19 @@ Listing FindImagesToAdd(const std::vector<std::string>& paths, bool wants_labels
 }
 
 StatusOr<Listing> FindLabelledImages(const std::string& path, int label_depth, Output& output,
-                                     bool provisional) {
+                                     bool provisional, const std::set<std::string>& backgrounds) {
   constexpr std::string_view kLayout = "a sub-folder for each class, such as bolt/ and nut/";
   ASSIGN_OR_RETURN(Listing listing, ListPath(path, output));
+  if (!backgrounds.empty()) {
+    std::erase_if(listing.images,
+                  [&](const ImageFile& file) { return backgrounds.contains(file.Id()); });
+  }
+  if (listing.images.empty()) {
+    return Error(Code::kInvalidArgument,
+                 "every image of {} is among the backgrounds; give --backgrounds photos that show "
+                 "none of the classes",
+                 AsText(path));
+  }
   const bool is_list = listing.images.front().IsListed();
   if (!is_list && listing.images.front().path == path) {
     return Error(Code::kInvalidArgument, "{} is a file; give a .csv list, or a folder with {}",

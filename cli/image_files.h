@@ -1,6 +1,7 @@
 // Finds the images among what users name: files, folders and lists.
 #pragma once
 
+#include <set>
 #include <string>
 #include <vector>
 
@@ -9,6 +10,9 @@
 #include "core/base/status.h"
 
 namespace bocage::cli {
+
+// The images of one file, folder or list, of which there is at least one. Folders give no labels.
+StatusOr<Listing> ListPath(const std::string& path, Output& output);
 
 // A file that is named is always taken, unless it is a list. What cannot be looked at is reported
 // and passed. Folders give no labels.
@@ -20,8 +24,10 @@ Listing FindImagesToAdd(const std::vector<std::string>& paths, bool wants_labels
                         Output& output);
 
 // The labelled images of a list, or of a folder that has a sub-folder for each class. There is at
-// least one. A `provisional` depth is one that the caller will choose anew, and goes unsaid.
+// least one. A `provisional` depth is one that the caller will choose anew, and goes unsaid. Images
+// with the ids `backgrounds` are passed over, as if they were kept elsewhere.
 StatusOr<Listing> FindLabelledImages(const std::string& path, int label_depth, Output& output,
-                                     bool provisional = false);
+                                     bool provisional = false,
+                                     const std::set<std::string>& backgrounds = {});
 
 }  // namespace bocage::cli

@@ -37,6 +37,12 @@ Json AsJson(const v1::Estimate& estimate) {
           {"mislabelled", suspects}};
 }
 
+Json AsJson(const v1::Detector& detector) {
+  const auto& ids = detector.unseparated_ids();
+  return {{"backgrounds", detector.background_count()},
+          {"unseparated", std::vector(ids.begin(), ids.end())}};
+}
+
 void PrintSuspects(const v1::Estimate& estimate, Output& output) {
   Table table{.columns = {{"label"}, {"looks like"}, {"confidence", true}, {"image"}}};
   for (const v1::Suspect& suspect : estimate.suspects()) {
@@ -57,10 +63,6 @@ std::string_view PresetName(const v1::Model& model) {
   return model.options().preset() == v1::PRESET_ANCHORED ? "anchored" : "jedynak-fleuret";
 }
 
-std::string_view NumberOf(const v1::Model& model) {
-  return std::string_view(model.name()).substr(model.name().rfind('/') + 1);
-}
-
 Json AsJson(const v1::Model& model) {
   Json conflicts = Json::array();
   for (const v1::LabelConflict& conflict : model.conflicts()) {
@@ -78,14 +80,34 @@ Json AsJson(const v1::Model& model) {
           {"bytes", model.size_bytes()},
           {"created", model.create_time_seconds()},
           {"estimate", model.has_estimate() ? AsJson(model.estimate()) : Json()},
+          {"detector", model.has_detector() ? AsJson(model.detector()) : Json()},
           {"conflicts", conflicts}};
 }
 
 void PrintActive(const v1::Model& model, Output& output) {
   output.PrintLine(fmt::format(
-      "Model {} is {}: {}, fingerprint {:.16}.", NumberOf(model),
+      "Model {} is {}: {}, fingerprint {:.16}.", NumberIn(model.name()),
       model.active() ? "active" : "stored but not active, as another was chosen meanwhile",
       ByteSize(model.size_bytes()), model.fingerprint()));
+}
+
+void PrintDetector(const v1::Model& model, Output& output) {
+  if (!model.has_detector()) return;
+  const int backgrounds = model.detector().background_count();
+  output.PrintLine(backgrounds == 0 ? "It can detect."
+                                    : fmt::format("It can detect, having seen its objects on {}.",
+                                                  Count(backgrounds, "background")));
+}
+
+void NoteUnseparated(const v1::Model& model, Output& output) {
+  const auto& ids = model.detector().unseparated_ids();
+  if (ids.empty()) return;
+  output.Note(fmt::format(
+      "Detection took the whole picture for the object in {}, for want of a plain backdrop or "
+      "transparency:",
+      Count(ids.size(), "image")));
+  for (int i = 0; i < std::min(kMostSuspectsShown, ids.size()); ++i) output.Note("  " + ids[i]);
+  if (ids.size() > kMostSuspectsShown) output.Note("`bocage models show --json` lists them all.");
 }
 
 void PrintEstimate(const v1::Model& model, Output& output) {

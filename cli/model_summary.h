@@ -9,7 +9,6 @@
 namespace bocage::cli {
 
 std::string_view PresetName(const v1::Model& model);
-std::string_view NumberOf(const v1::Model& model);
 
 Json AsJson(const v1::Model& model);
 
@@ -18,5 +17,9 @@ void PrintEstimate(const v1::Model& model, Output& output);
 
 // Tells of the pictures that were trained on under several labels.
 void NoteConflicts(const v1::Model& model, Output& output);
+
+// These say nothing of a model that cannot detect.
+void PrintDetector(const v1::Model& model, Output& output);
+void NoteUnseparated(const v1::Model& model, Output& output);
 
 }  // namespace bocage::cli

@@ -1,7 +1,7 @@
 #include "cli/text.h"
 
 #include <absl/strings/escaping.h>
-#include <fmt/format.h>
+#include <fmt/chrono.h>
 
 #include <cmath>
 
@@ -52,6 +52,12 @@ std::string ByteSize(int64_t bytes) {
   return size < 1e6 ? fmt::format("{:.0f} KB", std::ceil(size / 1e3))
                     : fmt::format("{:.1f} MB", size / 1e6);
 }
+
+std::string Moment(int64_t seconds) {
+  return fmt::format("{:%Y-%m-%d %H:%M}", fmt::localtime(seconds));
+}
+
+std::string NumberIn(const std::string& name) { return name.substr(name.rfind('/') + 1); }
 
 std::string Count(int64_t count, std::string_view one, std::string_view many) {
   if (count == 1) return fmt::format("1 {}", one);

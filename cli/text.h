@@ -22,6 +22,11 @@ size_t DisplayWidth(std::string_view text);
 std::string Percent(double share);
 std::string Duration(double seconds);
 std::string ByteSize(int64_t bytes);
+// In local time, from seconds since 1970.
+std::string Moment(int64_t seconds);
+
+// The number that ends the name of a model or a run.
+std::string NumberIn(const std::string& name);
 
 // "1 image", "2 images".
 std::string Count(int64_t count, std::string_view one, std::string_view many = {});

@@ -115,6 +115,24 @@ StatusOr<v1::BatchClassifyResponse> Client::BatchClassify(
   return connection_->Call(&v1::RecognitionService::Stub::BatchClassify, request);
 }
 
+StatusOr<v1::DetectResponse> Client::Detect(std::string content,
+                                            const v1::DetectOptions& options) const {
+  v1::DetectRequest request;
+  request.set_collection(collection_);
+  request.set_content(std::move(content));
+  *request.mutable_options() = options;
+  return connection_->Call(&v1::RecognitionService::Stub::Detect, request);
+}
+
+StatusOr<v1::BatchDetectResponse> Client::BatchDetect(std::vector<std::string> contents,
+                                                      const v1::DetectOptions& options) const {
+  v1::BatchDetectRequest request;
+  request.set_collection(collection_);
+  MoveInto(contents, request.mutable_contents());
+  *request.mutable_options() = options;
+  return connection_->Call(&v1::RecognitionService::Stub::BatchDetect, request);
+}
+
 StatusOr<v1::SearchResponse> Client::Search(v1::Query query,
                                             const v1::SearchOptions& options) const {
   v1::SearchRequest request;

@@ -62,14 +62,16 @@ class Client {
   Status DeleteImages(std::vector<std::string> ids) const;
 
   // Trains on these stored images, or with no ids on all that have a label, and waits for the
-  // model, which is then active.
+  // model, which is then active. With backgrounds, it can also detect.
   StatusOr<v1::Model> Train(const v1::TrainingOptions& options = {},
                             std::vector<std::string> image_ids = {},
-                            const Progress& progress = nullptr) const;
+                            const Progress& progress = nullptr,
+                            std::vector<std::string> background_ids = {}) const;
 
   // Train's two halves. A run goes on without its client. `run` is a run's number or whole name.
   StatusOr<v1::TrainingRun> StartRun(const v1::TrainingOptions& options = {},
-                                     std::vector<std::string> image_ids = {}) const;
+                                     std::vector<std::string> image_ids = {},
+                                     std::vector<std::string> background_ids = {}) const;
   // Given `on_lost_contact`, it calls that when the server goes, and waits minutes for it to
   // return.
   StatusOr<v1::Model> AwaitRun(const std::string& run, const Progress& progress = nullptr,
@@ -84,6 +86,10 @@ class Client {
                                           const v1::ClassifyOptions& options = {}) const;
   StatusOr<v1::BatchClassifyResponse> BatchClassify(std::vector<std::string> contents,
                                                     const v1::ClassifyOptions& options = {}) const;
+  StatusOr<v1::DetectResponse> Detect(std::string content,
+                                      const v1::DetectOptions& options = {}) const;
+  StatusOr<v1::BatchDetectResponse> BatchDetect(std::vector<std::string> contents,
+                                                const v1::DetectOptions& options = {}) const;
 
   StatusOr<v1::SearchResponse> Search(v1::Query query, const v1::SearchOptions& options = {}) const;
   StatusOr<v1::BatchSearchResponse> BatchSearch(std::vector<v1::Query> queries,

@@ -18,11 +18,13 @@ StatusOr<v1::TrainingRun> RunOf(const StatusOr<Response>& response) {
 }  // namespace
 
 StatusOr<v1::TrainingRun> Client::StartRun(const v1::TrainingOptions& options,
-                                           std::vector<std::string> image_ids) const {
+                                           std::vector<std::string> image_ids,
+                                           std::vector<std::string> background_ids) const {
   v1::CreateTrainingRunRequest request;
   request.set_parent(collection_);
   *request.mutable_options() = options;
   for (std::string& id : image_ids) request.add_image_ids(std::move(id));
+  for (std::string& id : background_ids) request.add_background_ids(std::move(id));
   return RunOf(connection_->Call(&Training::CreateTrainingRun, request));
 }
 
@@ -66,9 +68,10 @@ StatusOr<v1::Model> Client::AwaitRun(const std::string& run, const Progress& pro
 }
 
 StatusOr<v1::Model> Client::Train(const v1::TrainingOptions& options,
-                                  std::vector<std::string> image_ids,
-                                  const Progress& progress) const {
-  ASSIGN_OR_RETURN(const v1::TrainingRun run, StartRun(options, std::move(image_ids)));
+                                  std::vector<std::string> image_ids, const Progress& progress,
+                                  std::vector<std::string> background_ids) const {
+  ASSIGN_OR_RETURN(const v1::TrainingRun run,
+                   StartRun(options, std::move(image_ids), std::move(background_ids)));
   return AwaitRun(run.name(), progress);
 }
 

@@ -151,6 +151,7 @@ StatusOr<v1::Model> Catalog::Import(const std::string& collection, std::string_v
   description.mutable_options()->set_preset(model->forest->kind() == Forest::Kind::kAnchored
                                                 ? v1::PRESET_ANCHORED
                                                 : v1::PRESET_JEDYNAK_FLEURET);
+  if (model->detector != nullptr) description.mutable_detector();
   const auto exclusive = database_.Exclusive(collection);
   store::Batch batch;
   ASSIGN_OR_RETURN(description, Publish(collection, *model, std::nullopt, description, batch));

@@ -15,6 +15,12 @@ namespace {
 
 using vips::VImage;
 
+// At most one is set.
+struct Wish {
+  std::optional<Region> region;
+  std::function<int(int)> scene_side;
+};
+
 // The whole factor by which a cheap filter may shrink, leaving the last step to a good one.
 int RoughShrink(int width, int height, int wanted_side) {
   return std::max(1, std::max(width, height) / (wanted_side * 3 / 2));
@@ -38,6 +44,13 @@ int SideFor(const Region& region, const DecodedImage& image) {
   return static_cast<int>(std::min(side, kMostSide));
 }
 
+// The side to read at, as RoughShrink takes it.
+int SideFor(const Wish& wish, const DecodedImage& image) {
+  if (wish.region) return SideFor(*wish.region, image);
+  if (!wish.scene_side) return kPictureSide;
+  return std::max(1, wish.scene_side(std::max(image.width, image.height)) * 3 / 5);
+}
+
 Picture WithoutIdleChannels(Picture picture) {
   for (size_t i = 0; picture.channels == 3 && i < picture.pixels.size(); i += 3) {
     const uint8_t* rgb = &picture.pixels[i];
@@ -55,17 +68,40 @@ int64_t BytesToDecode(const Loader& loader, const DecodedImage& image, int side)
 }
 
 // Upright, and with a longer side under three times `side`.
-Picture ReadPixels(const Loader& loader, int most_shrink, int side) {
+Picture ReadPixels(const Loader& loader, int most_shrink, int side, bool with_opacity) {
   const std::optional<double> white = loader.FindHiddenWhite();
   VImage image = loader.Pixels(most_shrink);
   if (image.coding() != VIPS_CODING_NONE) image = image.colourspace(VIPS_INTERPRETATION_sRGB);
-  image = OnWhite(FillStatedRange(image));
+  image = FillStatedRange(image);
+  with_opacity = with_opacity && image.has_alpha();
+  const int colours = image.bands() - 1;
+  image = with_opacity ? OnWhite(image).bandjoin(image[colours]) : OnWhite(image);
   if (const int shrink = RoughShrink(image.width(), image.height(), side); shrink > 1) {
     image = image.shrink(std::min(shrink, image.width()), std::min(shrink, image.height()));
   }
-  image = ToEightBits(white ? Stretch(image, *white) : image);
-  if (vips_image_get_orientation(image.get_image()) > 1) image = image.copy_memory().autorot();
-  return WithoutIdleChannels(Render(image));
+  const auto upright = [](const VImage& part) {
+    return Render(vips_image_get_orientation(part.get_image()) > 1 ? part.copy_memory().autorot()
+                                                                   : part);
+  };
+  std::vector<uint8_t> opacity;
+  if (with_opacity) {
+    image = image.copy_memory();  // The file can be read only once.
+    opacity = upright(OpacityOf(image)).pixels;
+    image = image.extract_band(0, VImage::option()->set("n", colours));
+  }
+  Picture picture =
+      WithoutIdleChannels(upright(ToEightBits(white ? Stretch(image, *white) : image)));
+  if (std::ranges::any_of(opacity, [](int level) { return level < 128; })) {
+    picture.opacity = std::move(opacity);
+  }
+  return picture;
+}
+
+Picture ShrinkToFit(const Picture& picture) {
+  Picture shrunk = ResizeToFit(picture, kPictureSide);
+  if (!picture.opacity.empty())
+    shrunk.opacity = ResizeToFit(OpacityOf(picture), kPictureSide).pixels;
+  return shrunk;
 }
 
 Status Unreadable(Format format) {
@@ -75,7 +111,8 @@ Status Unreadable(Format format) {
 }
 
 StatusOr<DecodedImage> DecodeAs(std::string_view file, Format format, bool strict,
-                                const std::optional<Region>& region) {
+                                const Wish& wish) {
+  const auto& [region, scene_side] = wish;
   std::optional<MemoryBudget::Loan> loan;  // Outlives all that it covers.
   const Loader loader(file, format, strict);
   const auto [width, height] = loader.size();
@@ -87,7 +124,7 @@ StatusOr<DecodedImage> DecodeAs(std::string_view file, Format format, bool stric
   DecodedImage decoded{.width = static_cast<int>(width), .height = static_cast<int>(height)};
   if (loader.IsSideways()) std::swap(decoded.width, decoded.height);
   if (region) RETURN_IF_ERROR(CheckRegion(*region, decoded));
-  const int side = region ? SideFor(*region, decoded) : kPictureSide;
+  const int side = SideFor(wish, decoded);
 
   const int64_t bytes = BytesToDecode(loader, decoded, side);
   if (bytes > kMostDecodingBytes) {
@@ -100,19 +137,18 @@ StatusOr<DecodedImage> DecodeAs(std::string_view file, Format format, bool stric
   if (bytes > kFreeDecodingBytes) loan.emplace(budget, bytes);
 
   if (format == Format::kJpeg && !strict && loader.EndsInFiller()) return Unreadable(format);
-  decoded.picture = ReadPixels(loader, RoughShrink(decoded.width, decoded.height, side), side);
+  decoded.picture = ReadPixels(loader, RoughShrink(decoded.width, decoded.height, side), side,
+                               /*with_opacity=*/!region && !scene_side);
   if (region) {
     ASSIGN_OR_RETURN(decoded.picture, Cut(decoded, *region));
   }
-  if (std::max(decoded.picture.width, decoded.picture.height) > kPictureSide) {
-    decoded.picture = ResizeToFit(decoded.picture, kPictureSide);
+  if (!scene_side && std::max(decoded.picture.width, decoded.picture.height) > kPictureSide) {
+    decoded.picture = ShrinkToFit(decoded.picture);
   }
   return decoded;
 }
 
-}  // namespace
-
-StatusOr<DecodedImage> DecodeImage(std::string_view file, const std::optional<Region>& region) {
+StatusOr<DecodedImage> DecodeAnyFormat(std::string_view file, const Wish& wish) {
   if (file.empty()) return Error(Code::kInvalidArgument, "the file is empty");
   const std::optional<Format> format = Sniff(file);
   if (!format) {
@@ -128,13 +164,23 @@ StatusOr<DecodedImage> DecodeImage(std::string_view file, const std::optional<Re
   // Many a JPEG draws a harmless warning, so one that does gets a second, closer look.
   for (bool strict = format == Format::kJpeg;; strict = false) {
     try {
-      return DecodeAs(file, *format, strict, region);
+      return DecodeAs(file, *format, strict, wish);
     } catch (const vips::VError&) {
       // All threads share libvips's error text, so it may speak of another file.
       vips_error_clear();
       if (!strict) return Unreadable(*format);
     }
   }
+}
+
+}  // namespace
+
+StatusOr<DecodedImage> DecodeImage(std::string_view file, const std::optional<Region>& region) {
+  return DecodeAnyFormat(file, {.region = region});
+}
+
+StatusOr<DecodedImage> DecodeScene(std::string_view file, const std::function<int(int)>& side_for) {
+  return DecodeAnyFormat(file, {.scene_side = side_for});
 }
 
 StatusOr<Picture> Cut(const DecodedImage& image, const Region& region) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -9,7 +10,7 @@
 
 namespace bocage::imaging {
 
-// Larger images are shrunk to this longer side as they are read. Nothing in Bocage sees more.
+// Larger images are shrunk to this longer side as they are read. Only detection sees more.
 inline constexpr int kPictureSide = 384;
 
 inline constexpr int64_t kMostPixels = 268'435'456;
@@ -38,6 +39,11 @@ struct DecodedImage {
 // Fails with INVALID_ARGUMENT and the cause. Safe to call from many threads, which may wait.
 // Given a region, the picture is of that alone, with the detail that the file has for it.
 StatusOr<DecodedImage> DecodeImage(std::string_view file, const std::optional<Region>& region = {});
+
+// As DecodeImage, for a picture of more detail, with no opacity. Given the longer side of the
+// original, `side_for` says what that of the picture should be. It may be a tenth less, or up to
+// 1.8 times as much, and is never more than the original's.
+StatusOr<DecodedImage> DecodeScene(std::string_view file, const std::function<int(int)>& side_for);
 
 // Cuts a region of the original out of a picture of the whole.
 StatusOr<Picture> Cut(const DecodedImage& image, const Region& region);

@@ -1,9 +1,12 @@
 #include "imaging/draw.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <array>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
+#include <utility>
 
 #include "imaging/opencv.h"
 #include "imaging/resize.h"
@@ -62,6 +65,26 @@ void DrawVotes(const Picture& votes, Picture& canvas) {
   }
 }
 
+std::string CaptionOf(size_t rank, const std::string& label, float confidence) {
+  const bool is_ascii = std::ranges::all_of(label, [](char c) { return c >= ' ' && c <= '~'; });
+  return fmt::format("{}: {:.32}{}{:.0f}%", rank, is_ascii ? label : "", is_ascii ? " " : "",
+                     100 * confidence);
+}
+
+void DrawCaption(const std::string& text, const cv::Rect& box, const cv::Scalar& colour,
+                 int thickness, cv::Mat& mat) {
+  const double scale = 0.45 * thickness;
+  int descent = 0;
+  const cv::Size size = cv::getTextSize(text, cv::FONT_HERSHEY_SIMPLEX, scale, thickness, &descent);
+  const int pad = 2 * thickness;
+  cv::Rect plate(0, 0, size.width + 2 * pad, size.height + descent + pad);
+  plate.x = std::max(0, std::min(box.x - thickness, mat.cols - plate.width));
+  plate.y = std::max(0, box.y - plate.height);
+  cv::rectangle(mat, plate, colour, cv::FILLED);
+  cv::putText(mat, text, {plate.x + pad, plate.y + pad + size.height}, cv::FONT_HERSHEY_SIMPLEX,
+              scale, cv::Scalar::all(0), thickness, cv::LINE_AA);
+}
+
 }  // namespace
 
 Picture DrawCodes(const Picture& codes) {
@@ -93,6 +116,32 @@ Picture DrawEvidence(const Picture& picture, const Evidence& evidence) {
   if (!evidence.votes.pixels.empty()) DrawVotes(evidence.votes, canvas);
   for (int i = 0; i < std::ssize(evidence.instances); ++i) {
     DrawInstance(evidence.instances[i], DistinctColour(i), canvas);
+  }
+  return canvas;
+}
+
+Picture DrawObjects(const Picture& scene, std::span<const detection::Detection> objects,
+                    std::span<const std::string> labels) {
+  constexpr int kLargestSide = 2048;
+  const int longer_side = std::max(scene.width, scene.height);
+  const int side = std::clamp(longer_side, kCanvasSide, kLargestSide);
+  Picture canvas = ResizeToFit(scene, side);
+  if (canvas.channels == 1) {
+    const Picture grey = std::exchange(canvas, Picture(canvas.width, canvas.height, 3));
+    cv::cvtColor(AsMat(grey), AsMat(canvas), cv::COLOR_GRAY2RGB);
+  }
+  cv::Mat mat = AsMat(canvas);
+  const float scale = static_cast<float>(side) / static_cast<float>(longer_side);
+  const int thickness = 1 + side / 1000;
+  // The likeliest goes on top.
+  for (size_t rank = objects.size(); rank > 0; --rank) {
+    const auto& [label, confidence, frame] = objects[rank - 1];
+    const cv::Rect box = cv::Rect2f(scale * frame.left(), scale * frame.top(), scale * frame.width,
+                                    scale * frame.height);
+    // Pale, for black writing.
+    const cv::Scalar colour = cv::Scalar(DistinctColour(label)) * 0.7 + cv::Scalar::all(76);
+    cv::rectangle(mat, box, colour, 2 * thickness);
+    DrawCaption(CaptionOf(rank, labels[label], confidence), box, colour, thickness, mat);
   }
   return canvas;
 }

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <span>
+#include <string>
 
 #include "core/base/picture.h"
+#include "core/detection/detection.h"
 #include "core/forest/forest.h"
 #include "core/signature/pyramid.h"
 
@@ -16,5 +18,10 @@ Picture DrawCodes(const Picture& codes);
 Picture DrawPoints(const Picture& picture, std::span<const Peak> points);
 
 Picture DrawEvidence(const Picture& picture, const Evidence& evidence);
+
+// The scene with a box on each object, captioned with its rank, label and confidence. The font has
+// ASCII alone, so any other label is left out.
+Picture DrawObjects(const Picture& scene, std::span<const detection::Detection> objects,
+                    std::span<const std::string> labels);
 
 }  // namespace bocage::imaging

@@ -4,6 +4,7 @@
 
 #include <memory>
 #include <stdexcept>
+#include <utility>
 
 #include "imaging/decode.h"
 #include "imaging/resize.h"
@@ -15,7 +16,10 @@ namespace {
 constexpr size_t kMostExactBytes = 65536;
 constexpr int kPackedQuality = 95;
 constexpr int kThumbnailQuality = 80;
-constexpr char kExactTag = 'X';  // No JPEG starts with it.
+constexpr int kDrawingQuality = 90;
+// No JPEG starts with these.
+constexpr char kExactTag = 'X';
+constexpr char kTransparentTag = 'T';
 
 // Our own JPEGs need none of the care that users' files do, and libvips would double their time.
 using Codec = std::unique_ptr<void, int (*)(tjhandle)>;
@@ -54,6 +58,16 @@ StatusOr<Picture> DecodeJpeg(std::string_view jpeg) {
   return Error(Code::kDataLoss, "the stored picture is damaged or cut short");
 }
 
+std::string PackPixels(const Picture& picture) {
+  if (picture.pixels.size() > kMostExactBytes) return EncodeJpeg(picture, kPackedQuality);
+  return kExactTag + Encode(picture);
+}
+
+StatusOr<Picture> UnpackPixels(std::string_view packed) {
+  if (packed.starts_with(kExactTag)) return Decode<Picture>(packed.substr(1), "stored picture");
+  return DecodeJpeg(packed);
+}
+
 }  // namespace
 
 std::string EncodePng(const Picture& picture) {
@@ -67,14 +81,27 @@ std::string EncodeThumbnail(const Picture& picture, int longer_side) {
   return EncodeJpeg(ResizeToFit(picture, longer_side), kThumbnailQuality);
 }
 
+std::string EncodeDrawing(const Picture& picture) { return EncodeJpeg(picture, kDrawingQuality); }
+
 std::string PackPicture(const Picture& picture) {
-  if (picture.pixels.size() > kMostExactBytes) return EncodeJpeg(picture, kPackedQuality);
-  return kExactTag + Encode(picture);
+  if (picture.opacity.empty()) return PackPixels(picture);
+  ByteWriter writer;
+  writer.Put(kTransparentTag);
+  writer.PutString(PackPixels(OpacityOf(picture)));
+  writer.PutString(PackPixels(picture));
+  return std::move(writer).Take();
 }
 
 StatusOr<Picture> UnpackPicture(std::string_view packed) {
-  if (packed.starts_with(kExactTag)) return Decode<Picture>(packed.substr(1), "stored picture");
-  return DecodeJpeg(packed);
+  if (!packed.starts_with(kTransparentTag)) return UnpackPixels(packed);
+  ByteReader reader(packed.substr(1));
+  ASSIGN_OR_RETURN(Picture opacity, UnpackPixels(reader.GetString()));
+  ASSIGN_OR_RETURN(Picture picture, UnpackPixels(reader.GetString()));
+  reader.Require(opacity.width == picture.width && opacity.height == picture.height &&
+                 opacity.channels == 1);
+  RETURN_IF_ERROR(reader.Finish("stored picture"));
+  picture.opacity = std::move(opacity.pixels);
+  return picture;
 }
 
 }  // namespace bocage::imaging

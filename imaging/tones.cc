@@ -92,6 +92,10 @@ VImage OnWhite(const VImage& image) {
   return image.flatten(VImage::option()->set("background", white)->set("max_alpha", highest));
 }
 
+VImage OpacityOf(const VImage& image) {
+  return (image[image.bands() - 1] * (255 / HighestLevel(image)) + 0.5).cast(VIPS_FORMAT_UCHAR);
+}
+
 VImage ToEightBits(VImage image) {
   image = WithEightBitSamples(image);
   const int bands = image.bands() < 3 ? 1 : 3;

@@ -21,6 +21,9 @@ vips::VImage FillStatedRange(const vips::VImage& image);
 
 vips::VImage OnWhite(const vips::VImage& image);
 
+// The last band, in eight bits.
+vips::VImage OpacityOf(const vips::VImage& image);
+
 // To grey or sRGB, of one band or three. Transparency must be gone.
 vips::VImage ToEightBits(vips::VImage image);
 

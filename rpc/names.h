@@ -11,6 +11,10 @@ namespace bocage::rpc {
 inline constexpr std::string_view kModels = "models";
 inline constexpr std::string_view kTrainingRuns = "trainingRuns";
 
+// The metadata that marks a stored image with no label as a background for detection.
+inline constexpr const char* kUseKey = "use";
+inline constexpr const char* kBackgroundUse = "background";
+
 // A model or a training run.
 struct Numbered {
   std::string collection;

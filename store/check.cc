@@ -180,6 +180,9 @@ class EntryCheck {
     for (const auto& example : input.examples()) {
       RETURN_IF_ERROR(Require(Table::kPictures, example.picture(), "one of its pictures"));
     }
+    for (const auto& background : input.backgrounds()) {
+      RETURN_IF_ERROR(Require(Table::kPictures, background.picture(), "one of its backgrounds"));
+    }
     return CheckResults(number_, input);
   }
 

@@ -111,6 +111,7 @@ Status DeleteUnusedPictures(Database& database, std::string_view collection) {
       Key(Table::kRunInputs, collection), [&](auto, std::string_view bytes) -> Status {
         ASSIGN_OR_RETURN(const auto input, ParseRecord<storage::v1::RunInput>(bytes));
         for (const auto& example : input.examples()) in_training.insert(example.picture());
+        for (const auto& example : input.backgrounds()) in_training.insert(example.picture());
         return OkStatus();
       }));
   Batch batch;

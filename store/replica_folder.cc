@@ -3,8 +3,10 @@
 #include <absl/strings/numbers.h>
 
 #include <algorithm>
-#include <fstream>
 #include <vector>
+
+#include "store/files.h"
+#include "store/folder.h"
 
 namespace bocage::store {
 namespace {
@@ -25,25 +27,20 @@ std::vector<int> CopyNumbers(const fs::path& folder) {
   return numbers;
 }
 
-Status Touch(const fs::path& file) {
-  if (std::ofstream(file)) return OkStatus();
-  return Error(Code::kFailedPrecondition, "cannot write to {}", file.parent_path().string());
-}
-
 }  // namespace
 
 StatusOr<ReplicaFolder> ReplicaFolder::Open(const fs::path& folder) {
   std::error_code error;
   if (!fs::exists(folder / kReplicaMarker, error)) {
     fs::create_directories(folder, error);
-    const auto is_foreign = [](const fs::path& entry) { return entry.filename() != "lost+found"; };
-    if (std::any_of(fs::directory_iterator(folder, error), {}, is_foreign)) {
+    ASSIGN_OR_RETURN(const FolderState state, Survey(folder));
+    if (state != FolderState::kVacant) {
       return Error(Code::kFailedPrecondition,
                    "{} holds a database or other files, which a replica would replace; give --db a "
                    "new or empty folder",
                    folder.string());
     }
-    RETURN_IF_ERROR(Touch(folder / kReplicaMarker));
+    RETURN_IF_ERROR(CreateEmptyFile(folder / kReplicaMarker));
   }
   ASSIGN_OR_RETURN(FolderLock lock, FolderLock::Take(folder, /*exclusive=*/true));
   ReplicaFolder opened(folder, std::move(lock));
@@ -71,7 +68,7 @@ StatusOr<std::unique_ptr<Database>> ReplicaFolder::StartCopy() {
 
 Status ReplicaFolder::Keep(Database& copy) {
   RETURN_IF_ERROR(copy.Sync());
-  RETURN_IF_ERROR(Touch(CopyFolder(whole_ + 1) / kWholeMarker));
+  RETURN_IF_ERROR(CreateEmptyFile(CopyFolder(whole_ + 1) / kWholeMarker));
   ++whole_;
   return OkStatus();
 }

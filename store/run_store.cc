@@ -12,11 +12,12 @@ std::string RunKey(Table table, const RunId& run) { return Key(table, run.collec
 
 }  // namespace
 
-StatusOr<std::vector<RunId>> RunStore::Unfinished() const {
+StatusOr<std::vector<RunId>> RunStore::Unfinished(std::string_view collection) const {
   std::vector<RunId> runs;
   RETURN_IF_ERROR(database_.Scan(Key(Table::kOpenRuns), [&](std::string_view key, auto) {
     const size_t slash = key.find('/');
-    runs.push_back({std::string(key.substr(0, slash)), ParseNumberInKey(key.substr(slash + 1))});
+    RunId run = {std::string(key.substr(0, slash)), ParseNumberInKey(key.substr(slash + 1))};
+    if (collection.empty() || run.collection == collection) runs.push_back(std::move(run));
     return OkStatus();
   }));
   return runs;

@@ -3,6 +3,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "bocage/storage/v1/records.pb.h"
@@ -30,8 +31,8 @@ class RunStore {
 
   StatusOr<bool> AnyUnfinished(const std::string& collection) const;
   StatusOr<std::optional<RunInput>> FindInput(const RunId& run) const;
-  // Of every collection.
-  StatusOr<std::vector<RunId>> Unfinished() const;
+  // Of one collection or, with none, of all.
+  StatusOr<std::vector<RunId>> Unfinished(std::string_view collection = {}) const;
   StatusOr<TaskResults> GetResults(const RunId& run) const;
   StatusOr<std::optional<v1::TrainingRun>> FindSummary(const RunId& run) const;
   // The numbers of a collection's runs, in order.

@@ -6,6 +6,7 @@ bocage_library(
   SOURCES reference/anchored.cc
           reference/codes.cc
           reference/copies.cc
+          reference/detection.cc
           reference/paper.cc
           reference/signature.cc
           reference/strings.cc

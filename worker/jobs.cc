@@ -3,6 +3,7 @@
 #include <numeric>
 
 #include "worker/anchored_jobs.h"
+#include "worker/detector_jobs.h"
 #include "worker/paper_jobs.h"
 
 namespace bocage::worker {
@@ -16,6 +17,8 @@ StatusOr<std::string> Compute(const cluster::v1::Task& task, const PictureSource
     return FitPaperCodes(material, pictures);
   if (task.has_grow_grove()) return GrowGrove(material, task.grow_grove(), pictures, cache);
   if (task.has_grow_trees()) return GrowPaperTrees(material, task.grow_trees(), pictures, cache);
+  if (task.has_grow_finder()) return GrowFinder(material, task.grow_finder(), pictures, cache);
+  if (task.has_grow_checker()) return GrowChecker(material, task.grow_checker(), pictures, cache);
   return Error(Code::kUnimplemented, "a worker does not know this kind of task; upgrade it");
 }
 

@@ -1,35 +1,13 @@
 #include "cli/commands/classify.h"
 
 #include <nlohmann/json.hpp>
-#include <set>
 
 #include "cli/batches.h"
+#include "cli/drawing_folder.h"
 #include "cli/text.h"
 
 namespace bocage::cli {
 namespace {
-
-namespace fs = std::filesystem;
-
-// Mirrors the images' folders, under names that no photo has and no two images share.
-class ExplanationFolder {
- public:
-  explicit ExplanationFolder(fs::path folder) : folder_(std::move(folder)) {}
-
-  StatusOr<fs::path> Save(const ImageFile& file, std::string_view png) {
-    const std::string stem = folder_ / fs::path(file.relative).replace_extension();
-    fs::path path = stem + ".explained.png";
-    for (int copy = 2; !used_.insert(path).second; ++copy) {
-      path = fmt::format("{}-{}.explained.png", stem, copy);
-    }
-    RETURN_IF_ERROR(WriteFile(path, png));
-    return path;
-  }
-
- private:
-  fs::path folder_;
-  std::set<fs::path> used_;
-};
 
 Json AnswerAsJson(const ImageFile& file, const std::string& model,
                   const v1::Classification& answer) {
@@ -82,7 +60,7 @@ Status Classify(const ClassifyOptions& options, const Common& common, Output& ou
   ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kRead));
   v1::ClassifyOptions asked = options.classify;
   asked.set_explain(!options.explain.empty());
-  ExplanationFolder explanations(options.explain);
+  DrawingFolder explanations(options.explain, kExplanationSuffix);
   Table table{.columns = {{"image"}, {"label"}, {"confidence", true}, {"other guesses"}}};
 
   const auto show = [&](const ImageFile& file, const std::string& model,
@@ -95,7 +73,8 @@ Status Classify(const ClassifyOptions& options, const Common& common, Output& ou
     }
     Json object = AnswerAsJson(file, model, *answer);
     if (asked.explain()) {
-      ASSIGN_OR_RETURN(const fs::path path, explanations.Save(file, answer->explanation()));
+      ASSIGN_OR_RETURN(const std::filesystem::path path,
+                       explanations.Save(file, answer->explanation()));
       object["explanation"] = AsText(path);
     }
     if (output.json()) {

@@ -29,6 +29,13 @@ struct ClassifyOptions {
 };
 Status Classify(const ClassifyOptions& options, const Common& common, Output& output);
 
+struct DetectOptions {
+  std::vector<std::string> paths;
+  std::string draw;
+  v1::DetectOptions detect;
+};
+Status Detect(const DetectOptions& options, const Common& common, Output& output);
+
 struct EvaluateOptions {
   std::string path;     // A folder or a list.
   int label_depth = 0;  // 0 leaves it to the model's labels.

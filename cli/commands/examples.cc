@@ -1,15 +1,36 @@
 #include "cli/commands/examples.h"
 
+#include <set>
+
 #include "cli/commands/add.h"
 #include "cli/stored_files.h"
+#include "rpc/names.h"
 
 namespace bocage::cli {
 
-StatusOr<Examples> Examples::Find(const std::string& path, Output& output, int label_depth) {
+StatusOr<Examples> Examples::Find(const std::string& path, Output& output, int label_depth,
+                                  const std::optional<Examples>& backgrounds) {
+  std::set<std::string> taken;
+  if (backgrounds) {
+    for (const ImageFile& file : backgrounds->listing_.images) taken.insert(file.Id());
+  }
   Examples examples;
   examples.path_ = path;
-  ASSIGN_OR_RETURN(examples.listing_, FindLabelledImages(path, label_depth, output));
+  ASSIGN_OR_RETURN(examples.listing_,
+                   FindLabelledImages(path, label_depth, output, /*provisional=*/false, taken));
   return examples;
+}
+
+StatusOr<Examples> Examples::FindBackgrounds(const std::string& path, Output& output) {
+  Examples backgrounds;
+  backgrounds.path_ = path;
+  backgrounds.are_backgrounds_ = true;
+  ASSIGN_OR_RETURN(backgrounds.listing_, ListPath(path, output));
+  for (ImageFile& file : backgrounds.listing_.images) {
+    file.label.clear();
+    file.metadata[rpc::kUseKey] = rpc::kBackgroundUse;
+  }
+  return backgrounds;
 }
 
 StatusOr<std::vector<std::string>> Examples::Store(const Client& client, bool prune,
@@ -20,8 +41,11 @@ StatusOr<std::vector<std::string>> Examples::Store(const Client& client, bool pr
                             [&](const ImageFile&, const std::string& id, const auto& result) {
                               if (result.ok()) ids.push_back(id);
                             }));
-  if (ids.empty()) return Error(Code::kInvalidArgument, "none of the images could be read");
-  if (!output.json()) output.PrintLine(summary);
+  if (ids.empty()) {
+    return Error(Code::kInvalidArgument, "none of the {} could be read",
+                 are_backgrounds_ ? "backgrounds" : "images");
+  }
+  if (!output.json()) output.PrintLine((are_backgrounds_ ? "Backgrounds, " : "") + summary);
   RETURN_IF_ERROR(HandleGoneFiles(client, {path_}, prune, output));
   return ids;
 }

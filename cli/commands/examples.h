@@ -1,6 +1,7 @@
-// What `train` does with its folder or list before it trains.
+// What `train` does with its folders or lists before it trains.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -9,10 +10,14 @@
 
 namespace bocage::cli {
 
+// The images of classes, or backgrounds. Finding them needs no database, so that a wrong path
+// creates none.
 class Examples {
  public:
-  // Needs no database, so that a wrong path creates none. `label_depth` is as for FindImagesToAdd.
-  static StatusOr<Examples> Find(const std::string& path, Output& output, int label_depth = 0);
+  // `label_depth` is as for FindImagesToAdd. Backgrounds may be kept among the class folders.
+  static StatusOr<Examples> Find(const std::string& path, Output& output, int label_depth,
+                                 const std::optional<Examples>& backgrounds);
+  static StatusOr<Examples> FindBackgrounds(const std::string& path, Output& output);
 
   // Returns the ids of the images that could be stored, of which there is at least one.
   StatusOr<std::vector<std::string>> Store(const Client& client, bool prune, Output& output) const;
@@ -20,6 +25,7 @@ class Examples {
  private:
   std::string path_;
   Listing listing_;
+  bool are_backgrounds_ = false;
 };
 
 }  // namespace bocage::cli

@@ -1,4 +1,3 @@
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 
 #include <filesystem>
@@ -24,14 +23,13 @@ Table ModelTable(const std::vector<v1::Model>& models) {
                           {"size", true},
                           {"fingerprint"}}};
   for (const v1::Model& model : models) {
-    table.rows.push_back(
-        {std::string(NumberOf(model)), model.active() ? "active" : "",
-         fmt::format("{:%Y-%m-%d %H:%M}", fmt::localtime(model.create_time_seconds())),
-         std::string(PresetName(model)), std::to_string(model.class_count()),
-         model.image_count() > 0 ? std::to_string(model.image_count()) : "-",
-         std::to_string(model.tree_count()),
-         model.has_estimate() ? Percent(model.estimate().accuracy()) : "-",
-         ByteSize(model.size_bytes()), model.fingerprint().substr(0, 16)});
+    table.rows.push_back({NumberIn(model.name()), model.active() ? "active" : "",
+                          Moment(model.create_time_seconds()), std::string(PresetName(model)),
+                          std::to_string(model.class_count()),
+                          model.image_count() > 0 ? std::to_string(model.image_count()) : "-",
+                          std::to_string(model.tree_count()),
+                          model.has_estimate() ? Percent(model.estimate().accuracy()) : "-",
+                          ByteSize(model.size_bytes()), model.fingerprint().substr(0, 16)});
   }
   return table;
 }
@@ -60,6 +58,7 @@ Status ListModels(const ModelOptions& /*options*/, const Common& common, Output&
     Json object = AsJson(model);
     // A listing leaves these out, which must not read as there being none.
     object.erase("conflicts");
+    if (model.has_detector()) object["detector"].erase("unseparated");
     for (const char* list : {"confusions", "mislabelled"}) {
       if (model.has_estimate()) object["estimate"].erase(list);
     }
@@ -91,6 +90,7 @@ Status ShowModel(const ModelOptions& options, const Common& common, Output& outp
                                  training.ignore_mirroring() ? " --ignore-mirroring" : "",
                                  training.ignore_rotation() ? " --ignore-rotation" : ""));
   }
+  PrintDetector(model, output);
   PrintEstimate(model, output);
   return OkStatus();
 }
@@ -131,7 +131,7 @@ Status ExportModel(const ModelOptions& options, const Common& common, Output& ou
     output.PrintJson(
         {{"model", model.name()}, {"fingerprint", model.fingerprint()}, {"file", file}});
   } else {
-    output.PrintLine(fmt::format("Wrote model {} to {} ({}).", NumberOf(model), file,
+    output.PrintLine(fmt::format("Wrote model {} to {} ({}).", NumberIn(model.name()), file,
                                  ByteSize(model.size_bytes())));
   }
   return OkStatus();

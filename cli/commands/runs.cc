@@ -1,5 +1,4 @@
 #include <absl/strings/ascii.h>
-#include <fmt/chrono.h>
 
 #include <chrono>
 #include <nlohmann/json.hpp>
@@ -12,8 +11,6 @@
 
 namespace bocage::cli {
 namespace {
-
-std::string NumberIn(const std::string& name) { return name.substr(name.rfind('/') + 1); }
 
 std::string StateOf(const v1::TrainingRun& run) {
   return absl::AsciiStrToLower(v1::TrainingRun::State_Name(run.state()).substr(sizeof "STATE"));
@@ -48,8 +45,7 @@ void PrintRuns(const std::vector<v1::TrainingRun>& runs, Output& output) {
       continue;
     }
     table.rows.push_back(
-        {NumberIn(run.name()), StateOf(run),
-         fmt::format("{:%Y-%m-%d %H:%M}", fmt::localtime(run.create_time_seconds())),
+        {NumberIn(run.name()), StateOf(run), Moment(run.create_time_seconds()),
          std::to_string(run.image_count()),
          fmt::format("{}/{}", run.completed_trees(), run.total_trees()),
          run.has_model() ? "model " + NumberIn(run.model().name()) : run.error().message()});
@@ -142,7 +138,7 @@ Status WatchRun(const RunOptions& options, const Common& common, Output& output)
     output.PrintJson(AsJson(model));
     return OkStatus();
   }
-  output.PrintLine(fmt::format("The run made model {}, of {}.", NumberOf(model),
+  output.PrintLine(fmt::format("The run made model {}, of {}.", NumberIn(model.name()),
                                Count(model.tree_count(), "tree")));
   PrintEstimate(model, output);
   return OkStatus();

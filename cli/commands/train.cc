@@ -37,18 +37,25 @@ void Report(const v1::Model& model, double seconds, Output& output) {
                                  Count(model.class_count(), "class", "classes"),
                                  Duration(seconds)));
     PrintActive(model, output);
+    PrintDetector(model, output);
     PrintEstimate(model, output);
   }
   NoteConflicts(model, output);
+  NoteUnseparated(model, output);
 }
 
 }  // namespace
 
 Status Train(const TrainOptions& options, const Common& common, Output& output) {
   const Clock::time_point start = Clock::now();
+  std::optional<Examples> backgrounds;
+  if (!options.backgrounds.empty()) {
+    ASSIGN_OR_RETURN(backgrounds, Examples::FindBackgrounds(options.backgrounds, output));
+  }
   std::optional<Examples> examples;
   if (!options.folder.empty()) {
-    ASSIGN_OR_RETURN(examples, Examples::Find(options.folder, output, options.label_depth));
+    ASSIGN_OR_RETURN(examples,
+                     Examples::Find(options.folder, output, options.label_depth, backgrounds));
   }
   ASSIGN_OR_RETURN(const Session session,
                    Session::Open(common, examples ? Session::Use::kCreate : Session::Use::kChange,
@@ -58,9 +65,14 @@ Status Train(const TrainOptions& options, const Common& common, Output& output) 
   if (examples) {
     ASSIGN_OR_RETURN(ids, examples->Store(client, options.prune, output));
   }
+  std::vector<std::string> background_ids;
+  if (backgrounds) {
+    ASSIGN_OR_RETURN(background_ids, backgrounds->Store(client, options.prune, output));
+  }
   ASSIGN_OR_RETURN(const v1::TrainingRun run,
                    options.extend ? client.StartExtension(*options.extend, options.training.trees())
-                                  : client.StartRun(options.training, std::move(ids)));
+                                  : client.StartRun(options.training, std::move(ids),
+                                                    std::move(background_ids)));
   if (options.detach) {
     PrintRun(run, output);
     return OkStatus();

@@ -10,6 +10,7 @@ namespace bocage::cli {
 
 struct TrainOptions {
   std::string folder;
+  std::string backgrounds;
   v1::TrainingOptions training;
   int label_depth = 0;
   bool prune = false;

@@ -1,6 +1,7 @@
 #include "cli/flags/input_flags.h"
 #include "cli/flags/parser.h"
 #include "core/forest/model.h"
+#include "rpc/limits.h"
 
 namespace bocage::cli {
 namespace {
@@ -24,6 +25,27 @@ void DefineClassify(Parser& parser) {
       command, "--top", [=](int top) { classify->set_top(top); }, 1, kMostClasses,
       "How many of the likeliest classes to list (default: 3)");
   AddNearestSignature(command, classify)->excludes("--explain");
+  parser.AddCommon(command);
+}
+
+void DefineDetect(Parser& parser) {
+  auto [command, options] =
+      parser.Define(parser.app(), "detect", Detect, "Find and name the objects in scenes",
+                    "  bocage train parts/ --backgrounds rooms/      once, before\n"
+                    "  bocage detect bench.jpg more/ --draw boxes/");
+  AddPaths(command, options.paths);
+  AddFile(command, "--draw", options.draw, "Write the pictures with their boxes, in DIR")
+      ->type_name("DIR");
+  v1::DetectOptions* detect = &options.detect;
+  command
+      .add_option_function<float>(
+          "--min-confidence", [=](float least) { detect->set_min_confidence(least); },
+          "Leave out objects of less confidence, from 0 to 1 (default: 0.5)")
+      ->type_name("P")
+      ->check(CLI::Range(0.0, 1.0).description(""));
+  AddNumber(
+      command, "--min-size", [=](int size) { detect->set_min_size(size); }, 1, rpc::kMostObjectSize,
+      "The longer side of the smallest object, in pixels (default: 64, or a 32nd of the image's)");
   parser.AddCommon(command);
 }
 
@@ -84,6 +106,7 @@ void DefineModels(Parser& parser) {
 
 void DefineRecognitionCommands(Parser& parser) {
   DefineClassify(parser);
+  DefineDetect(parser);
   DefineEvaluate(parser);
   DefineModels(parser);
 }

@@ -12,6 +12,7 @@ void DefineTrain(Parser& parser) {
                     "  bocage train photos/        photos/bolt/*.jpg, photos/nut/*.jpg, ...\n"
                     "  bocage train                every labelled image that is stored\n"
                     "  bocage train parts/ --ignore-rotation --ignore-mirroring\n"
+                    "  bocage train parts/ --backgrounds rooms/      for `bocage detect`\n"
                     "  bocage train --extend --trees 320      add trees to the active model\n"
                     "  bocage train photos/ --preset jedynak-fleuret --trees 140");
   v1::TrainingOptions* training = &options.training;
@@ -25,6 +26,9 @@ void DefineTrain(Parser& parser) {
                             });
   AddLabelDepth(command, &options.label_depth)->needs(folder);
   AddPrune(command, options.prune)->needs(folder);
+  AddFile(command, "--backgrounds", options.backgrounds,
+          "Photos that show none of the classes; with them, the model can detect")
+      ->type_name("DIR");
   command.add_flag_callback(
       "--ignore-mirroring", [=] { training->set_ignore_mirroring(true); },
       "A mirror image is of the same class");
@@ -52,7 +56,7 @@ void DefineTrain(Parser& parser) {
       ->expected(0, 1)
       ->type_name("[MODEL]")
       ->excludes(folder)
-      ->excludes("--preset", "--seed", "--ignore-mirroring", "--ignore-rotation");
+      ->excludes("--backgrounds", "--preset", "--seed", "--ignore-mirroring", "--ignore-rotation");
   parser.AddCommon(command);
   command.add_flag("--detach", options.detach, "Leave the run to the server, and return at once")
       ->needs("--server");

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <utility>
 
+#include "cli/drawing_folder.h"
 #include "cli/files.h"
 #include "cli/text.h"
 
@@ -43,7 +44,8 @@ bool IsAmong(const auto& names, const fs::path& name) {
 
 bool IsHidden(const std::string& name) {
   // `classify --explain` gives its drawings that ending.
-  return name.starts_with('.') || IsAmong(kSystemNames, name) || name.ends_with(".explained.png");
+  return name.starts_with('.') || IsAmong(kSystemNames, name) ||
+         name.ends_with(kExplanationSuffix) || name.ends_with(kDetectionSuffix);
 }
 
 bool Holds(const fs::path& outer, const fs::path& inner) {

@@ -39,6 +39,18 @@ interface Classification {
   explanation: string;
 }
 
+interface DetectedObject {
+  label: string;
+  confidence: number;
+  box: Region;
+}
+
+interface Detections {
+  objects: DetectedObject[];
+  width: number;
+  height: number;
+}
+
 interface Confusion {
   label: string;
   answer: string;
@@ -79,6 +91,7 @@ interface Model {
   sizeBytes: string;
   createTimeSeconds: string;
   estimate?: Estimate;
+  detector?: { backgroundCount: number; unseparatedCount: number; unseparatedIds: string[] };
   active: boolean;
   conflicts: { imageIds: string[]; labels: string[] }[];
 }

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "coordinator/library/pictures.h"
+#include "coordinator/library/records.h"
 #include "core/base/digest.h"
 #include "imaging/encode.h"
 #include "rpc/limits.h"
@@ -57,7 +58,9 @@ StatusOr<AddImageResult::Outcome> Additions::Stage(const v1::NewImage& image, Ar
     return Error(Code::kAborted, "another call changed this image meanwhile; add it again");
   }
   ImageRecord record = arrival.record.value_or(before);
-  const bool keeps_label = image.label().empty() || (image.keep_label() && !before.label().empty());
+  const bool keeps_label =
+      image.label().empty() ||
+      (image.keep_label() && (!before.label().empty() || IsBackground(before)));
   record.set_label(keeps_label ? before.label() : image.label());
   record.set_stamp(image.stamp());
   *record.mutable_metadata() = before.metadata();

@@ -17,7 +17,9 @@ Picture FitFor(const Forest& forest, const Picture& picture) {
   return side ? imaging::Resize(picture, *side, *side) : picture;
 }
 
-std::string DigestOf(const Picture& picture) { return Digest(Encode(picture)); }
+std::string DigestOf(const Picture& picture) {
+  return Digest(Encode(picture).append(picture.opacity.begin(), picture.opacity.end()));
+}
 
 store::ImageRecord RecordOf(std::string_view file, const imaging::DecodedImage& image) {
   store::ImageRecord record;

@@ -6,6 +6,7 @@
 #include "core/forest/model.h"
 #include "imaging/decode.h"
 #include "rpc/limits.h"
+#include "rpc/names.h"
 
 namespace bocage::coordinator {
 
@@ -49,6 +50,12 @@ bool AreIdentical(const ImageRecord& a, const ImageRecord& b) {
   const int side = std::max({a.width(), a.height(), b.width(), b.height()});
   return a.file_digest() == b.file_digest() ||
          (a.picture_digest() == b.picture_digest() && side <= imaging::kPictureSide);
+}
+
+bool IsBackground(const ImageRecord& record) {
+  const auto use = record.metadata().find(rpc::kUseKey);
+  return record.label().empty() && use != record.metadata().end() &&
+         use->second == rpc::kBackgroundUse;
 }
 
 }  // namespace bocage::coordinator

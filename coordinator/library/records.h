@@ -23,4 +23,7 @@ StatusOr<bool> MergeMetadata(const Metadata& changes, ImageRecord& record);
 // Whether two images are the same for certain: equal pictures prove it only if neither was shrunk.
 bool AreIdentical(const ImageRecord& a, const ImageRecord& b);
 
+// Whether it was stored to serve as one. A label outranks that.
+bool IsBackground(const ImageRecord& record);
+
 }  // namespace bocage::coordinator

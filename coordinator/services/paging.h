@@ -31,6 +31,7 @@ StatusOr<std::vector<int>> PageOf(std::vector<int> numbers, const Request& reque
 inline void Abridge(v1::Model& model) {
   model.clear_labels();
   model.clear_conflicts();
+  if (model.has_detector()) model.mutable_detector()->clear_unseparated_ids();
   if (!model.has_estimate()) return;
   model.mutable_estimate()->clear_classes();
   model.mutable_estimate()->clear_confusions();

@@ -1,5 +1,8 @@
+#include <cmath>
+
 #include "bocage/v1/recognition.grpc.pb.h"
 #include "coordinator/classifier.h"
+#include "coordinator/scenes.h"
 #include "coordinator/services/services.h"
 #include "rpc/limits.h"
 #include "rpc/names.h"
@@ -40,6 +43,51 @@ StatusOr<v1::BatchClassifyResponse> ClassifyMany(const Grounds& grounds,
   return response;
 }
 
+template <typename Request>
+StatusOr<std::shared_ptr<const NamedModel>> OpenDetector(const Grounds& grounds,
+                                                         const Request& request) {
+  ASSIGN_OR_RETURN(const std::string collection, rpc::ParseCollectionName(request.collection()));
+  const float confidence = request.options().min_confidence();
+  if (std::isnan(confidence) || confidence < 0 || confidence > 1) {
+    return Error(Code::kInvalidArgument, "options.min_confidence must be from 0 to 1");
+  }
+  RETURN_IF_ERROR(
+      CheckRange("options.min_size", request.options().min_size(), rpc::kMostObjectSize));
+  ASSIGN_OR_RETURN(auto active, grounds.catalog.Active(collection));
+  if (active->model.detector != nullptr) return active;
+  return Error(Code::kFailedPrecondition,
+               "the model was trained without backgrounds, so it cannot detect; run `bocage train "
+               "DIR --backgrounds PHOTOS`, with photos that show none of the objects");
+}
+
+StatusOr<v1::DetectResponse> DetectOne(const Grounds& grounds, const v1::DetectRequest& request) {
+  ASSIGN_OR_RETURN(const auto active, OpenDetector(grounds, request));
+  StatusOr<v1::Detections> answer;
+  RETURN_IF_ERROR(grounds.ForEach(
+      1, [&](int) { answer = DetectIn(request.content(), active->model, request.options()); }));
+  v1::DetectResponse response;
+  response.set_model(active->name);
+  ASSIGN_OR_RETURN(*response.mutable_detections(), std::move(answer));
+  return response;
+}
+
+StatusOr<v1::BatchDetectResponse> DetectMany(const Grounds& grounds,
+                                             const v1::BatchDetectRequest& request) {
+  const int count = request.contents_size();
+  RETURN_IF_ERROR(
+      CheckRange("the number of contents", count,
+                 request.options().draw() ? rpc::kMostDrawnScenes : rpc::kMostBatchItems));
+  ASSIGN_OR_RETURN(const auto active, OpenDetector(grounds, request));
+  v1::BatchDetectResponse response;
+  response.set_model(active->name);
+  for (int i = 0; i < count; ++i) response.add_detections();
+  RETURN_IF_ERROR(grounds.ForEach(count, [&](int i) {
+    FillItem(DetectIn(request.contents(i), active->model, request.options()),
+             *response.mutable_detections(i));
+  }));
+  return response;
+}
+
 class RecognitionService final : public v1::RecognitionService::Service {
  public:
   explicit RecognitionService(Front& front) : front_(front) {}
@@ -52,6 +100,16 @@ class RecognitionService final : public v1::RecognitionService::Service {
   grpc::Status BatchClassify(grpc::ServerContext* context, const v1::BatchClassifyRequest* request,
                              v1::BatchClassifyResponse* response) override {
     return front_.Answer(context, kQuery, request, response, ClassifyMany);
+  }
+
+  grpc::Status Detect(grpc::ServerContext* context, const v1::DetectRequest* request,
+                      v1::DetectResponse* response) override {
+    return front_.Answer(context, kQuery, request, response, DetectOne);
+  }
+
+  grpc::Status BatchDetect(grpc::ServerContext* context, const v1::BatchDetectRequest* request,
+                           v1::BatchDetectResponse* response) override {
+    return front_.Answer(context, kQuery, request, response, DetectMany);
   }
 
  private:

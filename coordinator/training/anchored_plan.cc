@@ -16,14 +16,11 @@ using anchored::kFolds;
 constexpr int kMostTried = 60'000;
 constexpr int kMostTriedScores = 4'000'000;
 
-// Task 0 learns the lens.
-int TaskOfGrove(int grove) { return grove + 1; }
-int GroveOfTask(int index) { return index - 1; }
-
 }  // namespace
 
-AnchoredPlan::AnchoredPlan(const RunInput& run_input)
+AnchoredPlan::AnchoredPlan(const RunInput& run_input, int other_tasks)
     : Plan(run_input),
+      other_tasks_(other_tasks),
       settings_(anchored::Settings::For(rpc::FromProto(run_input.set()))),
       folds_(anchored::DealFolds(labels(), run_input.labels_size(), run_input.options().seed())) {
   for (const int trees : Stages()) {
@@ -41,8 +38,10 @@ AnchoredPlan::AnchoredPlan(const RunInput& run_input)
 
 int AnchoredPlan::CountRounds(const TaskResults& results) const {
   if (!grove_sizes_.empty()) return static_cast<int>(grove_sizes_.size()) / kFolds;
-  if (results.size() <= kFolds) return 1;
-  if (results.size() > kFolds + 1) return settings_.most_rounds;
+  for (int grove = 0; grove < kFolds; ++grove) {
+    if (!results.contains(TaskOfGrove(grove))) return 1;
+  }
+  if (results.rbegin()->first >= TaskOfGrove(kFolds)) return settings_.most_rounds;
   const auto trials = Trials(results, 1);
   return trials.ok() && !anchored::IsSolved(*trials) ? settings_.most_rounds : 1;
 }
@@ -65,7 +64,7 @@ std::vector<int> AnchoredPlan::TriedBy(int grove) const {
   return places;
 }
 
-cluster::v1::Task AnchoredPlan::GrowingTask(int index, std::string_view codes) const {
+cluster::v1::Task AnchoredPlan::GrowingTask(int index, const Groundwork& groundwork) const {
   const int grove = GroveOfTask(index);
   const uint64_t seed = input().options().seed();
   const std::vector<int> views = anchored::DealViews(
@@ -73,7 +72,7 @@ cluster::v1::Task AnchoredPlan::GrowingTask(int index, std::string_view codes) c
       seed, grove / kFolds);
   cluster::v1::Task task;
   cluster::v1::Material& material = *task.mutable_material();
-  material = MakeMaterial(views, codes);
+  material = MakeMaterial(views, groundwork.codes);
   material.set_round(grove / kFolds);
   for (int i = 0; i < std::ssize(views); ++i)
     material.mutable_examples(i)->set_fold(folds_[views[i]]);

@@ -36,6 +36,7 @@ std::optional<int> LeaseBoard::LeaseFree(const std::string& worker, const Names&
     }
   }
   if (groups.empty()) return std::nullopt;
+  if (groups.contains(kUrgent)) return Lend(*groups[kUrgent].front(), worker, now);
   const auto last = last_groups_.find(worker);
   auto group = last == last_groups_.end() ? groups.end() : groups.find(last->second);
   if (group == groups.end()) {

@@ -21,6 +21,8 @@ class LeaseBoard {
   explicit LeaseBoard(Clock::duration lease_time) : lease_time_(lease_time) {}
 
   // Makes the first `count` tasks available. Tasks of one group share what a worker must prepare.
+  // Those of kUrgent are lent before all others.
+  static constexpr int kUrgent = -1;
   void Release(int count, const std::function<int(int task)>& group_of = [](int) { return 0; });
 
   // Ends the leases that have run out. Returns the most that any open task has lost this way.

@@ -34,13 +34,12 @@ StatusOr<RunInput> Ledger::InputOf(const std::string& collection,
   return ExtendInput(images, *std::move(origin), base.tree_count(), request);
 }
 
-StatusOr<std::optional<RunId>> Ledger::FindUnfinished(const std::string& collection,
-                                                      const RunInput& input) const {
-  ASSIGN_OR_RETURN(const std::vector<RunId> unfinished, runs_.Unfinished());
+StatusOr<std::optional<RunId>> Ledger::FindSame(std::span<const RunId> unfinished,
+                                                const RunInput& input) const {
+  const std::string bytes = input.SerializeAsString();
   for (const RunId& id : unfinished) {
-    if (id.collection != collection) continue;
     ASSIGN_OR_RETURN(const std::optional<RunInput> other, runs_.FindInput(id));
-    if (other && other->SerializeAsString() == input.SerializeAsString()) return id;
+    if (other && other->SerializeAsString() == bytes) return id;
   }
   return std::nullopt;
 }
@@ -50,12 +49,12 @@ StatusOr<RunId> Ledger::Register(const std::string& collection,
   // No picture that we freeze can be deleted before the run is stored.
   const auto exclusive = database_.Exclusive(collection);
   ASSIGN_OR_RETURN(const RunInput input, InputOf(collection, request));
-  ASSIGN_OR_RETURN(const std::optional<RunId> same, FindUnfinished(collection, input));
+  ASSIGN_OR_RETURN(const std::vector<RunId> unfinished, runs_.Unfinished(collection));
+  ASSIGN_OR_RETURN(const std::optional<RunId> same, FindSame(unfinished, input));
   ASSIGN_OR_RETURN(auto record, store::GetCollection(database_, collection));
   RunId id = same.value_or(RunId{collection, record.last_run() + 1});
   record.set_last_run(std::max(record.last_run(), id.number));
   // To ask for a run again is to choose its model, unless that would let a later run in as well.
-  ASSIGN_OR_RETURN(const std::vector<RunId> unfinished, runs_.Unfinished());
   if (std::ranges::none_of(unfinished, [&](const RunId& other) {
         return other > id && other <= RunId{collection, record.overtaken_run()};
       })) {
@@ -87,8 +86,10 @@ Status Ledger::Publish(const RunId& id, const Plan& plan, const TaskResults& res
   const RunInput& input = plan.input();
   ASSIGN_OR_RETURN(Plan::Outcome outcome, plan.Assemble(results));
   const Model model{.labels = {input.labels().begin(), input.labels().end()},
-                    .forest = std::move(outcome.forest)};
+                    .forest = std::move(outcome.forest),
+                    .detector = std::move(outcome.detector)};
   v1::Model description;
+  if (model.detector != nullptr) *description.mutable_detector() = outcome.detector_summary;
   if (outcome.estimate) *description.mutable_estimate() = *outcome.estimate;
   *description.mutable_options() = input.options();
   description.set_image_count(input.examples_size());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <span>
 #include <string>
 
 #include "bocage/v1/training.pb.h"
@@ -31,8 +32,8 @@ class Ledger {
  private:
   StatusOr<RunInput> InputOf(const std::string& collection,
                              const v1::CreateTrainingRunRequest& request) const;
-  StatusOr<std::optional<store::RunId>> FindUnfinished(const std::string& collection,
-                                                       const RunInput& input) const;
+  StatusOr<std::optional<store::RunId>> FindSame(std::span<const store::RunId> unfinished,
+                                                 const RunInput& input) const;
   Status Close(const store::RunId& id, const v1::TrainingRun& summary, store::Batch batch);
 
   store::Database& database_;

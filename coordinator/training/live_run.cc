@@ -19,8 +19,10 @@ LiveRun::LiveRun(store::RunId run_id, RunInput run_input, v1::TrainingRun stored
 
 void LiveRun::Advance() {
   planned_tasks = plan->CountTasks(results);
-  board.Release(results.contains(0) ? planned_tasks : 1,
-                [this](int task) { return task == 0 ? -1 : plan->MaterialOfTask(task); });
+  ready_tasks = plan->CountReady(results);
+  board.Release(ready_tasks, [this](int task) {
+    return task == 0 ? LeaseBoard::kUrgent : plan->MaterialOfTask(task);
+  });
 }
 
 v1::TrainingRun LiveRun::Describe() const {

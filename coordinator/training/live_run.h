@@ -31,6 +31,7 @@ struct LiveRun {
   TaskResults results;
   LeaseBoard board;
   int planned_tasks = 0;
+  int ready_tasks = 0;
   std::map<std::string, int> completed_by;
   bool ending = false;  // It then takes no more results.
   // Shared while a result is stored, and held alone while the run ends. Taken before the mutex.

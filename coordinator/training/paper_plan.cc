@@ -42,10 +42,10 @@ int PaperPlan::TreesOfTask(int index) const { return orders_[index - 1].trees; }
 
 int PaperPlan::MaterialOfTask(int index) const { return orders_[index - 1].pool; }
 
-cluster::v1::Task PaperPlan::GrowingTask(int index, std::string_view codes) const {
+cluster::v1::Task PaperPlan::GrowingTask(int index, const Groundwork& groundwork) const {
   const auto [first_tree, trees, pool] = orders_[index - 1];
   cluster::v1::Task task;
-  *task.mutable_material() = MakeMaterial(pools_.Members(pool), codes);
+  *task.mutable_material() = MakeMaterial(pools_.Members(pool), groundwork.codes);
   for (int i = 0; i < trees; ++i) {
     cluster::v1::TreeOrder& order = *task.mutable_grow_trees()->add_trees();
     order.set_number(first_tree + i);

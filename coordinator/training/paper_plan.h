@@ -14,7 +14,7 @@ class PaperPlan final : public Plan {
   int CountTasks(const TaskResults& results) const override;
   int TreesOfTask(int index) const override;
   int MaterialOfTask(int index) const override;
-  cluster::v1::Task GrowingTask(int index, std::string_view codes) const override;
+  cluster::v1::Task GrowingTask(int index, const Groundwork& groundwork) const override;
   Status CheckResult(int index, std::string_view result) const override;
   StatusOr<Outcome> Assemble(const TaskResults& results) const override;
 

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "coordinator/training/anchored_plan.h"
+#include "coordinator/training/detector_plan.h"
 #include "coordinator/training/paper_plan.h"
 
 namespace bocage::coordinator {
@@ -15,12 +16,21 @@ constexpr int kPicturesForCodes = 128;
 }  // namespace
 
 std::unique_ptr<const Plan> Plan::For(const RunInput& input) {
+  if (!input.backgrounds().empty()) return std::make_unique<DetectorPlan>(input);
   if (input.options().preset() == v1::PRESET_ANCHORED) return std::make_unique<AnchoredPlan>(input);
   return std::make_unique<PaperPlan>(input);
 }
 
 Plan::Plan(const RunInput& input) : input_(input), labels_(input.examples_size()) {
   std::ranges::transform(input.examples(), labels_.begin(), &cluster::v1::Example::label);
+}
+
+int Plan::CountReady(const TaskResults& results) const {
+  return results.contains(0) ? CountTasks(results) : 1;
+}
+
+Plan::Groundwork Plan::GroundworkOf(const TaskResults& results) const {
+  return results.contains(0) ? Groundwork{.codes = results.at(0)} : Groundwork();
 }
 
 cluster::v1::Task Plan::CodesTask() const {

@@ -23,6 +23,14 @@ class Plan {
   struct Outcome {
     std::unique_ptr<const Forest> forest;
     std::optional<v1::Estimate> estimate;
+    std::shared_ptr<const detection::Detector> detector;
+    v1::Detector detector_summary;
+  };
+
+  // The results that other tasks build on, as far as they are in.
+  struct Groundwork {
+    std::string_view codes;
+    std::string_view finder;
   };
 
   // `input` must outlive the plan.
@@ -31,12 +39,15 @@ class Plan {
 
   // How many tasks the run will take, as far as is known.
   virtual int CountTasks(const TaskResults& results) const = 0;
+  // How many of them, from the first on, have the groundwork that they need.
+  virtual int CountReady(const TaskResults& results) const;
+  virtual Groundwork GroundworkOf(const TaskResults& results) const;
 
-  // These three are for any but task 0, whose result is `codes`. The id is left to the caller.
+  // These three are for any but task 0. The id is left to the caller.
   virtual int TreesOfTask(int index) const = 0;
-  // Tasks with the same number have the same material.
+  // The task's group on the lease board. Tasks of one group have the same material.
   virtual int MaterialOfTask(int index) const = 0;
-  virtual cluster::v1::Task GrowingTask(int index, std::string_view codes) const = 0;
+  virtual cluster::v1::Task GrowingTask(int index, const Groundwork& groundwork) const = 0;
   cluster::v1::Task CodesTask() const;
 
   virtual Status CheckResult(int index, std::string_view result) const = 0;

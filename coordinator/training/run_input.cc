@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <map>
 #include <numeric>
+#include <set>
 #include <string>
 #include <vector>
 
+#include "coordinator/library/records.h"
 #include "coordinator/training/plan.h"
 #include "core/forest/model.h"
 #include "imaging/decode.h"
@@ -21,31 +23,100 @@ struct Image {
   bool colour;
 };
 
-// Label, then picture digest, to the first image that has them.
-using Classes = std::map<std::string, std::map<std::string, Image>>;
+// A picture's digest, to the first image that has it.
+using Pictures = std::map<std::string, Image>;
+using Classes = std::map<std::string, Pictures>;
 
-StatusOr<Classes> Gather(const store::ImageStore& images,
-                         const v1::CreateTrainingRunRequest& request) {
+struct Gathered {
   Classes classes;
-  const auto take = [&](std::string_view id, const store::ImageRecord& record) {
-    // The picture's side, which equal pictures share even if their originals' differ.
-    const int side = std::min(imaging::kPictureSide, std::max(record.width(), record.height()));
-    if (!record.label().empty()) {
-      classes[record.label()].emplace(record.picture_digest(),
-                                      Image{std::string(id), side, record.colour()});
+  Pictures backgrounds;
+};
+
+void Take(std::string_view id, const store::ImageRecord& record, Pictures& pictures) {
+  // The picture's side, which equal pictures share even if their originals' differ.
+  const int side = std::min(imaging::kPictureSide, std::max(record.width(), record.height()));
+  pictures.emplace(record.picture_digest(), Image{std::string(id), side, record.colour()});
+}
+
+StatusOr<Gathered> Gather(const store::ImageStore& images,
+                          const v1::CreateTrainingRunRequest& request) {
+  Gathered all;
+  for (const std::string& id : request.background_ids()) {
+    ASSIGN_OR_RETURN(const std::optional<store::ImageRecord> record, images.Find(id));
+    if (!record) {
+      return Error(Code::kInvalidArgument, "background_ids names {}, which is not stored", id);
+    }
+    Take(id, *record, all.backgrounds);
+  }
+  const std::set<std::string_view> named(request.background_ids().begin(),
+                                         request.background_ids().end());
+  const auto sort = [&](std::string_view id, const store::ImageRecord& record) {
+    if (IsBackground(record)) {
+      if (named.empty()) Take(id, record, all.backgrounds);
+    } else if (!record.label().empty() && !named.contains(id)) {
+      Take(id, record, all.classes[record.label()]);
     }
     return OkStatus();
   };
-  if (request.image_ids().empty()) RETURN_IF_ERROR(images.ForEach(take));
+  if (request.image_ids().empty()) RETURN_IF_ERROR(images.ForEach(sort));
   for (const std::string& id : request.image_ids()) {
     ASSIGN_OR_RETURN(const std::optional<store::ImageRecord> record, images.Find(id));
     if (!record || record->label().empty()) {
       return Error(Code::kInvalidArgument, "image_ids names {}, which {}", id,
                    record ? "has no label" : "is not stored");
     }
-    RETURN_IF_ERROR(take(id, *record));
+    Take(id, *record, all.classes[record->label()]);
   }
-  return classes;
+  return all;
+}
+
+Status CheckCanDetect(const store::RunInput& input) {
+  if (input.options().preset() != v1::PRESET_ANCHORED) {
+    return Error(Code::kInvalidArgument,
+                 "only the anchored forest can use backgrounds; leave out the preset");
+  }
+  if (input.labels_size() <= detection::kMostClasses) return OkStatus();
+  return Error(Code::kFailedPrecondition, "{} classes are past the limit of {} for detection",
+               input.labels_size(), detection::kMostClasses);
+}
+
+// Backgrounds that merely are stored must not keep a model from being trained, so only those that
+// were `named` are refused.
+Status AddBackgrounds(Pictures backgrounds, bool named, store::RunInput& input) {
+  if (Status able = CheckCanDetect(input); !able.ok()) return named ? able : OkStatus();
+  for (int i = 0; i < input.examples_size(); ++i) {
+    const auto same = backgrounds.extract(input.examples(i).picture());
+    if (!same || !named) continue;
+    return Error(Code::kInvalidArgument,
+                 "the background {} is also a picture of the class '{}', as {}; backgrounds must "
+                 "show none of the classes",
+                 same.mapped().id, input.labels(input.examples(i).label()), input.image_ids(i));
+  }
+  cluster::v1::TrainingSet& set = *input.mutable_set();
+  set.set_first_trees(input.options().trees());
+  for (const auto& [digest, image] : backgrounds) {
+    input.add_backgrounds()->set_picture(digest);
+    input.add_background_ids(image.id);
+    set.set_background_colour(set.background_colour() || image.colour);
+  }
+  return OkStatus();
+}
+
+template <typename Examples, typename Ids>
+Status CheckStillStored(const store::ImageStore& images, const Examples& examples, const Ids& ids) {
+  for (int i = 0; i < examples.size(); ++i) {
+    bool stored = false;
+    RETURN_IF_ERROR(images.ForEachWithPicture(examples[i].picture(), [&](auto) {
+      stored = true;
+      return store::EndScan();
+    }));
+    if (stored) continue;
+    return Error(Code::kFailedPrecondition,
+                 "the model was trained on {}, which has been deleted or replaced since; train a "
+                 "new model",
+                 ids[i]);
+  }
+  return OkStatus();
 }
 
 Status CheckClasses(const Classes& classes) {
@@ -71,7 +142,8 @@ Status CheckClasses(const Classes& classes) {
 
 StatusOr<store::RunInput> FreezeInput(const store::ImageStore& images,
                                       const v1::CreateTrainingRunRequest& request) {
-  ASSIGN_OR_RETURN(const Classes classes, Gather(images, request));
+  ASSIGN_OR_RETURN(const Gathered gathered, Gather(images, request));
+  const auto& [classes, backgrounds] = gathered;
   RETURN_IF_ERROR(CheckClasses(classes));
   store::RunInput input;
   ASSIGN_OR_RETURN(*input.mutable_options(), CompleteOptions(request.options()));
@@ -93,6 +165,9 @@ StatusOr<store::RunInput> FreezeInput(const store::ImageStore& images,
   set.set_image_count(input.examples_size());
   set.set_class_count(input.labels_size());
   input.set_algorithm_version(rpc::kAlgorithmVersion);
+  if (!backgrounds.empty()) {
+    RETURN_IF_ERROR(AddBackgrounds(backgrounds, !request.background_ids().empty(), input));
+  }
   return input;
 }
 
@@ -100,7 +175,8 @@ StatusOr<store::RunInput> ExtendInput(const store::ImageStore& images, store::Mo
                                       int base_trees, const v1::CreateTrainingRunRequest& request) {
   v1::TrainingOptions others = request.options();
   others.clear_trees();
-  if (others.ByteSizeLong() > 0 || !request.image_ids().empty()) {
+  if (others.ByteSizeLong() > 0 || !request.image_ids().empty() ||
+      !request.background_ids().empty()) {
     return Error(Code::kInvalidArgument, "with base_model, only options.trees may be given");
   }
   store::RunInput input = std::move(*base.mutable_input());
@@ -108,18 +184,8 @@ StatusOr<store::RunInput> ExtendInput(const store::ImageStore& images, store::Mo
     return Error(Code::kFailedPrecondition,
                  "the model's trees are of another release of Bocage; train a new model");
   }
-  for (int i = 0; i < input.examples_size(); ++i) {
-    bool stored = false;
-    RETURN_IF_ERROR(images.ForEachWithPicture(input.examples(i).picture(), [&](auto) {
-      stored = true;
-      return store::EndScan();
-    }));
-    if (stored) continue;
-    return Error(Code::kFailedPrecondition,
-                 "the model was trained on {}, which has been deleted or replaced since; train a "
-                 "new model",
-                 input.image_ids(i));
-  }
+  RETURN_IF_ERROR(CheckStillStored(images, input.examples(), input.image_ids()));
+  RETURN_IF_ERROR(CheckStillStored(images, input.backgrounds(), input.background_ids()));
   const int trees =
       base_trees + TreesOfExtension(input.options().preset(), request.options().trees());
   if (trees > rpc::kMostTrees) {

@@ -79,9 +79,9 @@ StatusOr<v1::TrainingRun> Trainer::Start(const std::string& collection,
   const std::lock_guard starting(starting_);
   ASSIGN_OR_RETURN(const RunId id, ledger_.Register(collection, request));
   RETURN_IF_ERROR(Resume(id));
-  ASSIGN_OR_RETURN(const std::vector<RunId> unfinished, store_.Unfinished());
+  ASSIGN_OR_RETURN(const std::vector<RunId> unfinished, store_.Unfinished(collection));
   for (const RunId& other : unfinished) {
-    if (other.collection != collection || other == id) continue;
+    if (other == id) continue;
     if (const std::lock_guard lock(mutex_); FindLive(other) != nullptr) continue;
     RETURN_IF_ERROR(Stop(other, Error(Code::kCancelled, "interrupted, and replaced by a new run")));
   }
@@ -144,10 +144,8 @@ StatusOr<v1::TrainingRun> Trainer::Cancel(const RunId& id) {
 
 Status Trainer::CancelAll(const std::string& collection) {
   const std::lock_guard starting(starting_);
-  ASSIGN_OR_RETURN(const std::vector<RunId> unfinished, store_.Unfinished());
-  for (const RunId& id : unfinished) {
-    if (id.collection == collection) RETURN_IF_ERROR(Stop(id, CancelledRun()));
-  }
+  ASSIGN_OR_RETURN(const std::vector<RunId> unfinished, store_.Unfinished(collection));
+  for (const RunId& id : unfinished) RETURN_IF_ERROR(Stop(id, CancelledRun()));
   return OkStatus();
 }
 

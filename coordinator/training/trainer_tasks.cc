@@ -72,10 +72,11 @@ StatusOr<cluster::v1::LeaseTaskResponse> Trainer::Lease(const cluster::v1::Worke
     }
     const auto [run, index] = PickTask(worker.name());
     if (run == nullptr) continue;
-    const std::string* codes = index == 0 ? nullptr : &run->results.at(0);
+    // A result never changes or moves once it is in.
+    const Plan::Groundwork groundwork = run->plan->GroundworkOf(run->results);
     lock.unlock();
     cluster::v1::Task& task = *response.mutable_task();
-    task = codes == nullptr ? run->plan->CodesTask() : run->plan->GrowingTask(index, *codes);
+    task = index == 0 ? run->plan->CodesTask() : run->plan->GrowingTask(index, groundwork);
     task.mutable_id()->set_collection(run->id.collection);
     task.mutable_id()->set_run(run->id.number);
     task.mutable_id()->set_index(index);
@@ -149,10 +150,10 @@ Status Trainer::Finish(const cluster::v1::FinishTaskRequest& request) {
   if (stored.ok()) {
     run->results[task] = request.result();
     ++run->completed_by[worker];
-    const int planned = run->planned_tasks;
+    const int ready = run->ready_tasks;
     run->Advance();
     advanced_.notify_all();
-    if (task == 0 || run->planned_tasks > planned) task_opened_.notify_all();
+    if (run->ready_tasks > ready) task_opened_.notify_all();
     if (!run->HasEveryResult()) return OkStatus();
   }
   lock.unlock();

@@ -24,6 +24,12 @@ Picture Picture::Read(ByteReader& reader) {
   return picture;
 }
 
+Picture OpacityOf(const Picture& picture) {
+  Picture opacity(picture.width, picture.height);
+  opacity.pixels = picture.opacity;
+  return opacity;
+}
+
 void Shrink(const Picture& picture, bool halve_width, bool halve_height, Picture& shrunk) {
   const int channels = picture.channels;
   shrunk.Reshape(halve_width ? (picture.width + 1) / 2 : picture.width,

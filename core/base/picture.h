@@ -35,11 +35,17 @@ struct Picture {
   int height = 0;
   int channels = 1;
   std::vector<uint8_t> pixels;
+  // If the image has transparency, which `pixels` show as white: 0 to 255 for each pixel. Only a
+  // picture that was decoded or stored has it; Write and all that makes new pictures leave it out.
+  std::vector<uint8_t> opacity;
 };
 
 // Rec. 601 luma.
 void ToGrey(const Picture& picture, Picture& grey);
 Picture ToGrey(const Picture& picture);
+
+// The opacity of a picture that has it, as a grey picture.
+Picture OpacityOf(const Picture& picture);
 
 // Averages blocks of 1 or 2 by 1 or 2 pixels. An odd last row or column is kept.
 void Shrink(const Picture& picture, bool halve_width, bool halve_height, Picture& shrunk);

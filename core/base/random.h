@@ -25,6 +25,8 @@ enum class Purpose : uint8_t {
   kTree = 11,
   kRefit = 12,
   kSketch = 13,
+  kStaging = 14,
+  kFinder = 15,
 };
 
 // SplitMix64 (Steele, Lea and Flood), keyed so that no draw depends on the order of other work.

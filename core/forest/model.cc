@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/base/digest.h"
+#include "core/detection/detector.h"
 #include "core/forest/anchored/forest.h"
 #include "core/forest/paper/forest.h"
 
@@ -11,7 +12,9 @@ namespace {
 
 using Magic = std::array<char, 8>;
 constexpr Magic kMagic = {'B', 'O', 'C', 'A', 'G', 'E', '\r', '\n'};
-constexpr uint32_t kFormatVersion = 1;
+// Version 2 is version 1 followed by a detector.
+constexpr uint32_t kPlainVersion = 1;
+constexpr uint32_t kFormatVersion = 2;
 constexpr size_t kDigestSize = 32;
 
 std::unique_ptr<const Forest> ReadForest(ByteReader& reader, int class_count) {
@@ -30,11 +33,12 @@ std::unique_ptr<const Forest> ReadForest(ByteReader& reader, int class_count) {
 std::string Model::Serialize() const {
   ByteWriter writer;
   writer.Put(kMagic);
-  writer.Put(kFormatVersion);
+  writer.Put(detector == nullptr ? kPlainVersion : kFormatVersion);
   writer.Put(static_cast<uint32_t>(labels.size()));
   for (const std::string& label : labels) writer.PutString(label);
   writer.Put(forest->kind());
   forest->Write(writer);
+  if (detector != nullptr) detector->Write(writer);
   std::string bytes = std::move(writer).Take();
   bytes += Digest(bytes);
   return bytes;
@@ -43,7 +47,8 @@ std::string Model::Serialize() const {
 StatusOr<Model> Model::Parse(std::string_view bytes) {
   ByteReader reader(bytes);
   if (reader.Get<Magic>() != kMagic) return Error(Code::kDataLoss, "this is not a Bocage model");
-  if (const auto version = reader.Get<uint32_t>(); version > kFormatVersion) {
+  const auto version = reader.Get<uint32_t>();
+  if (version > kFormatVersion) {
     return Error(Code::kFailedPrecondition,
                  "the model has format version {}, and this Bocage reads up to version {}; "
                  "upgrade Bocage",
@@ -56,6 +61,10 @@ StatusOr<Model> Model::Parse(std::string_view bytes) {
   if (reader.Require(class_count >= 2 && class_count <= kMostClasses)) {
     for (uint32_t i = 0; i < class_count; ++i) model.labels.emplace_back(reader.GetString());
     model.forest = ReadForest(reader, static_cast<int>(class_count));
+    if (version > kPlainVersion) {
+      model.detector = std::make_shared<detection::Detector>(
+          detection::Detector::Read(reader, static_cast<int>(class_count)));
+    }
   }
   reader.Get<std::array<char, kDigestSize>>();
   RETURN_IF_ERROR(reader.Finish("model"));

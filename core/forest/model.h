@@ -9,6 +9,9 @@
 #include "core/forest/forest.h"
 
 namespace bocage {
+namespace detection {
+class Detector;
+}
 
 inline constexpr int kMostClasses = 2000;
 
@@ -19,6 +22,7 @@ struct Model {
 
   std::vector<std::string> labels;
   std::unique_ptr<const Forest> forest;
+  std::shared_ptr<const detection::Detector> detector;  // Null if it was given no backgrounds.
 };
 
 }  // namespace bocage

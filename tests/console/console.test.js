@@ -15,7 +15,7 @@ import {
   visit,
 } from "./harness.js";
 import { pretendLarge } from "./made-up.js";
-import { writePart } from "./pictures.js";
+import { writePart, writeRoom } from "./pictures.js";
 
 const HTML = `<img src=x onerror="alert(1)"><b>nut`;
 const FOLDERS = { gear: "gear", nut: HTML, screw: "screw" };
@@ -24,6 +24,8 @@ const EACH = 12;
 const folder = join(scratch, "parts");
 const stored = join(folder, "gear/0.jpg");
 const unseen = join(scratch, "unseen.jpg");
+const rooms = join(scratch, "rooms");
+const bench = join(scratch, "bench.jpg");
 
 async function writeFolder(page) {
   for (const [part, label] of Object.entries(FOLDERS)) {
@@ -34,6 +36,8 @@ async function writeFolder(page) {
   await writeFile(join(folder, "gear/broken.jpg"), "not a picture");
   await writeFile(join(folder, "gear/notes.txt"), "not meant to be one");
   await writePart(page, unseen, "nut", 99);
+  for (let i = 0; i < 5; ++i) await writeRoom(page, join(rooms, `${i}.jpg`), i);
+  await writeRoom(page, bench, 99, ["nut"]);
 }
 
 const see = (scope, text) => scope.getByText(text).first().waitFor();
@@ -117,6 +121,7 @@ async function firstJob(t, browser) {
     await card(page, "Answer")
       .getByAltText("evidence")
       .evaluate((image) => image.decode());
+    await see(card(page, "Objects"), "add backgrounds");
     await see(card(page, "Copies"), "None is stored");
     await press(page, "By model");
     assert.equal(await card(page, "Similar").locator(".label").first().textContent(), HTML);
@@ -148,6 +153,21 @@ async function firstJob(t, browser) {
     );
   });
 
+  await step("with backgrounds, a model outlines the objects of a scene", async () => {
+    await visit(page, "Images");
+    await drop(page, [rooms]);
+    await page.getByLabel("Backgrounds").check();
+    await press(page, "Add");
+    await see(page, "Added 5 images");
+    await visit(page, "Train");
+    await press(page, "Train");
+    await see(page, "backgrounds, to find objects in scenes");
+    await visit(page, "Try");
+    await choose(page, "Choose a picture", bench);
+    await see(card(page, "Objects"), HTML);
+    assert.equal(await page.locator(".found").first().textContent(), HTML);
+  });
+
   await step("a duplicate is deleted, after a question", async () => {
     await visit(page, "Duplicates");
     const group = page.locator(".group", { hasText: "again.jpg" });
@@ -175,7 +195,7 @@ async function firstJob(t, browser) {
     await page.keyboard.press("Delete");
     await press(page, "Delete");
     await see(page, "Nothing here");
-    const left = { gear: EACH, [HTML]: EACH, "</option><script>alert(1)</script>": 3 };
+    const left = { "": 5, gear: EACH, [HTML]: EACH, "</option><script>alert(1)</script>": 3 };
     assert.deepEqual(await labelCounts(server), left);
   });
 

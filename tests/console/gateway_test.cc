@@ -123,9 +123,10 @@ TEST_F(Gateway, EveryOperationOfTheOpenApiFileWorksAsItSays) {
   EXPECT_THAT(Call("FindDuplicates").body, HasSubstr(R"("identicalTo":"copy")"));
   EXPECT_EQ(Succeed("LearnCosts")["classCount"], 4);
 
+  Succeed("AddImage", "id=room&metadata=use=background", ClutterPng(0));
   Succeed("CreateTrainingRun", "", R"({"options": {"trees": 10}})");
   EXPECT_EQ(Succeed("WatchTrainingRun")["trainingRun"]["state"], "STATE_SUCCEEDED");
-  EXPECT_EQ(Succeed("GetTrainingRun")["trainingRun"]["completedTrees"], 10);
+  EXPECT_EQ(Succeed("GetTrainingRun")["trainingRun"]["model"]["treeCount"], 10);
   EXPECT_EQ(Succeed("ListTrainingRuns")["trainingRuns"].size(), 1);
   EXPECT_THAT(Call("CancelTrainingRun").Failure(), StartsWith("400 FAILED_PRECONDITION"));
 
@@ -136,6 +137,13 @@ TEST_F(Gateway, EveryOperationOfTheOpenApiFileWorksAsItSays) {
   EXPECT_EQ(Succeed("BatchClassify", "",
                     json{{"contents", {ring64}}}.dump())["classifications"][0]["label"],
             "ring");
+
+  const json scene = Succeed("Detect", "minConfidence=0.25&draw=true", ring)["detections"];
+  EXPECT_EQ(scene["objects"][0]["label"], "ring");
+  EXPECT_NE(scene["drawing"], "");
+  EXPECT_EQ(Succeed("BatchDetect", "",
+                    json{{"contents", {ring64}}}.dump())["detections"][0]["objects"][0],
+            scene["objects"][0]);
 
   EXPECT_EQ(Succeed("ImportModel", "", Call("ExportModel").body)["model"]["fingerprint"],
             Succeed("GetModel")["model"]["fingerprint"]);

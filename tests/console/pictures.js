@@ -98,6 +98,37 @@ function draw({ part, seed, side }) {
   return canvas.toDataURL("image/jpeg", 0.9).split(",")[1];
 }
 
+/** Runs in the browser, and returns a JPEG in base64. `photos` are laid on it in a row. */
+async function drawRoom({ seed, photos }) {
+  let state = Math.imul(seed + 1, 0x9e3779b1);
+  const random = (most) => {
+    state = Math.imul(state ^ (state >>> 15), 0x2c1b3c6d) + 0x297a2d39;
+    return ((state >>> 0) / 2 ** 32) * most;
+  };
+  const canvas = Object.assign(document.createElement("canvas"), { width: 560, height: 400 });
+  const pen = canvas.getContext("2d");
+  for (let size = 900; size > 20; size *= 0.96) {
+    pen.fillStyle = `hsl(${random(360)} 30% ${70 + random(28)}%)`;
+    pen.fillRect(random(560) - size, random(400) - size, size + random(size), size + random(size));
+  }
+  pen.globalCompositeOperation = "darken";
+  for (const [i, photo] of photos.entries()) {
+    const image = Object.assign(new Image(), { src: `data:image/jpeg;base64,${photo}` });
+    await image.decode();
+    pen.drawImage(image, 20 + 180 * i, 40 + 150 * (i % 2));
+  }
+  return canvas.toDataURL("image/jpeg", 0.9).split(",")[1];
+}
+
+/** Draws a busy scene with these parts in it, and returns the file's path. */
+export async function writeRoom(page, file, seed, parts = []) {
+  const photos = [];
+  for (const part of parts) photos.push(await page.evaluate(draw, { part, seed, side: 160 }));
+  await mkdir(dirname(file), { recursive: true });
+  await writeFile(file, await page.evaluate(drawRoom, { seed, photos }), "base64");
+  return file;
+}
+
 /** Draws a part with a page of the browser, and returns the file's path. */
 export async function writePart(page, file, part, seed, side = 160) {
   await mkdir(dirname(file), { recursive: true });

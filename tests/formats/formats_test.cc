@@ -99,6 +99,21 @@ TEST_F(Formats, EveryKeptDatabaseAndBackupGivesItsAnswers) {
   }
 }
 
+// The kept model's weights are random, and so are its objects; but they follow from all its bytes.
+TEST_F(Formats, AKeptDetectorFindsWhatItDid) {
+  const fs::path kept = KeptFormat(1);
+  Ok(client().ImportModel(Ok(cli::ReadFile(kept / "detector.bocage"))));
+  v1::DetectOptions options;
+  options.set_min_confidence(0);
+  const v1::DetectResponse found = Ok(client().Detect(ClutterPng(0), options));
+  std::string lines;
+  for (const v1::DetectedObject& object : found.detections().objects()) {
+    lines += fmt::format("{} {:.3f} {}\n", object.label(), object.confidence(),
+                         object.box().ShortDebugString());
+  }
+  EXPECT_EQ(lines, Ok(cli::ReadFile(kept / "objects.txt")));
+}
+
 TEST_F(Formats, DISABLED_Keep) {
   const fs::path kept = KeptFormat(store::kFormatVersion);
   ASSERT_TRUE(fs::create_directory(kept)) << kept << " exists";

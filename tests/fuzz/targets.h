@@ -18,6 +18,7 @@ struct Target {
 };
 
 std::vector<Target> ModelTargets();
+std::vector<Target> DetectorTargets();
 std::vector<Target> FeatureTargets();
 std::vector<Target> InputTargets();
 

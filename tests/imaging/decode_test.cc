@@ -158,6 +158,25 @@ TEST_F(Decoding, TurnsEveryOrientationUpright) {
   }
 }
 
+TEST_F(Decoding, KeepsOpacityUprightThroughShrinkingAndStorage) {
+  for (const int scale : {1, 7}) {
+    const Picture photo = imaging::Resize(photo_, scale * photo_.width, scale * photo_.height);
+    Picture top_half(photo.width, photo.height);
+    std::fill(top_half.Row(0), top_half.Row(photo.height / 2), 255);
+    const VImage cut_out = AsVips(photo).bandjoin(AsVips(top_half));
+    for (const VImage& deep_or_not : {cut_out, Deepened(cut_out, 257)}) {
+      VImage turned = deep_or_not.copy();
+      turned.set(VIPS_META_ORIENTATION, 6);
+      const Picture seen = Seen(Save(turned, ".tif"));
+      const Picture stored = Ok(imaging::UnpackPicture(imaging::PackPicture(seen)));
+      ASSERT_EQ(stored.opacity.size(), stored.width * stored.height);
+      EXPECT_LT(stored.opacity[2], 5);
+      EXPECT_GT(stored.opacity[stored.width - 3], 250);
+    }
+  }
+  EXPECT_EQ(Seen(Save(AsVips(photo_).bandjoin(255), ".png")), photo_);
+}
+
 TEST_F(Decoding, PutsTransparencyOnWhite) {
   const VImage shown = AsVips(grey_) > 100;
   for (const Picture& picture : {photo_, grey_}) {

@@ -37,6 +37,15 @@ def scene(seed, size=(320, 240)):
     return image
 
 
+def table(seed, placed=()):
+    """A busy scene with parts on it, each given by its kind and the top left of its picture."""
+    image = scene(seed, (480, 360)).point(lambda level: 128 + level // 2)
+    for kind, corner in placed:
+        photo = part(kind, seed).resize((192, 192))
+        image.paste(photo, corner, photo.convert("L").point(lambda level: 255 * (level < 150)))
+    return image
+
+
 def save(image, path):
     path.parent.mkdir(parents=True, exist_ok=True)
     image.save(path)
@@ -60,6 +69,9 @@ def furnish(folder):
         save(part("bolt", number), folder / f"line2/{number}.jpg")
     for seed in range(4):
         save(scene(seed), folder / "archive" / f"{seed}.jpg")
+    for seed in range(10):
+        save(table(seed), folder / "rooms" / f"{seed}.jpg")
+    save(table(50, [("bolt", (20, 40)), ("washer", (250, 140))]), folder / "bench.jpg")
     save(scene(0).resize((240, 180)), folder / "archive/small.jpg")
     save(scene(1).crop((20, 20, 300, 220)), folder / "incoming/cropped.jpg")
 

@@ -27,4 +27,22 @@ AnchoredScene::AnchoredScene(int class_count)
   grove.weight_unit = 1e-5F;
 }
 
+detection::Detector::Parts MadeUpDetector(int class_count) {
+  AnchoredScene scene(class_count);
+  scene.grove.trees.resize(2);
+  const auto weights = [&](int per_leaf, double most) {
+    std::vector<float> exact(scene.grove.CountLeaves() * per_leaf);
+    for (float& weight : exact) weight = static_cast<float>(scene.random.Uniform(-most, most));
+    return detection::Weights::Round(exact);
+  };
+  const auto grove = [&](const detection::Weights& rounded) {
+    return anchored::Grove{scene.grove.dictionary, scene.grove.trees, rounded.steps, rounded.unit};
+  };
+  return {.class_count = class_count,
+          .lens = anchored::Lens::Fit(scene.settings.optics, {scene.view.grey}, 0),
+          .finder = {grove(weights(detection::kStampArea, 0.01)),
+                     weights(2 * detection::kSizeVotesPerLeaf, 0.005)},
+          .checkers = {{grove(weights(class_count, 0.03)), weights(4, 0.003)}}};
+}
+
 }  // namespace bocage::test

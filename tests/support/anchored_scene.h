@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/detection/detector.h"
 #include "core/forest/anchored/grower.h"
 #include "tests/support/pictures.h"
 
@@ -17,5 +18,8 @@ struct AnchoredScene {
   anchored::AnchorSamples samples;
   anchored::Grove grove;
 };
+
+// Of two real trees with random weights, so it is small and finds things that are not there.
+detection::Detector::Parts MadeUpDetector(int class_count);
 
 }  // namespace bocage::test

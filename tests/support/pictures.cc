@@ -55,4 +55,19 @@ Picture Shape(std::string_view name, int side, Random& random) {
   return picture;
 }
 
+Picture Clutter(int width, int height, Random& random) {
+  Picture picture = Blobs(width, height, 1, random);
+  for (uint8_t& level : picture.pixels) level = level * 5 / 8;
+  return picture;
+}
+
+void Paint(std::string_view name, int left, int top, int side, Picture& grey) {
+  for (int y = 0; y < side; ++y) {
+    for (int x = 0; x < side; ++x) {
+      if (!IsInside(name, (2 * x + 1.0) / side - 1, (2 * y + 1.0) / side - 1)) continue;
+      grey.Row(top + y)[left + x] = 215;
+    }
+  }
+}
+
 }  // namespace bocage::test

@@ -22,4 +22,10 @@ inline constexpr auto kShapes =
 // A light shape on a dark ground, at a random place and size. The wedge points to the right.
 Picture Shape(std::string_view name, int side, Random& random);
 
+// Dim blobs, on which a shape stands out.
+Picture Clutter(int width, int height, Random& random);
+
+// Paints a light shape that fills a square.
+void Paint(std::string_view name, int left, int top, int side, Picture& grey);
+
 }  // namespace bocage::test

@@ -61,11 +61,7 @@ class Adder:
 
     def _describe(self, source: Source, content: bytes | None) -> NewImage:
         given = source.given
-        if given.id is not None:
-            image_id = given.id
-        elif source.path:
-            image_id = _files.default_id(source.path)
-        else:
+        if (image_id := source.file_id) is None:
             image_id = f"sha256:{hashlib.sha256(content or b'').hexdigest()}"
         label = given.label or self._label
         return NewImage(

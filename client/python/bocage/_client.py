@@ -13,6 +13,7 @@ from google.protobuf.message import Message
 
 from bocage import _results, _sources
 from bocage._adding import Adder
+from bocage._batches import ask_in_batches
 from bocage._connection import Backoff, Connection, Response
 from bocage._errors import (
     Error,
@@ -24,13 +25,14 @@ from bocage._errors import (
 from bocage._results import (
     AddReport,
     Classification,
+    Detections,
     Failure,
     Match,
     Model,
     Progress,
     StoredImage,
 )
-from bocage._sources import Image, Images
+from bocage._sources import Image, Images, Source
 from bocage.v1 import common_pb2, images_pb2, models_pb2, recognition_pb2, search_pb2, training_pb2
 
 _PRESETS = {
@@ -39,6 +41,7 @@ _PRESETS = {
 }
 # Enough for a server to be restarted.
 _PATIENCE_SECONDS = 300
+_SCENES_PER_CALL = 64
 
 
 def connect(
@@ -160,6 +163,7 @@ class Client:
         self,
         images: Images | None = None,
         *,
+        backgrounds: Images | None = None,
         trees: int | None = None,
         seed: int = 0,
         preset: Literal["anchored", "jedynak-fleuret"] = "anchored",
@@ -169,7 +173,8 @@ class Client:
     ) -> Model:
         """Stores `images` and trains on exactly those; with none, on every labelled image stored.
 
-        `images` is a folder with a sub-folder for each class, or labelled `NewImage`s. `progress`
+        `images` is a folder with a sub-folder for each class, or labelled `NewImage`s. With
+        `backgrounds`, photos that show none of the classes, the model can also `detect`. `progress`
         is called on each change. If this call is interrupted, the run goes on without it.
         """
         if preset not in _PRESETS:
@@ -182,12 +187,19 @@ class Client:
             ignore_rotation=ignore_rotation,
         )
         request = training_pb2.CreateTrainingRunRequest(parent=self._collection, options=options)
+        if backgrounds is not None:
+            sources = _sources.find_backgrounds(backgrounds)
+            report = self._store_for_training(sources, "background", {"use": "background"})
+            _warn_of(report.failed)
+            request.background_ids.extend(dict.fromkeys(report.ids))
         if images is not None:
-            adder = Adder(self._store, label=None, metadata={}, folders_relabel=True)
-            report = adder.add(_sources.find_examples(images))
-            if not report.ids:  # To the server, no ids mean every image.
-                cause = f"; {report.failed[0]}" if report.failed else ""
-                raise InvalidArgumentError(f"there is no image to train on{cause}")
+            taken = set(request.background_ids)
+            sources = (
+                found
+                for found in _sources.find_examples(images)
+                if isinstance(found, Failure) or found.file_id not in taken
+            )
+            report = self._store_for_training(sources, "image to train on", {})
             _warn_of(report.failed)
             request.image_ids.extend(dict.fromkeys(report.ids))
         created = self.call(request, training_pb2.CreateTrainingRunResponse)
@@ -215,22 +227,51 @@ class Client:
     ) -> list[Classification | Failure]:
         """As `classify`, with a result for each image, in order. One that fails, fails alone."""
         options = recognition_pb2.ClassifyOptions(top=top, explain=explain)
-        results: list[Classification | Failure] = []
-        for batch in _sources.read_in_batches(_sources.find(images)):
-            contents = [item[1] for item in batch if not isinstance(item, Failure)]
+
+        def send(contents: list[bytes]) -> tuple[list[recognition_pb2.Classification], str]:
             request = recognition_pb2.BatchClassifyRequest(
                 collection=self._collection, contents=contents, options=options
             )
             response = self.call(request, recognition_pb2.BatchClassifyResponse)
-            answers = iter(response.classifications)
-            for item in batch:
-                if isinstance(item, Failure):
-                    results.append(item)
-                elif (answer := next(answers)).HasField("error"):
-                    results.append(Failure(item[0].name, from_proto(answer.error)))
-                else:
-                    results.append(_results.to_classification(item[0].name, answer, response.model))
-        return results
+            return list(response.classifications), response.model
+
+        sources = _sources.find(images)
+        return ask_in_batches(sources, _sources.MOST_BATCH_IMAGES, send, _results.to_classification)
+
+    def detect(
+        self, image: Image, *, min_confidence: float = 0.5, min_size: int = 0, draw: bool = False
+    ) -> Detections:
+        """Finds and names the objects in a scene. The model needs `train(backgrounds=...)`.
+
+        `min_size` is the longer side of the smallest object to look for, in pixels; zero means 64,
+        or a 32nd of the image's longer side if that is more. `draw` also draws the boxes.
+        """
+        request = recognition_pb2.DetectRequest(
+            collection=self._collection,
+            content=_sources.read(image),
+            options=recognition_pb2.DetectOptions(
+                min_confidence=min_confidence, min_size=min_size, draw=draw
+            ),
+        )
+        response = self.call(request, recognition_pb2.DetectResponse)
+        return _results.to_detections(_sources.name_of(image), response.detections, response.model)
+
+    def detect_many(
+        self, images: Images, *, min_confidence: float = 0.5, min_size: int = 0, draw: bool = False
+    ) -> list[Detections | Failure]:
+        """As `detect`, with a result for each image, in order. One that fails, fails alone."""
+        options = recognition_pb2.DetectOptions(
+            min_confidence=min_confidence, min_size=min_size, draw=draw
+        )
+
+        def send(contents: list[bytes]) -> tuple[list[recognition_pb2.Detections], str]:
+            request = recognition_pb2.BatchDetectRequest(
+                collection=self._collection, contents=contents, options=options
+            )
+            response = self.call(request, recognition_pb2.BatchDetectResponse)
+            return list(response.detections), response.model
+
+        return ask_in_batches(_sources.find(images), _SCENES_PER_CALL, send, _results.to_detections)
 
     def search(
         self,
@@ -289,6 +330,15 @@ class Client:
         request = images_pb2.BatchAddImagesRequest(parent=self._collection, images=images)
         response = self.call(request, images_pb2.BatchAddImagesResponse)
         return list(response.results)
+
+    def _store_for_training(
+        self, sources: Iterable[Source | Failure], what: str, metadata: Mapping[str, str]
+    ) -> AddReport:
+        report = Adder(self._store, label=None, metadata=metadata, folders_relabel=True).add(sources)
+        if not report.ids:  # To the server, no ids mean every image.
+            cause = f"; {report.failed[0]}" if report.failed else ""
+            raise InvalidArgumentError(f"there is no {what}{cause}")
+        return report
 
     def _watch(self, run: str) -> Iterator[training_pb2.TrainingRun]:
         """A run's states to its end, through a restart of the server."""

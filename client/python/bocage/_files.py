@@ -27,7 +27,7 @@ _OTHER_NAME = re.compile(
 # Systems keep thumbnails and deleted files under these names, and `--explain` its drawings.
 _HIDDEN_NAME = re.compile(
     r"\..*|@eadir|[@#]recycle|@recently-snapshot|#snapshot|\$recycle\.bin|recycler|lost\+found"
-    r"|system volume information|__macosx|bocage\.db|.*\.explained\.png",
+    r"|system volume information|__macosx|bocage\.db|.*\.explained\.png|.*\.detected\.jpg",
     re.DOTALL | re.IGNORECASE,
 )
 _ESCAPES = {byte: f"\\{byte:03o}" for byte in [*range(0x20), *range(0x7F, 0x100)]} | {

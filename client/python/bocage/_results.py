@@ -107,6 +107,14 @@ class Estimate:
 
 
 @dataclass(frozen=True)
+class Detector:
+    """`unseparated` has the ids of the images that were used whole, having no plain backdrop."""
+
+    backgrounds: int
+    unseparated: list[str]
+
+
+@dataclass(frozen=True)
 class Model:
     """A trained forest. Equal images and options give equal fingerprints."""
 
@@ -117,6 +125,7 @@ class Model:
     images: int
     trees: int
     estimate: Estimate | None
+    detector: Detector | None  # None unless it was trained with backgrounds.
 
 
 class Guess(NamedTuple):
@@ -137,6 +146,27 @@ class Classification:
     top: list[Guess]
     model: str
     explanation: bytes | None = field(repr=False)  # A PNG, if asked for.
+
+
+@dataclass(frozen=True)
+class DetectedObject:
+    """An object in a scene."""
+
+    label: str
+    confidence: float
+    box: Region
+
+
+@dataclass(frozen=True)
+class Detections:
+    """The answer for one scene, whose upright original has this width and height."""
+
+    image: str
+    width: int
+    height: int
+    objects: list[DetectedObject]  # Likeliest first.
+    model: str
+    drawing: bytes | None = field(repr=False)  # A JPEG, if asked for.
 
 
 @dataclass(frozen=True)
@@ -189,6 +219,10 @@ def _to_estimate(estimate: common_pb2.Estimate) -> Estimate:
     )
 
 
+def _to_detector(detector: common_pb2.Detector) -> Detector:
+    return Detector(detector.background_count, list(detector.unseparated_ids))
+
+
 def to_model(model: common_pb2.Model) -> Model:
     return Model(
         name=model.name,
@@ -198,6 +232,7 @@ def to_model(model: common_pb2.Model) -> Model:
         images=model.image_count,
         trees=model.tree_count,
         estimate=_to_estimate(model.estimate) if model.HasField("estimate") else None,
+        detector=_to_detector(model.detector) if model.HasField("detector") else None,
     )
 
 
@@ -217,6 +252,20 @@ def to_classification(
 
 def _to_region(region: common_pb2.Region) -> Region:
     return Region(region.x, region.y, region.width, region.height)
+
+
+def to_detections(image: str, answer: recognition_pb2.Detections, model: str) -> Detections:
+    return Detections(
+        image=image,
+        width=answer.width,
+        height=answer.height,
+        objects=[
+            DetectedObject(each.label, each.confidence, _to_region(each.box))
+            for each in answer.objects
+        ],
+        model=model,
+        drawing=answer.drawing or None,
+    )
 
 
 def _to_transform(steps: search_pb2.Transform) -> Transform:

@@ -7,7 +7,7 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from pathlib import Path
 from typing import IO, Any, Protocol, TypeAlias, runtime_checkable
 
@@ -15,7 +15,7 @@ from bocage import _files, _pixels
 from bocage._errors import InvalidArgumentError
 from bocage._results import Failure
 
-_MOST_BATCH_IMAGES = 256
+MOST_BATCH_IMAGES = 256
 _ENOUGH_BATCH_BYTES = 48_000_000
 # As in train, Test_set or val2017.
 _SET_NAME = re.compile(
@@ -82,6 +82,13 @@ class Source:
     @property
     def path(self) -> Path | None:
         return _path_of(self.given.image)
+
+    @property
+    def file_id(self) -> str | None:
+        """The id that it will have, unless that depends on its content."""
+        if self.given.id is not None:
+            return self.given.id
+        return _files.default_id(self.path) if self.path else None
 
 
 def _path_of(image: object) -> Path | None:
@@ -181,8 +188,14 @@ def find_examples(images: Images) -> Iterator[Source | Failure]:
         yield found
 
 
+def find_backgrounds(images: Images) -> Iterator[Source | Failure]:
+    """As `find`, but folders give no labels."""
+    for found in find(images):
+        yield replace(found, folder_label="") if isinstance(found, Source) else found
+
+
 def read_in_batches(
-    sources: Iterable[Source | Failure],
+    sources: Iterable[Source | Failure], most_images: int = MOST_BATCH_IMAGES
 ) -> Iterator[list[tuple[Source, bytes] | Failure]]:
     """Reads each image before asking for the next, as a camera may reuse its buffer."""
     batch: list[tuple[Source, bytes] | Failure] = []
@@ -198,7 +211,7 @@ def read_in_batches(
             continue
         batch.append((source, content))
         size += len(content)
-        if len(batch) >= _MOST_BATCH_IMAGES or size >= _ENOUGH_BATCH_BYTES:
+        if len(batch) >= most_images or size >= _ENOUGH_BATCH_BYTES:
             yield batch
             batch, size = [], 0
     if batch:

@@ -3,7 +3,7 @@
 /** @typedef {{file: File, path: string}} Picked The path starts with the folder that was given. */
 
 const IMAGE_NAME = /\.(jpe?g|png|webp|tiff?|gif|bmp|p[bgpn]m|hei[cf]|avif)$/i;
-const HIDDEN = /(^|\/)(\.|@eaDir\/|__MACOSX\/)|\.explained\.png$/;
+const HIDDEN = /(^|\/)(\.|@eaDir\/|__MACOSX\/)|\.(explained\.png|detected\.jpg)$/;
 const DATA_SPLIT = /^(train(ing)?|test(ing)?|val(id(ation)?)?)$/i;
 
 /**

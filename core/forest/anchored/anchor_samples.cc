@@ -66,14 +66,23 @@ void CountBits(const uint64_t* answers, std::span<const int> samples,
   HWY_DYNAMIC_DISPATCH(CountBitsKernel)(answers, samples, counts.data());
 }
 
-void AnchorSamples::Add(std::span<const Query> dictionary, const PooledView& view, int view_side,
-                        const Box& hidden, int label, Random& random) {
-  constexpr int kAnchorsPerView = 40;
+void AnchorSamples::Add(std::span<const Query> dictionary, const PooledView& view,
+                        std::span<const Labelled> anchors) {
   Answer(dictionary, view, scratch_.data());
   for (int block = 0; block < kBlocks; ++block) {
     Transpose(std::span(scratch_).subspan(block * kBlockSize).first<kBlockSize>());
   }
+  for (const auto [anchor, label] : anchors) {
+    labels_.push_back(label);
+    for (int block = 0; block < kBlocks; ++block) {
+      answers_[block].push_back(scratch_[block * kBlockSize + anchor % 64][anchor / 64]);
+    }
+  }
+}
 
+void AnchorSamples::Add(std::span<const Query> dictionary, const PooledView& view, int view_side,
+                        const Box& hidden, int label, Random& random) {
+  constexpr int kAnchorsPerView = 40;
   const Density& edges = view.at(channel::kCoarsestEdges, Pooling::kCell);
   const int cell_side = view_side / kGridSide;
   std::array<int, kCells> running_weight;
@@ -84,15 +93,14 @@ void AnchorSamples::Add(std::span<const Query> dictionary, const PooledView& vie
     running_weight[cell] = total += is_hidden ? 1 : std::min(100, edges[cell] + 4);
   }
   // One draw from each of equal parts of the total weight.
+  std::array<Labelled, kAnchorsPerView> anchors;
   int anchor = 0;
   for (int part = 0; part < kAnchorsPerView; ++part) {
     const int drawn = (part * total + random.Below(total)) / kAnchorsPerView;
     while (running_weight[anchor] <= drawn) ++anchor;
-    labels_.push_back(label);
-    for (int block = 0; block < kBlocks; ++block) {
-      answers_[block].push_back(scratch_[block * kBlockSize + anchor % 64][anchor / 64]);
-    }
+    anchors[part] = {anchor, label};
   }
+  Add(dictionary, view, anchors);
 }
 
 }  // namespace bocage::anchored

@@ -14,8 +14,15 @@ namespace bocage::anchored {
 // The anchors that a grove's trees grow from, each with its answers to the whole dictionary.
 class AnchorSamples {
  public:
+  struct Labelled {
+    int anchor;
+    int label;
+  };
+
+  void Add(std::span<const Query> dictionary, const PooledView& view,
+           std::span<const Labelled> anchors);
+
   // Takes some anchors of a view, favouring cells with edges and avoiding those that are hidden.
-  // Views must come in order of label.
   void Add(std::span<const Query> dictionary, const PooledView& view, int view_side,
            const Box& hidden, int label, Random& random);
 

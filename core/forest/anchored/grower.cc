@@ -23,6 +23,7 @@ class Grower {
     for (int sample = 0; sample < samples.size(); ++sample) {
       if (random_.Chance(kBaggedShare)) order_.push_back(sample);
     }
+    std::ranges::stable_sort(order_, {}, [&](int sample) { return samples.label(sample); });
     spare_.resize(order_.size());
   }
 

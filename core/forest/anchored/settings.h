@@ -1,4 +1,4 @@
-// The anchored forest's sizes. docs/methods.md tells how the parts fit, and what each was worth.
+// The anchored forest's sizes. docs/methods/anchored-forest.md tells how the parts fit.
 #pragma once
 
 #include <cstdint>

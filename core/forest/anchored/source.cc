@@ -15,28 +15,38 @@ int Hue(int red, int green, int blue, int range) {
   return 2 * sixths / range % 12;
 }
 
-void AverageChroma(const Picture& picture, std::vector<Chroma>& chroma) {
-  constexpr int kSide = Source::kChromaSide;
+void AverageChroma(const Picture& picture, int width, int height, Source& source) {
+  source.chroma_width = width;
+  source.chroma_height = height;
+  source.chroma.clear();
+  if (picture.channels == 1) return;
   thread_local std::vector<uint16_t> column_sums;
-  for (int y = 0; y < kSide; ++y) {
-    const int top = y * picture.height / kSide;
-    const int rows = std::max(1, (y + 1) * picture.height / kSide - top);
+  for (int y = 0; y < height; ++y) {
+    const int top = y * picture.height / height;
+    const int rows = std::max(1, (y + 1) * picture.height / height - top);
     column_sums.assign(3 * picture.width, 0);
     for (int row = top; row < top + rows; ++row) {
       std::transform(column_sums.begin(), column_sums.end(), picture.Row(row), column_sums.begin(),
                      std::plus());
     }
-    for (int x = 0; x < kSide; ++x) {
-      const int left = x * picture.width / kSide;
-      const int columns = std::max(1, (x + 1) * picture.width / kSide - left);
+    for (int x = 0; x < width; ++x) {
+      const int left = x * picture.width / width;
+      const int columns = std::max(1, (x + 1) * picture.width / width - left);
       std::array<int, 3> sum{};
       for (int column = left; column < left + columns; ++column) {
         for (int c = 0; c < 3; ++c) sum[c] += column_sums[3 * column + c];
       }
       const int area = rows * columns;
-      chroma.push_back(Chroma::Of(sum[0] / area, sum[1] / area, sum[2] / area));
+      source.chroma.push_back(Chroma::Of(sum[0] / area, sum[1] / area, sum[2] / area));
     }
   }
+}
+
+void CopyLevels(const Picture& levels, Source& source) {
+  source.width = levels.width;
+  source.height = levels.height;
+  source.grey.resize(levels.pixels.size() + levels.width + 4);
+  std::ranges::copy(levels.pixels, source.grey.begin());
 }
 
 }  // namespace
@@ -57,8 +67,7 @@ Chroma Chroma::Of(int red, int green, int blue) {
 }
 
 void Source::Assign(const Picture& picture) {
-  chroma.clear();
-  if (picture.channels == 3) AverageChroma(picture, chroma);
+  AverageChroma(picture, kChromaSide, kChromaSide, *this);
   thread_local Picture levels;
   thread_local Picture shrunk;
   ToGrey(picture, levels);
@@ -66,10 +75,15 @@ void Source::Assign(const Picture& picture) {
     Shrink(levels, levels.width > kLongestSide, levels.height > kLongestSide, shrunk);
     std::swap(levels, shrunk);
   }
-  width = levels.width;
-  height = levels.height;
-  grey.resize(levels.pixels.size() + width + 4);
-  std::ranges::copy(levels.pixels, grey.begin());
+  CopyLevels(levels, *this);
+}
+
+Source Source::Unshrunk(const Picture& picture, int chroma_step) {
+  Source source;
+  AverageChroma(picture, std::max(1, picture.width / chroma_step),
+                std::max(1, picture.height / chroma_step), source);
+  picture.channels == 1 ? CopyLevels(picture, source) : CopyLevels(ToGrey(picture), source);
+  return source;
 }
 
 }  // namespace bocage::anchored

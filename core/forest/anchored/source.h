@@ -30,10 +30,15 @@ struct Source {
   // Keeps its memory from one picture to the next.
   void Assign(const Picture& picture);
 
+  // The picture at its full size, with a sample of colour for each square of `chroma_step` pixels.
+  static Source Unshrunk(const Picture& picture, int chroma_step);
+
   int width = 0;
   int height = 0;
-  std::vector<uint8_t> grey;   // With a spare row and four bytes after it, which gathers may read.
-  std::vector<Chroma> chroma;  // kChromaSide square, or empty if the picture is grey.
+  std::vector<uint8_t> grey;  // With a spare row and four bytes after it, which gathers may read.
+  int chroma_width = kChromaSide;
+  int chroma_height = kChromaSide;
+  std::vector<Chroma> chroma;  // Empty if the picture is grey.
 };
 
 }  // namespace bocage::anchored

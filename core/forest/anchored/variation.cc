@@ -83,6 +83,15 @@ void Scribble(Random& random, Picture& grey) {
 
 }  // namespace
 
+void AddGrain(Random& random, Picture& picture) {
+  constexpr size_t kRun = 1 << 14;
+  const int grain = random.Below(24);
+  for (size_t first = 0; first < picture.pixels.size(); first += kRun) {
+    Relight(&picture.pixels[first], &Noise()[random.Below(Noise().size() - kRun)],
+            static_cast<int>(std::min(kRun, picture.pixels.size() - first)), 64, grain, 32);
+  }
+}
+
 Variation::Variation(const Settings& settings, const Invariances& invariances, int round,
                      std::span<const Source> occluders)
     : optics_(settings.optics),

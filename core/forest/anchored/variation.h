@@ -14,6 +14,9 @@ struct Invariances {
   bool rotation = false;
 };
 
+// Adds a camera's noise, of a random strength, to a picture of a multiple of 32 bytes.
+void AddGrain(Random& random, Picture& picture);
+
 class Variation {
  public:
   // `occluders` are training pictures, bits of which are put in front of others.

@@ -120,17 +120,17 @@ void View::DrawOver(const Optics& optics, const Source& source, const Pose& pose
   Warp(source, SamplingOf(pose, optics.side, source.width, source.height), box, grey);
   if (!optics.colour) return;
   in_colour = in_colour && !source.chroma.empty();
-  const Sampling s = SamplingOf(pose, kChromaSide, Source::kChromaSide, Source::kChromaSide);
-  const auto nearest = [](int32_t place) {
-    return std::clamp((place + 32768) >> 16, 0, Source::kChromaSide - 1);
+  const Sampling s = SamplingOf(pose, kChromaSide, source.chroma_width, source.chroma_height);
+  const auto nearest = [](int32_t place, int count) {
+    return std::clamp((place + 32768) >> 16, 0, count - 1);
   };
   const int shrink = optics.side / kChromaSide;
   for (int v = box.top / shrink; v < box.bottom / shrink; ++v) {
     for (int u = box.left / shrink; u < box.right / shrink; ++u) {
-      const int x = nearest(s.x + u * s.x_across + v * s.x_down);
-      const int y = nearest(s.y + u * s.y_across + v * s.y_down);
+      const int x = nearest(s.x + u * s.x_across + v * s.x_down, source.chroma_width);
+      const int y = nearest(s.y + u * s.y_across + v * s.y_down, source.chroma_height);
       chroma[v * kChromaSide + u] =
-          in_colour ? source.chroma[y * Source::kChromaSide + x] : Chroma();
+          in_colour ? source.chroma[y * source.chroma_width + x] : Chroma();
     }
   }
 }

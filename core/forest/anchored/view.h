@@ -45,7 +45,7 @@ struct Sampling {
   int32_t y_down;
 };
 
-// Fills a box of `grey`, whose width is a multiple of 16, bilinearly. The source's edges repeat.
+// Fills a box of `grey`, no wider than a large view, bilinearly. The source's edges repeat.
 void Warp(const Source& source, const Sampling& sampling, const Box& box, Picture& grey);
 
 // Sets each level to (gain * level + grain * noise + offset) / 64. The count is a multiple of 32.

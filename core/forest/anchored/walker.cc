@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 
 #include "core/forest/anchored/dictionary.h"
 
@@ -49,6 +50,34 @@ size_t WalkTrees(const Grove& grove, const AnchorSet* answers, AnchorSet* slots,
   return count;
 }
 
+// From one leaf to the next, one bit of the Gray code changes, for all anchors in that leaf or a
+// later one. So a leaf costs two operations on sets, and no branch, however its anchors fall.
+void NumberAnchors(std::span<const AnchorSet> sets, Grid<uint16_t>& leaves) {
+  constexpr int kBits = std::bit_width(unsigned{kMostLeaves - 1});
+  const hn::CappedTag<uint64_t, kCells / 64> words;
+  std::array<AnchorSet, kBits + 1> planes{};
+  for (int word = 0; word < kCells / 64; word += ln::Step(words)) {
+    const auto flip = [&](int bit, auto anchors) HWY_ATTR {
+      hn::Store(hn::Xor(hn::Load(words, &planes[bit][word]), anchors), words, &planes[bit][word]);
+    };
+    auto later = hn::Zero(words);
+    for (size_t leaf = sets.size() - 1; leaf > 0; --leaf) {
+      later = hn::Or(later, hn::Load(words, &sets[leaf][word]));
+      flip(std::countr_zero(leaf), later);
+    }
+    for (int bit = kBits - 1; bit >= 0; --bit) flip(bit, hn::Load(words, &planes[bit + 1][word]));
+  }
+  const hn::CappedTag<uint16_t, 16> d;
+  for (int anchor = 0; anchor < kCells; anchor += ln::Step(d)) {
+    auto number = hn::Zero(d);
+    for (int bit = kBits - 1; bit >= 0; --bit) {
+      const auto is_set = ln::MaskOf(d, planes[bit][anchor / 64] >> (anchor % 64));
+      number = hn::Sub(hn::Add(number, number), hn::VecFromMask(d, is_set));
+    }
+    hn::Store(number, d, &leaves[anchor]);
+  }
+}
+
 // Square roots in sixteenths, so that scores are exact sums.
 constexpr std::array<int16_t, kCells + 1> kRoots = [] {
   std::array<int16_t, kCells + 1> roots{};
@@ -59,17 +88,16 @@ constexpr std::array<int16_t, kCells + 1> kRoots = [] {
   return roots;
 }();
 
-void AddScoresKernel(const Grove& grove, std::span<const Hit> hits, float share,
+void AddScoresKernel(const int8_t* all_weights, float unit, std::span<const Hit> hits,
                      std::span<float> scores) {
   const hn::CappedTag<int32_t, Grove::kWeightSlack / 2> d;
   const hn::Rebind<int8_t, decltype(d)> bytes;
   const size_t lanes = hn::Lanes(d);
-  const float unit = grove.weight_unit / 16 * share;
   for (size_t first = 0; first < scores.size(); first += 2 * lanes) {
     auto low = hn::Zero(d);
     auto high = hn::Zero(d);
     for (const Hit hit : hits) {
-      const int8_t* weights = &grove.weights[hit.leaf() * scores.size() + first];
+      const int8_t* weights = &all_weights[hit.leaf() * scores.size() + first];
       const auto root = hn::Set(d, kRoots[hit.anchors()]);
       low = hn::Add(low, hn::Mul(root, hn::PromoteTo(d, hn::LoadU(bytes, weights))));
       high = hn::Add(high, hn::Mul(root, hn::PromoteTo(d, hn::LoadU(bytes, weights + lanes))));
@@ -92,6 +120,7 @@ namespace bocage::anchored {
 
 HWY_EXPORT(SplitAnchors);
 HWY_EXPORT(WalkTrees);
+HWY_EXPORT(NumberAnchors);
 HWY_EXPORT(AddScoresKernel);
 
 Walker::Walker()
@@ -99,8 +128,12 @@ Walker::Walker()
       slots_(kFirstSplitSlot + kMostLeaves),
       hits_(kMostTrees * kCells + 1) {}
 
+void Walker::Ask(std::span<const Query> dictionary, const PooledView& view) {
+  Answer(dictionary, view, answers_.data());
+}
+
 std::span<const Hit> Walker::Walk(const Grove& grove, const PooledView& view) {
-  Answer(grove.dictionary, view, answers_.data());
+  Ask(grove.dictionary, view);
   return {hits_.data(),
           HWY_DYNAMIC_DISPATCH(WalkTrees)(grove, answers_.data(), slots_.data(), hits_.data())};
 }
@@ -110,9 +143,18 @@ std::span<const AnchorSet> Walker::LeavesOf(const Tree& tree) {
   return {slots_.data(), tree.size() + 1};
 }
 
+void Walker::NumberLeaves(const Tree& tree, Grid<uint16_t>& leaves) {
+  HWY_DYNAMIC_DISPATCH(NumberAnchors)(LeavesOf(tree), leaves);
+}
+
 void AddScores(const Grove& grove, std::span<const Hit> hits, float share,
                std::span<float> scores) {
-  HWY_DYNAMIC_DISPATCH(AddScoresKernel)(grove, hits, share, scores);
+  AddScores(grove.weights, grove.weight_unit * share, hits, scores);
+}
+
+void AddScores(std::span<const int8_t> weights, float unit, std::span<const Hit> hits,
+               std::span<float> scores) {
+  HWY_DYNAMIC_DISPATCH(AddScoresKernel)(weights.data(), unit / 16, hits, scores);
 }
 
 }  // namespace bocage::anchored

@@ -32,8 +32,13 @@ class Walker {
   // In order of leaf. Valid until the next call.
   std::span<const Hit> Walk(const Grove& grove, const PooledView& view);
 
-  // The anchors in each leaf of one tree, for the view last walked.
+  // The first half of Walk, for those who want single trees' leaves.
+  void Ask(std::span<const Query> dictionary, const PooledView& view);
+
+  // The anchors in each leaf of one tree, for the view last asked about.
   std::span<const AnchorSet> LeavesOf(const Tree& tree);
+  // The same, as the leaf of each anchor.
+  void NumberLeaves(const Tree& tree, Grid<uint16_t>& leaves);
 
  private:
   std::vector<AnchorSet> answers_;
@@ -43,5 +48,8 @@ class Walker {
 
 // Adds `share` times the grove's score to each class's.
 void AddScores(const Grove& grove, std::span<const Hit> hits, float share, std::span<float> scores);
+// The same for other weights, which are laid out as a grove's are.
+void AddScores(std::span<const int8_t> weights, float unit, std::span<const Hit> hits,
+               std::span<float> scores);
 
 }  // namespace bocage::anchored

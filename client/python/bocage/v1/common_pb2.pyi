@@ -39,6 +39,16 @@ class Confusion(_message.Message):
     label: str
     def __init__(self, label: _Optional[str] = ..., answer: _Optional[str] = ..., image_count: _Optional[int] = ..., image_ids: _Optional[_Iterable[str]] = ...) -> None: ...
 
+class Detector(_message.Message):
+    __slots__ = ["background_count", "unseparated_count", "unseparated_ids"]
+    BACKGROUND_COUNT_FIELD_NUMBER: _ClassVar[int]
+    UNSEPARATED_COUNT_FIELD_NUMBER: _ClassVar[int]
+    UNSEPARATED_IDS_FIELD_NUMBER: _ClassVar[int]
+    background_count: int
+    unseparated_count: int
+    unseparated_ids: _containers.RepeatedScalarFieldContainer[str]
+    def __init__(self, background_count: _Optional[int] = ..., unseparated_count: _Optional[int] = ..., unseparated_ids: _Optional[_Iterable[str]] = ...) -> None: ...
+
 class Error(_message.Message):
     __slots__ = ["code", "message"]
     CODE_FIELD_NUMBER: _ClassVar[int]
@@ -89,11 +99,12 @@ class LabelConflict(_message.Message):
     def __init__(self, image_ids: _Optional[_Iterable[str]] = ..., labels: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Model(_message.Message):
-    __slots__ = ["active", "class_count", "conflicts", "create_time_seconds", "estimate", "fingerprint", "image_count", "labels", "name", "options", "size_bytes", "tree_count"]
+    __slots__ = ["active", "class_count", "conflicts", "create_time_seconds", "detector", "estimate", "fingerprint", "image_count", "labels", "name", "options", "size_bytes", "tree_count"]
     ACTIVE_FIELD_NUMBER: _ClassVar[int]
     CLASS_COUNT_FIELD_NUMBER: _ClassVar[int]
     CONFLICTS_FIELD_NUMBER: _ClassVar[int]
     CREATE_TIME_SECONDS_FIELD_NUMBER: _ClassVar[int]
+    DETECTOR_FIELD_NUMBER: _ClassVar[int]
     ESTIMATE_FIELD_NUMBER: _ClassVar[int]
     FINGERPRINT_FIELD_NUMBER: _ClassVar[int]
     IMAGE_COUNT_FIELD_NUMBER: _ClassVar[int]
@@ -106,6 +117,7 @@ class Model(_message.Message):
     class_count: int
     conflicts: _containers.RepeatedCompositeFieldContainer[LabelConflict]
     create_time_seconds: int
+    detector: Detector
     estimate: Estimate
     fingerprint: str
     image_count: int
@@ -114,7 +126,7 @@ class Model(_message.Message):
     options: TrainingOptions
     size_bytes: int
     tree_count: int
-    def __init__(self, name: _Optional[str] = ..., fingerprint: _Optional[str] = ..., options: _Optional[_Union[TrainingOptions, _Mapping]] = ..., labels: _Optional[_Iterable[str]] = ..., image_count: _Optional[int] = ..., tree_count: _Optional[int] = ..., size_bytes: _Optional[int] = ..., create_time_seconds: _Optional[int] = ..., estimate: _Optional[_Union[Estimate, _Mapping]] = ..., active: bool = ..., class_count: _Optional[int] = ..., conflicts: _Optional[_Iterable[_Union[LabelConflict, _Mapping]]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., fingerprint: _Optional[str] = ..., options: _Optional[_Union[TrainingOptions, _Mapping]] = ..., labels: _Optional[_Iterable[str]] = ..., image_count: _Optional[int] = ..., tree_count: _Optional[int] = ..., size_bytes: _Optional[int] = ..., create_time_seconds: _Optional[int] = ..., estimate: _Optional[_Union[Estimate, _Mapping]] = ..., active: bool = ..., class_count: _Optional[int] = ..., conflicts: _Optional[_Iterable[_Union[LabelConflict, _Mapping]]] = ..., detector: _Optional[_Union[Detector, _Mapping]] = ...) -> None: ...
 
 class Region(_message.Message):
     __slots__ = ["height", "width", "x", "y"]

@@ -24,6 +24,24 @@ class BatchClassifyResponse(_message.Message):
     model: str
     def __init__(self, model: _Optional[str] = ..., classifications: _Optional[_Iterable[_Union[Classification, _Mapping]]] = ...) -> None: ...
 
+class BatchDetectRequest(_message.Message):
+    __slots__ = ["collection", "contents", "options"]
+    COLLECTION_FIELD_NUMBER: _ClassVar[int]
+    CONTENTS_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    collection: str
+    contents: _containers.RepeatedScalarFieldContainer[bytes]
+    options: DetectOptions
+    def __init__(self, collection: _Optional[str] = ..., contents: _Optional[_Iterable[bytes]] = ..., options: _Optional[_Union[DetectOptions, _Mapping]] = ...) -> None: ...
+
+class BatchDetectResponse(_message.Message):
+    __slots__ = ["detections", "model"]
+    DETECTIONS_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    detections: _containers.RepeatedCompositeFieldContainer[Detections]
+    model: str
+    def __init__(self, model: _Optional[str] = ..., detections: _Optional[_Iterable[_Union[Detections, _Mapping]]] = ...) -> None: ...
+
 class Classification(_message.Message):
     __slots__ = ["confidence", "error", "explanation", "label", "top", "trained_on", "unknown"]
     CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
@@ -71,6 +89,58 @@ class ClassifyResponse(_message.Message):
     classification: Classification
     model: str
     def __init__(self, model: _Optional[str] = ..., classification: _Optional[_Union[Classification, _Mapping]] = ...) -> None: ...
+
+class DetectOptions(_message.Message):
+    __slots__ = ["draw", "min_confidence", "min_size"]
+    DRAW_FIELD_NUMBER: _ClassVar[int]
+    MIN_CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    MIN_SIZE_FIELD_NUMBER: _ClassVar[int]
+    draw: bool
+    min_confidence: float
+    min_size: int
+    def __init__(self, min_confidence: _Optional[float] = ..., min_size: _Optional[int] = ..., draw: bool = ...) -> None: ...
+
+class DetectRequest(_message.Message):
+    __slots__ = ["collection", "content", "options"]
+    COLLECTION_FIELD_NUMBER: _ClassVar[int]
+    CONTENT_FIELD_NUMBER: _ClassVar[int]
+    OPTIONS_FIELD_NUMBER: _ClassVar[int]
+    collection: str
+    content: bytes
+    options: DetectOptions
+    def __init__(self, collection: _Optional[str] = ..., content: _Optional[bytes] = ..., options: _Optional[_Union[DetectOptions, _Mapping]] = ...) -> None: ...
+
+class DetectResponse(_message.Message):
+    __slots__ = ["detections", "model"]
+    DETECTIONS_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    detections: Detections
+    model: str
+    def __init__(self, model: _Optional[str] = ..., detections: _Optional[_Union[Detections, _Mapping]] = ...) -> None: ...
+
+class DetectedObject(_message.Message):
+    __slots__ = ["box", "confidence", "label"]
+    BOX_FIELD_NUMBER: _ClassVar[int]
+    CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    box: _common_pb2.Region
+    confidence: float
+    label: str
+    def __init__(self, label: _Optional[str] = ..., confidence: _Optional[float] = ..., box: _Optional[_Union[_common_pb2.Region, _Mapping]] = ...) -> None: ...
+
+class Detections(_message.Message):
+    __slots__ = ["drawing", "error", "height", "objects", "width"]
+    DRAWING_FIELD_NUMBER: _ClassVar[int]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    HEIGHT_FIELD_NUMBER: _ClassVar[int]
+    OBJECTS_FIELD_NUMBER: _ClassVar[int]
+    WIDTH_FIELD_NUMBER: _ClassVar[int]
+    drawing: bytes
+    error: _common_pb2.Error
+    height: int
+    objects: _containers.RepeatedCompositeFieldContainer[DetectedObject]
+    width: int
+    def __init__(self, objects: _Optional[_Iterable[_Union[DetectedObject, _Mapping]]] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., drawing: _Optional[bytes] = ..., error: _Optional[_Union[_common_pb2.Error, _Mapping]] = ...) -> None: ...
 
 class Guess(_message.Message):
     __slots__ = ["confidence", "label"]

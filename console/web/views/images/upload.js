@@ -116,6 +116,7 @@ export function askUpload(workspace, picked, openLabel = "") {
   /** @param {boolean} checked */
   const radio = (checked) => h("input", { type: "radio", name: "labelling", checked });
   const [byFolder, byName, none] = [radio(hasFolders), radio(!hasFolders), radio(false)];
+  const asBackgrounds = radio(false);
   const { input, suggestions } = labelInput(workspace, openLabel);
   Object.assign(input, { ariaLabel: "Label", placeholder: "Such as bolt" });
   input.addEventListener("input", () => (byName.checked = true));
@@ -124,8 +125,10 @@ export function askUpload(workspace, picked, openLabel = "") {
     const label = none.checked ? "" : input.value.trim();
     // Adding a folder again must not undo the labels that were corrected since.
     /** @param {number} index */
-    const labelling = (index) =>
-      byFolder.checked ? { label: labels[index], keepLabel: true } : { label };
+    const labelling = (index) => {
+      if (asBackgrounds.checked) return { metadata: "use=background" };
+      return byFolder.checked ? { label: labels[index], keepLabel: true } : { label };
+    };
     upload(workspace, files, labelling).catch(reportError);
   };
   const passedOver = picked.length - files.length;
@@ -134,6 +137,7 @@ export function askUpload(workspace, picked, openLabel = "") {
     hasFolders && h("div", {}, choice(byFolder, "Label them by folder"), labelPreview(labels)),
     h("div", {}, choice(byName, "Give them one label"), h("div", { class: "indented" }, input)),
     choice(none, "No label: for search only"),
+    choice(asBackgrounds, "Backgrounds: they show none of the objects, for finding those in scenes"),
     suggestions,
     passedOver > 0 && h("small", {}, `Left out: ${count(passedOver, "hidden or other file")}.`),
   );

@@ -2,12 +2,14 @@ import { badge, button, heading, linkButton } from "../../components/controls.js
 import { ask } from "../../components/dialog.js";
 import { toast } from "../../components/notices.js";
 import { h } from "../../lib/dom.js";
-import { byteSize, count, lastPart, number, percent } from "../../lib/format.js";
+import { byteSize, count, lastPart, number, percent, shortName } from "../../lib/format.js";
 import { call, send } from "../../lib/http.js";
 import { confusionCard } from "./confusions.js";
 import { reviewList } from "./review.js";
 
 /** @import { Workspace } from "../../lib/workspace.js" */
+
+const MOST_NAMED = 50;
 
 /** @param {Model} model */
 async function download({ name }) {
@@ -38,6 +40,7 @@ function summaryCard(workspace, model, onChange) {
   /** @type {(value: string, name: string) => HTMLElement} */
   const figure = (value, name) => h("div", {}, h("strong", {}, value), h("small", {}, name));
   const { estimate } = model;
+  const backgrounds = model.detector?.backgroundCount ?? 0;
   return h(
     "section",
     { class: "card stack" },
@@ -58,6 +61,7 @@ function summaryCard(workspace, model, onChange) {
       estimate && figure(percent(estimate.balancedAccuracy, 1), "mean over labels"),
       figure(number(model.classCount), "labels"),
       model.imageCount > 0 && figure(number(model.imageCount), "distinct images"),
+      backgrounds > 0 && figure(number(backgrounds), "backgrounds, to find objects in scenes"),
     ),
     h(
       "small",
@@ -65,6 +69,23 @@ function summaryCard(workspace, model, onChange) {
       estimate
         ? `From ${count(estimate.imageCount, "image")}, each scored only by trees that had not seen it.`
         : "It has no estimate: it was imported, or no image was held out of its training.",
+    ),
+  );
+}
+
+/** @param {string[]} ids */
+function unseparatedCard(ids) {
+  const note =
+    "These have no plain backdrop or transparency, so in scenes the model looks for the whole picture.";
+  return h(
+    "section",
+    { class: "card stack" },
+    heading("Used whole", note),
+    h(
+      "div",
+      { class: "badges" },
+      ...ids.slice(0, MOST_NAMED).map((id) => badge(shortName(id))),
+      ids.length > MOST_NAMED && h("small", {}, `and ${number(ids.length - MOST_NAMED)} more`),
     ),
   );
 }
@@ -93,6 +114,7 @@ export function modelReport(workspace, model, onChange, signal) {
       reason: "also stored as",
     })),
   );
+  const unseparated = model.detector?.unseparatedIds ?? [];
   return h(
     "div",
     { class: "stack" },
@@ -107,6 +129,7 @@ export function modelReport(workspace, model, onChange, signal) {
       "The same picture is stored under different labels. Fix or delete the wrong ones.",
       conflicting,
     ),
+    unseparated.length > 0 && unseparatedCard(unseparated),
     model.estimate && confusionCard(workspace, model.estimate),
   );
 }

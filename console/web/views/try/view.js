@@ -8,6 +8,7 @@ import { pixels } from "../../lib/format.js";
 import { call, explain, hasStatus } from "../../lib/http.js";
 import { answerFor } from "./answer.js";
 import { matchLists } from "./matches.js";
+import { objectsIn } from "./objects.js";
 import { regionPicker } from "./region-picker.js";
 import { subjectOfFile, subjectOfStored } from "./subject.js";
 
@@ -61,6 +62,12 @@ export function tryView(workspace, query, lifetime) {
       ...subjectPicture(subject, matches.searchRegion),
     );
     const results = h("div", { class: "stack" }, answer, ...matches.sections);
+    if (workspace.collection.activeModel) {
+      const objects = h("section", { class: "card stack", "aria-label": "Objects" });
+      const stage = card.querySelector(".picker");
+      load(objects, () => objectsIn(workspace, subject, stage, signal), signal);
+      answer.after(objects);
+    }
     return [h("div", { class: "trial" }, card, results)];
   }
 

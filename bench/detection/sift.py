@@ -1,0 +1,85 @@
+"""The peer: Lowe's "Distinctive Image Features from Scale-Invariant Keypoints", with OpenCV.
+
+A scene's features are matched against those of every training view. The matches of each view that
+agree on a pose are then checked by RANSAC.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy
+from scenes import Found, Pixels, read, shared_area
+
+NEIGHBOURS = 8
+RATIO = 0.85
+FEWEST_INLIERS = 3
+# With so many inliers, false alarms are rare.
+SURE_INLIERS = 5
+
+
+class Sift:
+    def __init__(self, train: Path) -> None:
+        self._sift = cv2.SIFT_create()
+        self._views: list[tuple[str, Any]] = []
+        places, descriptors = [], []
+        for file in sorted(train.glob("*/*")):
+            view = read(file)
+            points, described = self._describe(view)
+            x, y, width, height = cv2.boundingRect((view > 12).astype(numpy.uint8))
+            corners = [[x + right, y + down, 1] for right in (0, width) for down in (0, height)]
+            places.append(numpy.column_stack([points, numpy.full(len(points), len(self._views))]))
+            descriptors.append(described)
+            self._views.append((file.parent.name, numpy.array(corners)))
+        self._points = numpy.vstack(places)
+        self._view_of = self._points[:, -1].astype(int)
+        labels = numpy.unique([label for label, _ in self._views], return_inverse=True)[1]
+        self._class_of = labels[self._view_of]
+        self._descriptors = numpy.vstack(descriptors)
+        self._index = cv2.flann_Index(self._descriptors, {"algorithm": 1, "trees": 4})
+
+    def _describe(self, grey: Pixels) -> tuple[Any, Any]:
+        """Rows of x, y, size and angle, and their descriptors."""
+        points, descriptors = self._sift.detectAndCompute(grey, None)
+        rows = numpy.reshape([(*point.pt, point.size, point.angle) for point in points], (-1, 4))
+        return rows, numpy.zeros((0, 128), numpy.float32) if descriptors is None else descriptors
+
+    def detect(self, scene: Pixels) -> list[Found]:
+        """The confidence of an answer is its number of inliers."""
+        points, descriptors = self._describe(scene)
+        if len(points) == 0:
+            return []
+        nearest, squares = self._index.knnSearch(descriptors, NEIGHBOURS, params={"checks": 32})
+        # Neighbouring views are near copies, so the ratio is to the nearest of another class.
+        is_rival = self._class_of[nearest] != self._class_of[nearest[:, :1]]
+        rival = numpy.where(is_rival, squares, numpy.inf).min(axis=1, keepdims=True)
+        pairs = defaultdict(list)
+        for feature, rank in zip(*numpy.nonzero(squares < RATIO**2 * rival)):
+            known = nearest[feature, rank]
+            turn = (points[feature, 3] - self._points[known, 3] + 180) % 360 - 180
+            if abs(turn) < 30:  # Objects stand upright, which Bocage assumes too.
+                pairs[self._view_of[known]].append((*self._points[known, :2], *points[feature, :2]))
+        found = [one for view in pairs for one in self._verify(view, numpy.float32(pairs[view]))]
+        kept: list[Found] = []
+        for one in sorted(found, reverse=True):
+            if all(2 * shared_area(one.box, it.box) < one.box[2] * one.box[3] for it in kept):
+                kept.append(one)
+        return kept
+
+    def _verify(self, view: int, pairs: Any) -> Iterator[Found]:
+        label, corners = self._views[view]
+        while len(pairs) >= FEWEST_INLIERS:
+            pose, inliers = cv2.estimateAffinePartial2D(
+                pairs[:, :2].copy(), pairs[:, 2:].copy(), ransacReprojThreshold=5, maxIters=200
+            )
+            if pose is None:
+                return
+            is_inlier = inliers.ravel() == 1
+            distinct = len(numpy.unique(pairs[is_inlier, 2:].round(), axis=0))
+            if distinct < FEWEST_INLIERS:
+                return
+            if 0.4 < numpy.hypot(*pose[0, :2]) < 4 and pose[0, 0] > abs(pose[0, 1]):
+                yield Found(distinct, label, cv2.boundingRect(numpy.float32(corners @ pose.T)))
+            pairs = pairs[~is_inlier]

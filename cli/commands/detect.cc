@@ -1,0 +1,87 @@
+#include <nlohmann/json.hpp>
+
+#include "cli/batches.h"
+#include "cli/commands/commands.h"
+#include "cli/drawing_folder.h"
+#include "cli/text.h"
+
+namespace bocage::cli {
+namespace {
+
+Json SceneAsJson(const ImageFile& file, const std::string& model, const v1::Detections& scene) {
+  Json objects = Json::array();
+  for (const v1::DetectedObject& object : scene.objects()) {
+    const v1::Region& box = object.box();
+    objects.push_back(
+        {{"label", object.label()},
+         {"confidence", Rounded(object.confidence())},
+         {"box",
+          {{"x", box.x()}, {"y", box.y()}, {"width", box.width()}, {"height", box.height()}}}});
+  }
+  return {{"image", file.Name()},
+          {"width", scene.width()},
+          {"height", scene.height()},
+          {"objects", objects},
+          {"model", model}};
+}
+
+void AddSceneRows(const ImageFile& file, const v1::Detections& scene, Table& table) {
+  if (scene.objects().empty())
+    table.rows.push_back({file.Name(), "(nothing found)", "", "", "", "", ""});
+  for (const v1::DetectedObject& object : scene.objects()) {
+    const v1::Region& box = object.box();
+    table.rows.push_back({file.Name(), object.label(), Percent(object.confidence()),
+                          std::to_string(box.x()), std::to_string(box.y()),
+                          std::to_string(box.width()), std::to_string(box.height())});
+  }
+}
+
+}  // namespace
+
+Status Detect(const DetectOptions& options, const Common& common, Output& output) {
+  const std::vector<ImageFile> files = FindImages(options.paths, output);
+  if (files.empty()) return OkStatus();
+  ASSIGN_OR_RETURN(const Session session, Session::Open(common, Session::Use::kRead));
+  v1::DetectOptions asked = options.detect;
+  asked.set_draw(!options.draw.empty());
+  DrawingFolder drawings(options.draw, kDetectionSuffix);
+  Table table{.columns = {{"image"},
+                          {"label"},
+                          {"confidence", true},
+                          {"x", true},
+                          {"y", true},
+                          {"width", true},
+                          {"height", true}}};
+
+  std::string model;
+  const auto call = [&](FileBatch batch) -> BatchAnswer<v1::Detections> {
+    ASSIGN_OR_RETURN(auto response, session.client().BatchDetect(std::move(batch.contents), asked));
+    model = response.model();
+    return std::move(*response.mutable_detections());
+  };
+  const auto show = [&](const ImageFile& file, const StatusOr<v1::Detections>& scene) -> Status {
+    if (!scene.ok()) {
+      if (output.json())
+        output.PrintJson({{"image", file.Name()}, {"error", MessageOf(scene.status())}});
+      return OkStatus();
+    }
+    Json object = SceneAsJson(file, model, *scene);
+    if (asked.draw()) {
+      ASSIGN_OR_RETURN(const std::filesystem::path path, drawings.Save(file, scene->drawing()));
+      object["drawing"] = AsText(path);
+    }
+    output.json() ? output.PrintJson(object) : AddSceneRows(file, *scene, table);
+    return OkStatus();
+  };
+  constexpr size_t kScenesPerCall = 64;
+  static_assert(kScenesPerCall <= rpc::kMostDrawnScenes);
+  Status status =
+      SendInBatches<v1::Detections>(files, "Detecting", output, call, show, kScenesPerCall);
+  output.PrintTable(table);
+  if (asked.draw() && !table.rows.empty()) {
+    output.Note(fmt::format("The boxes are drawn in {}.", AsText(options.draw)));
+  }
+  return status;
+}
+
+}  // namespace bocage::cli

@@ -1,0 +1,52 @@
+import { heading } from "../../components/controls.js";
+import { labelName, placement } from "../../components/picture.js";
+import { h } from "../../lib/dom.js";
+import { count, percent } from "../../lib/format.js";
+import { call } from "../../lib/http.js";
+
+const SMALLEST_IN_THUMBNAIL = 32;
+
+/** @type {(object: DetectedObject, scene: Detections) => HTMLElement} */
+const outline = ({ label, box }, scene) =>
+  h("span", { class: "outline found", style: placement(box, scene) }, h("span", {}, label));
+
+/** @type {(object: DetectedObject, box: HTMLElement) => HTMLElement} */
+const row = ({ label, confidence }, box) =>
+  h(
+    "li",
+    {
+      onpointerenter: () => box.classList.add("pointed"),
+      onpointerleave: () => box.classList.remove("pointed"),
+    },
+    labelName(label),
+    h("progress", { value: confidence, "aria-hidden": "true" }),
+    h("small", {}, percent(confidence)),
+  );
+
+/**
+ * The objects that the active model finds in a picture.
+ * @param {import("../../lib/workspace.js").Workspace} workspace
+ * @param {import("./subject.js").Subject} subject
+ * @param {Element | null} stage The picture on the page, if it is shown, which gets their boxes.
+ * @param {AbortSignal} signal
+ * @returns {Promise<Child[]>}
+ */
+export async function objectsIn(workspace, subject, stage, signal) {
+  /** @type {(text: string) => Child[]} */
+  const none = (text) => [heading("Objects", undefined), h("p", { class: "none" }, text)];
+  /** @type {{model: Model}} */
+  const { model } = await call(workspace.collection.activeModel, { signal });
+  if (!model.detector) return none("To find them in scenes, add backgrounds and train again.");
+  const query = subject.id ? { minSize: SMALLEST_IN_THUMBNAIL } : {};
+  const advice = subject.id ? " For small ones, drop the original file here." : "";
+  /** @type {{detections: Detections}} */
+  const { detections } = await call(`${workspace.name}:detect`, { query, body: subject.file, signal });
+  const { objects } = detections;
+  if (objects.length === 0) return none(`None was found.${advice}`);
+  const boxes = objects.map((object) => outline(object, detections));
+  stage?.append(...boxes);
+  return [
+    heading("Objects", `${count(objects.length, "object")} found.${advice}`),
+    h("ol", { class: "guesses" }, ...objects.map((object, i) => row(object, boxes[i]))),
+  ];
+}

@@ -1,0 +1,55 @@
+#include "core/detection/level.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace bocage::detection {
+
+using anchored::kGridSide;
+
+const anchored::PooledView& Surveyor::Look(const anchored::Lens& lens, const Octaves& scene,
+                                           const Frame& window) {
+  scene.Draw(lens.optics, window, view_);
+  describer_.Describe(lens, view_, pooled_.channels());
+  pooled_.Pool(lens.optics);
+  return pooled_;
+}
+
+const anchored::PooledView& Surveyor::LookAtTile(const anchored::Lens& lens, const Octaves& scene,
+                                                 float cell, int column, int row) {
+  const auto middle = [&](int first) {
+    return cell * (static_cast<float>(first) + kTileStride / 2.0F);
+  };
+  return Look(lens, scene, {middle(column), middle(row), kGridSide * cell, kGridSide * cell});
+}
+
+Level Surveyor::Survey(const anchored::Lens& lens, const anchored::Grove& grove,
+                       const Octaves& scene, float cell) {
+  const auto cells = [&](int pixels) {
+    return std::max(1, static_cast<int>(std::lround(static_cast<float>(pixels) / cell)));
+  };
+  const int trees = static_cast<int>(grove.trees.size());
+  Level level{
+      .cell = cell, .columns = cells(scene.width()), .rows = cells(scene.height()), .trees = trees};
+  level.leaves.resize(level.columns * level.rows * trees);
+  anchored::Grid<uint16_t> leaves;
+  for (int row = 0; row < level.rows; row += kTileStride) {
+    for (int column = 0; column < level.columns; column += kTileStride) {
+      walker_.Ask(grove.dictionary, LookAtTile(lens, scene, cell, column, row));
+      const int width = std::min(kTileStride, level.columns - column);
+      const int height = std::min(kTileStride, level.rows - row);
+      size_t first_leaf = 0;
+      for (int tree = 0; tree < trees; ++tree) {
+        walker_.NumberLeaves(grove.trees[tree], leaves);
+        for (int y = 0; y < height; ++y) {
+          uint16_t* to = &level.leaves[((row + y) * level.columns + column) * trees + tree];
+          for (int x = 0; x < width; ++x) to[x * trees] = first_leaf + leaves[AnchorOf(x, y)];
+        }
+        first_leaf += grove.trees[tree].size() + 1;
+      }
+    }
+  }
+  return level;
+}
+
+}  // namespace bocage::detection

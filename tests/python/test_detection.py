@@ -1,0 +1,35 @@
+import io
+
+import pytest
+from PIL import Image
+from pictures import PARTS, save, save_parts, table
+
+import bocage
+
+
+def test_a_model_with_backgrounds_finds_objects(client, tmp_path):
+    save_parts(tmp_path / "parts")
+    for seed in range(5):
+        save(table(seed), tmp_path / "parts/rooms" / f"{seed}.jpg")
+    scene = table(50, [("washer", (250, 140))])
+
+    model = client.train(tmp_path / "parts", backgrounds=tmp_path / "parts/rooms", trees=20)
+    found = client.detect(scene, draw=True)
+
+    assert (model.labels, model.detector) == (PARTS, bocage.Detector(5, []))
+    assert [image.label for image in client.images(where={"use": "background"})] == [""] * 5
+    label, (x, y, width, height) = found.objects[0].label, found.objects[0].box
+    assert label == "washer"
+    assert (x + width / 2, y + height / 2) == pytest.approx((346, 236), abs=20)
+    assert Image.open(io.BytesIO(found.drawing)).format == "JPEG"
+    assert len(client.detect(scene, min_confidence=0).objects) > len(found.objects)
+    bad, good = client.detect_many([b"not a picture", scene])
+    assert isinstance(bad, bocage.Failure) and good.objects == found.objects
+
+
+def test_a_model_without_them_says_what_it_needs(trained):
+    assert trained.model().detector is None
+    with pytest.raises(bocage.FailedPreconditionError, match="backgrounds"):
+        trained.detect(table(0))
+    with pytest.raises(bocage.InvalidArgumentError, match="no background"):
+        trained.train(backgrounds=[])

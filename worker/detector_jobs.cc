@@ -1,0 +1,130 @@
+#include "worker/detector_jobs.h"
+
+#include <utility>
+
+#include "core/detection/checker_trainer.h"
+#include "core/detection/finder_trainer.h"
+#include "rpc/training_set.h"
+#include "worker/shared_work.h"
+
+namespace bocage::worker {
+namespace {
+
+// What the finder and a round's checkers share.
+struct Studio {
+  Studio(int objects, int backgrounds, int scene_count)
+      : props{.objects = std::vector<detection::Props::Object>(objects),
+              .backgrounds = std::vector<detection::Planes>(backgrounds)},
+        cutting_objects(objects, /*chunk_size=*/32),
+        fetching_backgrounds(backgrounds, /*chunk_size=*/32),
+        scenes(scene_count),
+        rehearsing(scene_count, /*chunk_size=*/25) {}
+
+  detection::Props props;
+  SharedWork cutting_objects;
+  SharedWork fetching_backgrounds;
+  std::vector<std::vector<detection::Lesson>> scenes;
+  SharedWork rehearsing;
+};
+
+class DetectorJob {
+ public:
+  DetectorJob(const cluster::v1::Material& material, const PictureSource& pictures,
+              MaterialCache& cache)
+      : material_(material),
+        pictures_(pictures),
+        studio_(cache.Get<Studio>(material, material.examples_size(), material.backgrounds_size(),
+                                  sizes_.checking_scenes)) {}
+
+  StatusOr<std::string> Run(const cluster::v1::GrowFinder& job) {
+    ASSIGN_OR_RETURN(const anchored::Lens lens, CheckerLens());
+    ASSIGN_OR_RETURN(const auto candidates,
+                     Decode<anchored::Candidates>(job.candidates(), "task", optics_));
+    ASSIGN_OR_RETURN(const detection::Stage stage, SetStage());
+    detection::FinderResult result;
+    ASSIGN_OR_RETURN(result.finder,
+                     TrainFinder(detection::FinderLens(lens), candidates, stage, sizes_, seed_,
+                                 [this] { return CheckStillWanted(); }));
+    for (int i = 0; i < material_.examples_size(); ++i) {
+      if (!studio_->props.objects[i].cutout.is_separated) result.unseparated.push_back(i);
+    }
+    return Encode(result);
+  }
+
+  StatusOr<std::string> Run(const cluster::v1::GrowChecker& job) {
+    ASSIGN_OR_RETURN(const anchored::Lens lens, CheckerLens());
+    ASSIGN_OR_RETURN(const auto candidates,
+                     Decode<anchored::Candidates>(job.candidates(), "task", optics_));
+    ASSIGN_OR_RETURN(const auto found,
+                     Decode<detection::FinderResult>(job.finder(), "task", optics_));
+    ASSIGN_OR_RETURN(const detection::Stage stage, SetStage());
+    detection::Surveyor surveyor;
+    const auto rehearse = [&](int first, int count) {
+      RETURN_IF_ERROR(CheckStillWanted());
+      for (const int scene : Range(first, count)) {
+        studio_->scenes[scene] =
+            Rehearse(lens, found.finder, stage, seed_,
+                     material_.round() * sizes_.checking_scenes + scene, surveyor);
+      }
+      return OkStatus();
+    };
+    RETURN_IF_ERROR(studio_->rehearsing.Join(rehearse));
+    return Encode(TrainChecker(optics_, candidates, studio_->scenes, material_.set().class_count(),
+                               seed_, job.number()));
+  }
+
+ private:
+  StatusOr<anchored::Lens> CheckerLens() const {
+    ASSIGN_OR_RETURN(auto lens, Decode<anchored::Lens>(material_.codes(), "lens"));
+    lens.optics = optics_;
+    return lens;
+  }
+
+  StatusOr<detection::Stage> SetStage() {
+    detection::Props& props = studio_->props;
+    RETURN_IF_ERROR(studio_->cutting_objects.Join([&](int first, int count) {
+      return ForEachPicture(material_.examples(), Range(first, count), pictures_,
+                            [&](int i, const Picture& picture, bool /*is_new*/) {
+                              props.objects[i] = {detection::Cutout::Of(picture, optics_.colour),
+                                                  material_.examples(i).label(),
+                                                  material_.examples(i).fold()};
+                            });
+    }));
+    RETURN_IF_ERROR(studio_->fetching_backgrounds.Join([&](int first, int count) {
+      return ForEachPicture(material_.backgrounds(), Range(first, count), pictures_,
+                            [&](int i, const Picture& picture, bool /*is_new*/) {
+                              props.backgrounds[i] = detection::PlanesOf(picture, optics_.colour);
+                            });
+    }));
+    return detection::Stage(props, material_.set().class_count(),
+                            {.mirror = material_.options().ignore_mirroring(),
+                             .rotation = material_.options().ignore_rotation()},
+                            optics_.colour);
+  }
+
+  // An abandoned task's source refuses even to fetch nothing.
+  Status CheckStillWanted() const { return pictures_({}).status(); }
+
+  const cluster::v1::Material& material_;
+  const PictureSource& pictures_;
+  const uint64_t seed_ = material_.options().seed();
+  const anchored::Optics optics_ = rpc::CheckerOptics(material_.set());
+  const detection::Sizes sizes_ = rpc::DetectorSizes(material_.set(), material_.options());
+  const std::shared_ptr<Studio> studio_;
+};
+
+}  // namespace
+
+StatusOr<std::string> GrowFinder(const cluster::v1::Material& material,
+                                 const cluster::v1::GrowFinder& job, const PictureSource& pictures,
+                                 MaterialCache& cache) {
+  return DetectorJob(material, pictures, cache).Run(job);
+}
+
+StatusOr<std::string> GrowChecker(const cluster::v1::Material& material,
+                                  const cluster::v1::GrowChecker& job,
+                                  const PictureSource& pictures, MaterialCache& cache) {
+  return DetectorJob(material, pictures, cache).Run(job);
+}
+
+}  // namespace bocage::worker
