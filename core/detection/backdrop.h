@@ -15,7 +15,7 @@ enum class Look : uint8_t {
   kOther,
 };
 
-// The indices of the outermost pixels.
+// The indices of the outermost pixels, in rising order.
 std::vector<int> BorderOf(const Picture& picture);
 
 // What each pixel looks like by itself. Nothing if the picture's border is not mostly plain.

@@ -57,6 +57,12 @@ TEST(Separation, AllowsForUnevenLight) {
   EXPECT_LT(MissOfDisc(DiscOn(vignette, 120)), 0.08);
 }
 
+TEST(Separation, TakesATableAndTheWallBehindIt) {
+  EXPECT_LT(MissOfDisc(DiscOn([](int x, int y) { return y + x / 40 < 130 ? 230 : 130; }, 50)),
+            0.08);
+  EXPECT_LT(MissOfDisc(DiscOn([](int, int y) { return y < 60 ? 40 : 200; }, 120)), 0.08);
+}
+
 TEST(Separation, LeavesOutASoftShadowAndSpecks) {
   const Tone shadowed = [](int x, int y) {
     if (x / 3 == 10 && y / 3 == 10) return 0.0;
