@@ -25,7 +25,9 @@ target_link_libraries(
   bocage_tests PRIVATE bocage_cli bocage_imaging bocage_reference GTest::gmock_main PkgConfig::httplib
                        hwy::hwy PkgConfig::vips)
 add_dependencies(bocage_tests bocage)
-gtest_discover_tests(bocage_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 300)
+set(BOCAGE_TEST_SECONDS 300 CACHE STRING "How long one of the C++ tests may take")
+gtest_discover_tests(bocage_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                     PROPERTIES TIMEOUT ${BOCAGE_TEST_SECONDS} LABELS cpp)
 
 # Tests that are not GoogleTest's have folders of their own.
 file(GLOB suites CONFIGURE_DEPENDS */CMakeLists.txt)

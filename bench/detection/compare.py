@@ -33,7 +33,9 @@ def bocage(database: Path, *words: str | Path) -> list[Any]:
 def by_bocage(database: Path, asked: Scenes) -> dict[str, list[Found]]:
     def found(it: Any) -> Found:
         box = it["box"]
-        return Found(it["confidence"], it["label"], (box["x"], box["y"], box["width"], box["height"]))
+        return Found(
+            it["confidence"], it["label"], (box["x"], box["y"], box["width"], box["height"])
+        )
 
     lines = bocage(database, "detect", asked.folder, "--min-confidence", "0")
     return {Path(line["image"]).name: [found(it) for it in line["objects"]] for line in lines}
@@ -83,6 +85,8 @@ def main(task: Path, scratch: Path) -> None:
         "tiled 3 by 3": scenes.tiled(plain, scratch / "nine", 3),
     }.items():
         compare(title, asked, database, peer)
+    bocage(database, "train", "--ignore-rotation")
+    compare("as they are, with `--ignore-rotation`", plain, database, peer)
 
 
 if __name__ == "__main__":

@@ -113,7 +113,9 @@ def score(scenes: Scenes, answers: dict[str, list[Found]], threshold: float) -> 
     ranked = sorted(((one, name) for name in answers for one in answers[name]), reverse=True)
     rights = []
     for one, name in ranked:
-        same = [it for it in left[name] if it.label == one.label and overlap(it.box, one.box) >= 0.5]
+        same = [
+            it for it in left[name] if it.label == one.label and overlap(it.box, one.box) >= 0.5
+        ]
         rights.append(bool(same))
         if same:
             left[name].remove(same[0])

@@ -61,7 +61,7 @@ class Sift:
             turn = (points[feature, 3] - self._points[known, 3] + 180) % 360 - 180
             if abs(turn) < 30:  # Objects stand upright, which Bocage assumes too.
                 pairs[self._view_of[known]].append((*self._points[known, :2], *points[feature, :2]))
-        found = [one for view in pairs for one in self._verify(view, numpy.float32(pairs[view]))]
+        found = [one for view in pairs for one in self._verify(view, numpy.array(pairs[view]))]
         kept: list[Found] = []
         for one in sorted(found, reverse=True):
             if all(2 * shared_area(one.box, it.box) < one.box[2] * one.box[3] for it in kept):

@@ -11,10 +11,11 @@ namespace {
 
 // How many of its smallest objects would fill an ordinary scene: 640 by 480 pixels, say.
 constexpr float kOrdinaryRoom = 75;
-// In an ordinary scene, checking ends after so many unlikely proposals in a row.
-constexpr int kPatience = 12;
+// So many proposals are checked in an ordinary scene, and some more for each that proves likely.
+constexpr int kFewestChecks = 14;
+constexpr int kChecksPerLikely = 3;
 constexpr int kMostProposals = 150;
-constexpr float kUnlikely = 0.1F;
+constexpr float kLeastLikely = 0.1F;
 // A proposal with less confidence than this, for each checker so far, is shown to no others.
 constexpr float kHopeless = 0.02F;
 
@@ -91,11 +92,10 @@ std::vector<Detection> Detector::Detect(const Picture& picture, float smallest) 
       parts_.finder.Propose(FinderLens(parts_.lens), scene, smallest,
                             static_cast<size_t>(kMostProposals * ordinary_scenes), surveyor);
   std::vector<Detection> checked;
-  float unlikely_in_a_row = 0;
-  for (const Proposal& proposal : proposals) {
-    checked.push_back(Check(scene, proposal, surveyor));
-    unlikely_in_a_row = checked.back().confidence < kUnlikely ? unlikely_in_a_row + 1 : 0;
-    if (unlikely_in_a_row >= kPatience * ordinary_scenes) break;
+  auto checks = static_cast<size_t>(kFewestChecks * ordinary_scenes);
+  for (size_t i = 0; i < std::min(checks, proposals.size()); ++i) {
+    checked.push_back(Check(scene, proposals[i], surveyor));
+    if (checked.back().confidence >= kLeastLikely) checks += kChecksPerLikely;
   }
   std::ranges::stable_sort(checked, std::greater(), &Detection::confidence);
   std::vector<Detection> found;

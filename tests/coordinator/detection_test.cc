@@ -160,7 +160,7 @@ TEST_F(Detecting, ARunOutlastsItsBackgroundsAndARestartAndGivesTheModelOfThisVer
     Await([&] { return Ok(client().GetRun(run.name())).completed_tasks() >= 3; });
   }
   Restart();
-  EXPECT_THAT(Complete(run).fingerprint(), testing::StartsWith("FINGERPRINT"));
+  EXPECT_THAT(Complete(run).fingerprint(), testing::StartsWith("f14af97b72207660"));
   EXPECT_THAT(FindDamage(client()), testing::IsEmpty());
   EXPECT_TRUE(Fails(client().StartExtension(), Code::kFailedPrecondition, "room/"));
 }

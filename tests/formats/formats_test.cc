@@ -104,7 +104,7 @@ TEST_F(Formats, AKeptDetectorFindsWhatItDid) {
   const fs::path kept = KeptFormat(1);
   Ok(client().ImportModel(Ok(cli::ReadFile(kept / "detector.bocage"))));
   v1::DetectOptions options;
-  options.set_min_confidence(0);
+  options.set_min_confidence(0.2F);
   const v1::DetectResponse found = Ok(client().Detect(ClutterPng(0), options));
   std::string lines;
   for (const v1::DetectedObject& object : found.detections().objects()) {

@@ -22,7 +22,8 @@ def test_a_model_with_backgrounds_finds_objects(client, tmp_path):
     assert label == "washer"
     assert (x + width / 2, y + height / 2) == pytest.approx((346, 236), abs=20)
     assert Image.open(io.BytesIO(found.drawing)).format == "JPEG"
-    assert len(client.detect(scene, min_confidence=0).objects) > len(found.objects)
+    assert client.detect(scene, min_confidence=1).objects == []
+    assert client.detect(scene, min_size=300).objects == []
     bad, good = client.detect_many([b"not a picture", scene])
     assert isinstance(bad, bocage.Failure) and good.objects == found.objects
 

@@ -13,8 +13,6 @@ COLOUR = scene(1, (120, 90))
 RGB = numpy.asarray(COLOUR)
 GREY = numpy.asarray(COLOUR.convert("L"))
 ALPHA = numpy.where(GREY > 128, 255, 0).astype(numpy.uint8)
-ON_WHITE = numpy.where(ALPHA[..., None], RGB, 255).astype(numpy.uint8)
-GREY_ON_WHITE = numpy.where(ALPHA, GREY, 255).astype(numpy.uint8)
 
 
 def reopened(image, kind, **options):
@@ -33,8 +31,8 @@ CASES = {
     "RGB": (RGB, RGB),
     "grey": (GREY, GREY),
     "one channel": (GREY[..., None], GREY),
-    "RGBA": (numpy.dstack([RGB, ALPHA]), ON_WHITE),
-    "grey and alpha": (numpy.dstack([GREY, ALPHA]), GREY_ON_WHITE),
+    "RGBA": (numpy.dstack([RGB, ALPHA]),) * 2,
+    "grey and alpha": (numpy.dstack([GREY, ALPHA]),) * 2,
     "uint16": (GREY.astype("u2") * 256 + 100, GREY),
     "uint16, high byte first": ((GREY.astype("u2") * 256 + 100).astype(">u2"), GREY),
     "uint16 RGB": (RGB.astype("u2") * 257, RGB),

@@ -334,7 +334,9 @@ class Client:
     def _store_for_training(
         self, sources: Iterable[Source | Failure], what: str, metadata: Mapping[str, str]
     ) -> AddReport:
-        report = Adder(self._store, label=None, metadata=metadata, folders_relabel=True).add(sources)
+        report = Adder(self._store, label=None, metadata=metadata, folders_relabel=True).add(
+            sources
+        )
         if not report.ids:  # To the server, no ids mean every image.
             cause = f"; {report.failed[0]}" if report.failed else ""
             raise InvalidArgumentError(f"there is no {what}{cause}")

@@ -137,7 +137,10 @@ export function askUpload(workspace, picked, openLabel = "") {
     hasFolders && h("div", {}, choice(byFolder, "Label them by folder"), labelPreview(labels)),
     h("div", {}, choice(byName, "Give them one label"), h("div", { class: "indented" }, input)),
     choice(none, "No label: for search only"),
-    choice(asBackgrounds, "Backgrounds: they show none of the objects, for finding those in scenes"),
+    choice(
+      asBackgrounds,
+      "Backgrounds: they show none of the objects, for finding those in scenes",
+    ),
     suggestions,
     passedOver > 0 && h("small", {}, `Left out: ${count(passedOver, "hidden or other file")}.`),
   );

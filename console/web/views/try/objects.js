@@ -40,7 +40,11 @@ export async function objectsIn(workspace, subject, stage, signal) {
   const query = subject.id ? { minSize: SMALLEST_IN_THUMBNAIL } : {};
   const advice = subject.id ? " For small ones, drop the original file here." : "";
   /** @type {{detections: Detections}} */
-  const { detections } = await call(`${workspace.name}:detect`, { query, body: subject.file, signal });
+  const { detections } = await call(`${workspace.name}:detect`, {
+    query,
+    body: subject.file,
+    signal,
+  });
   const { objects } = detections;
   if (objects.length === 0) return none(`None was found.${advice}`);
   const boxes = objects.map((object) => outline(object, detections));
