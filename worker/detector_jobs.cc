@@ -1,6 +1,7 @@
 #include "worker/detector_jobs.h"
 
-#include <utility>
+#include <memory>
+#include <mutex>
 
 #include "core/detection/checker_trainer.h"
 #include "core/detection/finder_trainer.h"
@@ -10,21 +11,43 @@
 namespace bocage::worker {
 namespace {
 
-// What the finder and a round's checkers share.
-struct Studio {
-  Studio(int objects, int backgrounds, int scene_count)
-      : props{.objects = std::vector<detection::Props::Object>(objects),
-              .backgrounds = std::vector<detection::Planes>(backgrounds)},
-        cutting_objects(objects, /*chunk_size=*/32),
-        fetching_backgrounds(backgrounds, /*chunk_size=*/32),
-        scenes(scene_count),
-        rehearsing(scene_count, /*chunk_size=*/25) {}
+// The props, and the work of making them.
+struct Backstage {
+  explicit Backstage(const cluster::v1::Material& material)
+      : props{.objects = std::vector<detection::Props::Object>(material.examples_size()),
+              .backgrounds = std::vector<detection::Planes>(material.backgrounds_size())},
+        cutting_objects(material.examples_size(), /*chunk_size=*/32),
+        fetching_backgrounds(material.backgrounds_size(), /*chunk_size=*/32) {}
 
   detection::Props props;
   SharedWork cutting_objects;
   SharedWork fetching_backgrounds;
+};
+
+// What the finder and a round's checkers share.
+class Studio {
+ public:
+  explicit Studio(int scene_count)
+      : scenes(scene_count), rehearsing(scene_count, /*chunk_size=*/25) {}
+
+  std::shared_ptr<Backstage> OpenBackstage(const cluster::v1::Material& material) {
+    const std::lock_guard lock(mutex_);
+    if (backstage_ == nullptr) backstage_ = std::make_shared<Backstage>(material);
+    return backstage_;
+  }
+
+  // Props are half of its memory, and are not needed once the scenes have been rehearsed.
+  void CloseBackstage() {
+    const std::lock_guard lock(mutex_);
+    backstage_.reset();
+  }
+
   std::vector<std::vector<detection::Lesson>> scenes;
   SharedWork rehearsing;
+
+ private:
+  std::mutex mutex_;
+  std::shared_ptr<Backstage> backstage_;
 };
 
 class DetectorJob {
@@ -33,20 +56,20 @@ class DetectorJob {
               MaterialCache& cache)
       : material_(material),
         pictures_(pictures),
-        studio_(cache.Get<Studio>(material, material.examples_size(), material.backgrounds_size(),
-                                  sizes_.checking_scenes)) {}
+        studio_(cache.Get<Studio>(material, sizes_.checking_scenes)) {}
 
   StatusOr<std::string> Run(const cluster::v1::GrowFinder& job) {
     ASSIGN_OR_RETURN(const anchored::Lens lens, CheckerLens());
     ASSIGN_OR_RETURN(const auto candidates,
                      Decode<anchored::Candidates>(job.candidates(), "task", optics_));
-    ASSIGN_OR_RETURN(const detection::Stage stage, SetStage());
+    const std::shared_ptr<Backstage> backstage = studio_->OpenBackstage(material_);
+    ASSIGN_OR_RETURN(const detection::Stage stage, SetStage(*backstage));
     detection::FinderResult result;
     ASSIGN_OR_RETURN(result.finder,
                      TrainFinder(detection::FinderLens(lens), candidates, stage, sizes_, seed_,
                                  [this] { return CheckStillWanted(); }));
     for (int i = 0; i < material_.examples_size(); ++i) {
-      if (!studio_->props.objects[i].cutout.is_separated) result.unseparated.push_back(i);
+      if (!backstage->props.objects[i].cutout.is_separated) result.unseparated.push_back(i);
     }
     return Encode(result);
   }
@@ -57,10 +80,11 @@ class DetectorJob {
                      Decode<anchored::Candidates>(job.candidates(), "task", optics_));
     ASSIGN_OR_RETURN(const auto found,
                      Decode<detection::FinderResult>(job.finder(), "task", optics_));
-    ASSIGN_OR_RETURN(const detection::Stage stage, SetStage());
     detection::Surveyor surveyor;
-    const auto rehearse = [&](int first, int count) {
+    const auto rehearse = [&](int first, int count) -> Status {
       RETURN_IF_ERROR(CheckStillWanted());
+      const std::shared_ptr<Backstage> backstage = studio_->OpenBackstage(material_);
+      ASSIGN_OR_RETURN(const detection::Stage stage, SetStage(*backstage));
       for (const int scene : Range(first, count)) {
         studio_->scenes[scene] =
             Rehearse(lens, found.finder, stage, seed_,
@@ -69,6 +93,7 @@ class DetectorJob {
       return OkStatus();
     };
     RETURN_IF_ERROR(studio_->rehearsing.Join(rehearse));
+    studio_->CloseBackstage();
     return Encode(TrainChecker(optics_, candidates, studio_->scenes, material_.set().class_count(),
                                seed_, job.number()));
   }
@@ -80,9 +105,9 @@ class DetectorJob {
     return lens;
   }
 
-  StatusOr<detection::Stage> SetStage() {
-    detection::Props& props = studio_->props;
-    RETURN_IF_ERROR(studio_->cutting_objects.Join([&](int first, int count) {
+  StatusOr<detection::Stage> SetStage(Backstage& backstage) const {
+    detection::Props& props = backstage.props;
+    RETURN_IF_ERROR(backstage.cutting_objects.Join([&](int first, int count) {
       return ForEachPicture(material_.examples(), Range(first, count), pictures_,
                             [&](int i, const Picture& picture, bool /*is_new*/) {
                               props.objects[i] = {detection::Cutout::Of(picture, optics_.colour),
@@ -90,7 +115,7 @@ class DetectorJob {
                                                   material_.examples(i).fold()};
                             });
     }));
-    RETURN_IF_ERROR(studio_->fetching_backgrounds.Join([&](int first, int count) {
+    RETURN_IF_ERROR(backstage.fetching_backgrounds.Join([&](int first, int count) {
       return ForEachPicture(material_.backgrounds(), Range(first, count), pictures_,
                             [&](int i, const Picture& picture, bool /*is_new*/) {
                               props.backgrounds[i] = detection::PlanesOf(picture, optics_.colour);

@@ -20,7 +20,7 @@ import {
   visit,
 } from "./harness.js";
 import { pretendLarge } from "./made-up.js";
-import { PARTS, writePart } from "./pictures.js";
+import { PARTS, writePart, writeRoom } from "./pictures.js";
 
 const SCREENS = { wide: { width: 1280, height: 800 }, narrow: { width: 390, height: 800 } };
 const TOKEN = "screenshots-0123456789";
@@ -106,6 +106,23 @@ await dragOver(page, page.getByRole("application"), [0.15, 0.15], [0.7, 0.75]);
 await shoot("region", "Clear the box");
 await visit(page, "Duplicates");
 await shoot("duplicates", /of duplicates|No duplicates/);
+
+if (given.length === 0) {
+  const painter = await browser.newPage();
+  for (let i = 0; i < 12; ++i) await writeRoom(painter, join(scratch, `rooms/${i}.jpg`), i);
+  const bench = await writeRoom(painter, join(scratch, "bench.jpg"), 99, ["gear", "key", "screw"]);
+  await visit(page, "Images");
+  await drop(page, [join(scratch, "rooms")]);
+  await page.getByLabel("Backgrounds").check();
+  await press(page, "Add");
+  await page.getByText("Added 12 images").waitFor();
+  await visit(page, "Train");
+  await press(page, "Train");
+  await shoot("detector", "backgrounds, to find objects");
+  await visit(page, "Try");
+  await choose(page, "Choose a picture", bench);
+  await shoot("objects", /objects? found/);
+}
 await press(page, "Collection: default");
 await shoot("collections", "New collection");
 
