@@ -19,12 +19,8 @@ void BlurAlong(int step, Picture& plane) {
   }
 }
 
-}  // namespace
-
-Canvas::Canvas(int side, int channels)
-    : planes_(channels, Picture(side, side)), owners_(side, side) {}
-
-void Canvas::Draw(const Paint& paint, size_t plane, int left, int top, Picture& layer) const {
+// One plane of the paint, from the canvas's (left, top) on, at the size of `layer`.
+void DrawPlane(const Paint& paint, size_t plane, int left, int top, Picture& layer) {
   const Planes& planes = *paint.planes;
   planes[planes.size() == 1 ? 0 : plane].Warp(From(paint.pose, left, top), layer);
   std::array<uint8_t, 256> tones;
@@ -35,8 +31,14 @@ void Canvas::Draw(const Paint& paint, size_t plane, int left, int top, Picture& 
   for (uint8_t& level : layer.pixels) level = tones[level];
 }
 
+}  // namespace
+
+Canvas::Canvas(int side, int channels)
+    : planes_(channels, Picture(side, side)), owners_(side, side) {}
+
 void Canvas::Fill(const Paint& paint) {
-  for (size_t plane = 0; plane < planes_.size(); ++plane) Draw(paint, plane, 0, 0, planes_[plane]);
+  for (size_t plane = 0; plane < planes_.size(); ++plane)
+    DrawPlane(paint, plane, 0, 0, planes_[plane]);
 }
 
 void Canvas::Apply(const Paint& paint, const Stencil& stencil, uint8_t owner) {
@@ -59,7 +61,7 @@ void Canvas::Apply(const Paint& paint, const Stencil& stencil, uint8_t owner) {
   }
   Picture layer(opacity.width, opacity.height);
   for (size_t plane = 0; plane < planes_.size(); ++plane) {
-    Draw(paint, plane, left, top, layer);
+    DrawPlane(paint, plane, left, top, layer);
     for (int y = 0; y < layer.height; ++y) {
       const uint8_t* __restrict shares = opacity.Row(y);
       const uint8_t* __restrict over = layer.Row(y);

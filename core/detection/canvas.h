@@ -43,9 +43,6 @@ class Canvas {
   const Picture& owners() const { return owners_; }
 
  private:
-  // One of the canvas's planes of the paint, from (left, top) on, at the size of `layer`.
-  void Draw(const Paint& paint, size_t plane, int left, int top, Picture& layer) const;
-
   std::vector<Picture> planes_;
   Picture owners_;
 };

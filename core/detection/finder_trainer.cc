@@ -140,12 +140,12 @@ class FinderTrainer {
     }
   }
 
+  Surveyor surveyor_;
   const anchored::Lens& lens_;
   const anchored::Settings settings_ = FinderSettings(lens_.optics);
   const Stage& stage_;
   uint64_t seed_;
   const std::function<Status()>& go_on_;
-  Surveyor surveyor_;
   Finder finder_;
 };
 

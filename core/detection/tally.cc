@@ -16,6 +16,14 @@ namespace {
 namespace hn = hwy::HWY_NAMESPACE;
 namespace ln = lanes::HWY_NAMESPACE;
 
+template <typename Sum, typename Total>
+HWY_INLINE void Spread(const Sum* stamp, int column, int row, Tally<Total>& tally) {
+  for (int y = 0; y < kStampSide; ++y) {
+    Total* __restrict totals = &tally.values[(row + y) * tally.stride + column];
+    for (int x = 0; x < kStampSide; ++x) totals[x] += stamp[y * kStampSide + x];
+  }
+}
+
 // `load` reads one vector of a stamp. A cell's stamps are summed in registers, half of a stamp at a
 // time if need be, and only their sum is spread over the tally's rows.
 template <typename Total, int kAtOnce, typename D, typename Weight, typename Load>
@@ -36,10 +44,7 @@ HWY_INLINE Tally<Total> SumStamps(D d, const Level& level, const Weight* stamps,
         }
         for (int k = 0; k < kVectors; ++k) hn::Store(sums[k], d, sum + first + k * kLanes);
       }
-      for (int y = 0; y < kStampSide; ++y) {
-        Total* __restrict totals = &tally.values[(row + y) * tally.stride + column];
-        for (int x = 0; x < kStampSide; ++x) totals[x] += sum[y * kStampSide + x];
-      }
+      Spread(sum, column, row, tally);
     }
   }
   return tally;
