@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.25)
 project(
   Bocage
   VERSION 0.1.0
-  DESCRIPTION "Learns to recognise your own objects, and finds similar images"
+  DESCRIPTION "Learns to recognise and locate your own objects, and finds similar images"
   LANGUAGES C CXX)
 
 option(BOCAGE_BUILD_TESTS "Build the tests and benchmarks" OFF)

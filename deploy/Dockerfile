@@ -11,7 +11,7 @@ RUN scripts/build && deploy/collect-runtime build/bocage /runtime
 
 FROM scratch
 LABEL org.opencontainers.image.title="Bocage" \
-      org.opencontainers.image.description="Learns to recognise objects, and finds similar images"
+      org.opencontainers.image.description="Learns to recognise and locate objects, and finds similar images"
 COPY --from=build /runtime /
 # A new volume takes its owner from the folder that it covers.
 RUN mkdir -m 1777 /tmp && mkdir /data /backups && chown 10001:10001 /data /backups

@@ -25,6 +25,7 @@ int RunCommandLine(int argc, const char* const* argv) {
       "Examples:\n"
       "  bocage train photos/          photos/ has a sub-folder for each class\n"
       "  bocage classify new.jpg\n"
+      "  bocage detect bench.jpg      after train --backgrounds\n"
       "  bocage search new.jpg -k 5\n\n"
       "`bocage COMMAND --help` tells more. Any option can also come from the environment:\n"
       "BOCAGE_TOKEN_FILE gives --token-file.");

@@ -49,8 +49,10 @@ class Parser {
   int Run(int argc, const char* const* argv);
 
  private:
-  CLI::App app_{"Bocage learns to recognise your own objects, and finds similar images and copies.",
-                "bocage"};
+  CLI::App app_{
+      "Bocage learns to recognise your own objects, alone or in scenes, and finds similar images "
+      "and copies.",
+      "bocage"};
   Common common_;
   bool json_ = false;
   std::function<Status(Output&)> chosen_;

@@ -84,7 +84,7 @@ void DefineModels(Parser& parser) {
   };
   define("list", ListModels, "List the collection's models", "");
   add_model(define("show", ShowModel, "Show a model and its estimate", " 3"), false);
-  add_model(define("activate", ActivateModel, "Make a model the one that classifies", " 3"), true);
+  add_model(define("activate", ActivateModel, "Make a model the one that answers", " 3"), true);
   define("rollback", RollBackModel, "Go back to the model that was active before", "");
   add_model(define("delete", DeleteModel, "Delete a model that is not active", " 2"), true);
 
