@@ -1,4 +1,4 @@
-"""The client of a Bocage server, which recognises and locates your objects and finds similar images.
+"""The client of a Bocage server, which recognises and locates objects and finds similar images.
 
     with bocage.connect("127.0.0.1:7411") as client:
         client.train("photos/", progress=print)
