@@ -5,7 +5,7 @@ FROM ${BASE} AS build
 WORKDIR /src
 COPY scripts/install-packages scripts/
 RUN scripts/install-packages build \
-    && apt-get install --yes --no-install-recommends busybox ca-certificates tini
+    && apt-get install --yes --no-install-recommends busybox ca-certificates fonts-dejavu-core tini
 COPY . .
 RUN scripts/build && deploy/collect-runtime build/bocage /runtime
 

@@ -6,8 +6,8 @@
 #include <array>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
-#include <utility>
 
+#include "imaging/lettering.h"
 #include "imaging/opencv.h"
 #include "imaging/resize.h"
 
@@ -65,24 +65,24 @@ void DrawVotes(const Picture& votes, Picture& canvas) {
   }
 }
 
-std::string CaptionOf(size_t rank, const std::string& label, float confidence) {
-  const bool is_ascii = std::ranges::all_of(label, [](char c) { return c >= ' ' && c <= '~'; });
-  return fmt::format("{}: {:.32}{}{:.0f}%", rank, is_ascii ? label : "", is_ascii ? " " : "",
-                     100 * confidence);
-}
-
 void DrawCaption(const std::string& text, const cv::Rect& box, const cv::Scalar& colour,
                  int thickness, cv::Mat& mat) {
-  const double scale = 0.45 * thickness;
-  int descent = 0;
-  const cv::Size size = cv::getTextSize(text, cv::FONT_HERSHEY_SIMPLEX, scale, thickness, &descent);
-  const int pad = 2 * thickness;
-  cv::Rect plate(0, 0, size.width + 2 * pad, size.height + descent + pad);
-  plate.x = std::max(0, std::min(box.x - thickness, mat.cols - plate.width));
-  plate.y = std::max(0, box.y - plate.height);
-  cv::rectangle(mat, plate, colour, cv::FILLED);
-  cv::putText(mat, text, {plate.x + pad, plate.y + pad + size.height}, cv::FONT_HERSHEY_SIMPLEX,
-              scale, cv::Scalar::all(0), thickness, cv::LINE_AA);
+  const Picture ink = Lettering(text, 14 * thickness);
+  const int pad = 3 * thickness;
+  cv::Mat paper;
+  cv::copyMakeBorder(255 - AsMat(ink), paper, pad, pad, pad, pad, cv::BORDER_CONSTANT, 255);
+  cv::cvtColor(paper, paper, cv::COLOR_GRAY2RGB);
+  const cv::Point corner(std::max(0, std::min(box.x - thickness, mat.cols - paper.cols)),
+                         std::max(0, box.y - paper.rows));
+  const cv::Rect plate = cv::Rect(corner, paper.size()) & cv::Rect({}, mat.size());
+  if (!plate.empty()) cv::multiply(paper(plate - corner), colour, mat(plate), 1 / 255.0);
+}
+
+Picture InColour(Picture picture) {
+  if (picture.channels == 3) return picture;
+  Picture colour(picture.width, picture.height, 3);
+  cv::cvtColor(AsMat(picture), AsMat(colour), cv::COLOR_GRAY2RGB);
+  return colour;
 }
 
 }  // namespace
@@ -120,16 +120,28 @@ Picture DrawEvidence(const Picture& picture, const Evidence& evidence) {
   return canvas;
 }
 
+Picture DrawCutout(const Picture& picture, const Picture& silhouette) {
+  constexpr int kSquare = 8;
+  Picture canvas = InColour(picture);
+  cv::Mat3b pixels = AsMat(canvas);
+  for (int y = 0; y < canvas.height; ++y) {
+    for (int x = 0; x < canvas.width; ++x) {
+      // In colour, so that neither a grey backdrop nor a grey object is lost on it.
+      const bool is_dark = (x / kSquare + y / kSquare) % 2 == 0;
+      const cv::Vec3d board = is_dark ? cv::Vec3d(215, 90, 200) : cv::Vec3d(245, 170, 235);
+      const double opacity = silhouette.Row(y)[x] / 255.0;
+      pixels(y, x) = opacity * cv::Vec3d(pixels(y, x)) + (1 - opacity) * board;
+    }
+  }
+  return canvas;
+}
+
 Picture DrawObjects(const Picture& scene, std::span<const detection::Detection> objects,
                     std::span<const std::string> labels) {
   constexpr int kLargestSide = 2048;
   const int longer_side = std::max(scene.width, scene.height);
   const int side = std::clamp(longer_side, kCanvasSide, kLargestSide);
-  Picture canvas = ResizeToFit(scene, side);
-  if (canvas.channels == 1) {
-    const Picture grey = std::exchange(canvas, Picture(canvas.width, canvas.height, 3));
-    cv::cvtColor(AsMat(grey), AsMat(canvas), cv::COLOR_GRAY2RGB);
-  }
+  Picture canvas = InColour(ResizeToFit(scene, side));
   cv::Mat mat = AsMat(canvas);
   const float scale = static_cast<float>(side) / static_cast<float>(longer_side);
   const int thickness = 1 + side / 1000;
@@ -141,7 +153,8 @@ Picture DrawObjects(const Picture& scene, std::span<const detection::Detection> 
     // Pale, for black writing.
     const cv::Scalar colour = cv::Scalar(DistinctColour(label)) * 0.7 + cv::Scalar::all(76);
     cv::rectangle(mat, box, colour, 2 * thickness);
-    DrawCaption(CaptionOf(rank, labels[label], confidence), box, colour, thickness, mat);
+    DrawCaption(fmt::format("{}: {:.32} {:.0f}%", rank, labels[label], 100 * confidence), box,
+                colour, thickness, mat);
   }
   return canvas;
 }

@@ -19,8 +19,10 @@ Picture DrawPoints(const Picture& picture, std::span<const Peak> points);
 
 Picture DrawEvidence(const Picture& picture, const Evidence& evidence);
 
-// The scene with a box on each object, captioned with its rank, label and confidence. The font has
-// ASCII alone, so any other label is left out.
+// The picture, with a chequerboard where the silhouette, of the same size, is 0.
+Picture DrawCutout(const Picture& picture, const Picture& silhouette);
+
+// The scene with a box on each object, captioned with its rank, label and confidence.
 Picture DrawObjects(const Picture& scene, std::span<const detection::Detection> objects,
                     std::span<const std::string> labels);
 

@@ -4,6 +4,7 @@
 #include "cli/files.h"
 #include "cli/text.h"
 #include "core/codes/pixel_coder.h"
+#include "core/detection/separation.h"
 #include "core/signature/binarisation.h"
 #include "imaging/decode.h"
 #include "imaging/draw.h"
@@ -18,6 +19,14 @@ struct Drawing {
   Picture picture;
 };
 
+Drawing Cutout(const Picture& picture) {
+  const std::optional<detection::Silhouette> found = detection::Separate(picture);
+  if (!found)
+    return {"cutout.png", "no plain backdrop, so `detect` would learn all of it", picture};
+  return {"cutout.png", "the object that `detect` would learn, without its backdrop",
+          imaging::DrawCutout(picture, found->solid)};
+}
+
 std::vector<Drawing> Draw(const Picture& picture) {
   const Picture grey = ToGrey(picture);
   const CodeTree code_tree =
@@ -30,6 +39,7 @@ std::vector<Drawing> Draw(const Picture& picture) {
       {"binary.png", "the binarised image", level.binary},
       {"points.png", Count(std::ssize(level.points), "interest point") + ", the strongest yellow",
        imaging::DrawPoints(picture, level.points)},
+      Cutout(picture),
   };
 }
 

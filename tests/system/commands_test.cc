@@ -187,15 +187,23 @@ TEST_F(Commands, InspectDrawsWithNoDatabase) {
   for (const char* drawing : {"out/codes.png", "out/points.png"}) {
     EXPECT_EQ(ReadPicture(scratch_ / drawing).channels, 3);
   }
+
+  // The backdrop is drawn in colour, and the grey ring as it is.
+  const Picture ring = ReadPicture(file);
+  const Picture cutout = ReadPicture(scratch_ / "out/cutout.png");
+  const size_t brightest = std::ranges::max_element(ring.pixels) - ring.pixels.begin();
+  EXPECT_THAT(std::span(cutout.pixels).subspan(3 * brightest, 3),
+              testing::Each(ring.pixels[brightest]));
+  EXPECT_NE(cutout.pixels[0], cutout.pixels[1]);
 }
 
 TEST(Help, HasExamplesForEveryCommand) {
   for (const std::string command :
-       {"add", "train", "classify", "evaluate", "search", "duplicates", "images", "learn-costs",
-        "inspect", "models", "serve", "worker"}) {
+       {"add", "train", "classify", "detect", "evaluate", "search", "duplicates", "images",
+        "learn-costs", "inspect", "models", "serve", "worker"}) {
     const Outcome help = Bocage({command, "--help"});
     EXPECT_EQ(help.status, 0);
-    EXPECT_THAT(help.out, HasSubstr("Examples:\n  bocage " + command));
+    EXPECT_THAT(help.out, testing::ContainsRegex("Examples:\n(.*\n)?  bocage " + command));
   }
 }
 

@@ -1,0 +1,36 @@
+#include "imaging/draw.h"
+
+#include <set>
+
+#include "imaging/lettering.h"
+#include "tests/support/checks.h"
+
+namespace bocage::test {
+namespace {
+
+Picture Captioned(const std::string& label, const Picture& scene = Picture(600, 400)) {
+  const detection::Detection object = {0, 0.9F, {0.5F * static_cast<float>(scene.width), 0, 1, 1}};
+  return imaging::DrawObjects(scene, {&object, 1}, {&label, 1});
+}
+
+TEST(DrawObjects, WritesLabelsOfAnyScript) {
+  const std::vector<std::string> labels = {"Größe", "Grüße", "гайка", "шайба", "βίδα", "ברג"};
+  std::set<std::vector<uint8_t>> drawings;
+  for (const std::string& label : labels) drawings.insert(Captioned(label).pixels);
+  EXPECT_EQ(drawings.size(), labels.size());
+}
+
+TEST(DrawObjects, CutsACaptionThatIsLargerThanItsScene) {
+  const std::string label(200, 'W');
+  EXPECT_EQ(Captioned(label, Picture(5000, 1)).height, 1);
+  EXPECT_EQ(Captioned(label, Picture(1, 5000)).width, 1);
+}
+
+TEST(Lettering, TakesMarkupForText) {
+  const auto width = [](const std::string& text) { return imaging::Lettering(text, 14).width; };
+  EXPECT_GT(width("<b>nut</b>"), 2 * width("nut"));
+  EXPECT_GT(width("nuts & <bolts"), width("nuts bolts"));
+}
+
+}  // namespace
+}  // namespace bocage::test
