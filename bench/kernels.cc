@@ -120,7 +120,7 @@ struct AnchoredData : test::AnchoredScene {
   anchored::Grid<uint16_t> leaves{};
   detection::Level level =
       detection::Surveyor().Survey(anchored::Lens::Fit(settings.optics, {view.grey}, 0), grove,
-                                   detection::Octaves(view.grey), 4);
+                                   detection::TurnedScene(detection::Octaves(view.grey)), 4);
   std::vector<int8_t> stamps = std::vector<int8_t>(grove.CountLeaves() * detection::kStampArea);
   std::vector<float> exact_stamps = std::vector<float>(stamps.size());
   std::vector<float> rates = std::vector<float>(grove.CountLeaves());

@@ -16,11 +16,6 @@ std::map<std::string, std::string> SortedMetadata(const v1::Image& image) {
   return {image.metadata().begin(), image.metadata().end()};
 }
 
-Json AsJson(const v1::Region& region) {
-  return {
-      {"x", region.x()}, {"y", region.y()}, {"width", region.width()}, {"height", region.height()}};
-}
-
 Json KinshipAsJson(v1::Kinship kinship) {
   if (kinship == v1::KINSHIP_UNSPECIFIED) return {};
   if (kinship == v1::KINSHIP_IDENTICAL) return "identical";
@@ -37,6 +32,11 @@ StatusOr<v1::Image> FindStored(const Client& client, const std::string& id_or_pa
   }
   RETURN_IF_ERROR(found.status());
   return found->image();
+}
+
+Json AsJson(const v1::Region& region) {
+  return {
+      {"x", region.x()}, {"y", region.y()}, {"width", region.width()}, {"height", region.height()}};
 }
 
 Json AsJson(const v1::Image& image) {

@@ -11,6 +11,7 @@ namespace bocage::cli {
 // Takes an id, or the path that an image was added by.
 StatusOr<v1::Image> FindStored(const Client& client, const std::string& id_or_path);
 
+Json AsJson(const v1::Region& region);
 Json AsJson(const v1::Image& image);
 Json AsJson(const v1::Match& match);
 

@@ -1,8 +1,11 @@
 #pragma once
 
+#include <string_view>
+
 #include "bocage/cluster/v1/tasks.pb.h"
 #include "core/detection/sizes.h"
 #include "core/forest/anchored/settings.h"
+#include "core/forest/anchored/variation.h"
 
 namespace bocage::rpc {
 
@@ -20,9 +23,19 @@ inline anchored::Optics CheckerOptics(const cluster::v1::TrainingSet& set) {
   return detection::CheckerOptics(set.colour(), set.background_colour());
 }
 
-inline detection::Sizes DetectorSizes(const cluster::v1::TrainingSet& set,
-                                      const v1::TrainingOptions& options) {
-  return detection::Sizes::For(set.class_count(), options.ignore_rotation(), set.first_trees());
+inline StatusOr<anchored::Lens> CheckerLens(const cluster::v1::TrainingSet& set,
+                                            std::string_view forest_lens) {
+  ASSIGN_OR_RETURN(auto lens, Decode<anchored::Lens>(forest_lens, "lens"));
+  lens.optics = CheckerOptics(set);
+  return lens;
+}
+
+inline detection::Sizes DetectorSizes(const cluster::v1::TrainingSet& set) {
+  return detection::Sizes::For(set.class_count(), set.first_trees());
+}
+
+inline anchored::Invariances InvariancesOf(const v1::TrainingOptions& options) {
+  return {.mirror = options.ignore_mirroring(), .rotation = options.ignore_rotation()};
 }
 
 }  // namespace bocage::rpc

@@ -123,11 +123,8 @@ class GroveJob {
   const anchored::Settings settings_ = anchored::Settings::For(rpc::FromProto(material_.set()));
   const int channel_count_ = anchored::channel::Count(lens_.optics);
   const std::shared_ptr<SharedViews> shared_;
-  const anchored::Variation variation_{settings_,
-                                       {.mirror = material_.options().ignore_mirroring(),
-                                        .rotation = material_.options().ignore_rotation()},
-                                       material_.round(),
-                                       shared_->occluders};
+  const anchored::Variation variation_{settings_, rpc::InvariancesOf(material_.options()),
+                                       material_.round(), shared_->occluders};
   Source source_;
   anchored::View view_;
   anchored::Describer describer_;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <mutex>
 
+#include "core/detection/alignment.h"
 #include "core/detection/checker_trainer.h"
 #include "core/detection/finder_trainer.h"
 #include "rpc/training_set.h"
@@ -17,10 +18,13 @@ struct Backstage {
       : props{.objects = std::vector<detection::Props::Object>(material.examples_size()),
               .backgrounds = std::vector<detection::Planes>(material.backgrounds_size())},
         cutting_objects(material.examples_size(), /*chunk_size=*/32),
+        aligning_classes(material.options().ignore_rotation() ? material.set().class_count() : 0,
+                         /*chunk_size=*/1),
         fetching_backgrounds(material.backgrounds_size(), /*chunk_size=*/32) {}
 
   detection::Props props;
   SharedWork cutting_objects;
+  SharedWork aligning_classes;
   SharedWork fetching_backgrounds;
 };
 
@@ -59,7 +63,8 @@ class DetectorJob {
         studio_(cache.Get<Studio>(material, sizes_.checking_scenes)) {}
 
   StatusOr<std::string> Run(const cluster::v1::GrowFinder& job) {
-    ASSIGN_OR_RETURN(const anchored::Lens lens, CheckerLens());
+    ASSIGN_OR_RETURN(const anchored::Lens lens,
+                     rpc::CheckerLens(material_.set(), material_.codes()));
     ASSIGN_OR_RETURN(const auto candidates,
                      Decode<anchored::Candidates>(job.candidates(), "task", optics_));
     const std::shared_ptr<Backstage> backstage = studio_->OpenBackstage(material_);
@@ -75,7 +80,8 @@ class DetectorJob {
   }
 
   StatusOr<std::string> Run(const cluster::v1::GrowChecker& job) {
-    ASSIGN_OR_RETURN(const anchored::Lens lens, CheckerLens());
+    ASSIGN_OR_RETURN(const anchored::Lens lens,
+                     rpc::CheckerLens(material_.set(), material_.codes()));
     ASSIGN_OR_RETURN(const auto candidates,
                      Decode<anchored::Candidates>(job.candidates(), "task", optics_));
     ASSIGN_OR_RETURN(const auto found,
@@ -99,12 +105,6 @@ class DetectorJob {
   }
 
  private:
-  StatusOr<anchored::Lens> CheckerLens() const {
-    ASSIGN_OR_RETURN(auto lens, Decode<anchored::Lens>(material_.codes(), "lens"));
-    lens.optics = optics_;
-    return lens;
-  }
-
   StatusOr<detection::Stage> SetStage(Backstage& backstage) const {
     detection::Props& props = backstage.props;
     RETURN_IF_ERROR(backstage.cutting_objects.Join([&](int first, int count) {
@@ -115,6 +115,14 @@ class DetectorJob {
                                                   material_.examples(i).fold()};
                             });
     }));
+    RETURN_IF_ERROR(backstage.aligning_classes.Join([&](int label, int /*count*/) {
+      std::vector<detection::Cutout*> cutouts;
+      for (detection::Props::Object& object : props.objects) {
+        if (object.label == label) cutouts.push_back(&object.cutout);
+      }
+      detection::Align(cutouts);
+      return OkStatus();
+    }));
     RETURN_IF_ERROR(backstage.fetching_backgrounds.Join([&](int first, int count) {
       return ForEachPicture(material_.backgrounds(), Range(first, count), pictures_,
                             [&](int i, const Picture& picture, bool /*is_new*/) {
@@ -122,9 +130,7 @@ class DetectorJob {
                             });
     }));
     return detection::Stage(props, material_.set().class_count(),
-                            {.mirror = material_.options().ignore_mirroring(),
-                             .rotation = material_.options().ignore_rotation()},
-                            optics_.colour);
+                            rpc::InvariancesOf(material_.options()), optics_.colour);
   }
 
   // An abandoned task's source refuses even to fetch nothing.
@@ -134,7 +140,7 @@ class DetectorJob {
   const PictureSource& pictures_;
   const uint64_t seed_ = material_.options().seed();
   const anchored::Optics optics_ = rpc::CheckerOptics(material_.set());
-  const detection::Sizes sizes_ = rpc::DetectorSizes(material_.set(), material_.options());
+  const detection::Sizes sizes_ = rpc::DetectorSizes(material_.set());
   const std::shared_ptr<Studio> studio_;
 };
 

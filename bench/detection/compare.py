@@ -1,10 +1,11 @@
 #!/usr/bin/python3
 """Prints the table of detection against SIFT, everything on one core.
 
-    bench/detection/compare.py TASK
+    bench/detection/compare.py TASK VIEWS
 
 TASK is a folder with train/, backgrounds/, scenes/ and boxes.csv, as the benchmark suite's
-`make_tasks.py OUT coil20-scenes` lays out. `scripts/install-packages bench` has what it needs.
+`make_tasks.py OUT coil20-scenes` lays out. VIEWS has class folders of other views of the objects,
+on black, such as the test/ of its `coil20`. `scripts/install-packages bench` has what it needs.
 """
 
 import json
@@ -47,11 +48,13 @@ def cells(score: scenes.Score) -> str:
     return f"{score.average_precision:.3f} | {shares} | {quiet}"
 
 
-def compare(title: str, asked: Scenes, database: Path, peer: Sift) -> None:
+def compare(title: str, asked: Scenes, database: Path, peer: Sift, any_angle: bool = False) -> None:
     start = time.perf_counter()
     ours = by_bocage(database, asked)
     middle = time.perf_counter()
-    theirs = {name: peer.detect(scenes.read(asked.folder / name)) for name in asked.objects}
+    theirs = {
+        name: peer.detect(scenes.read(asked.folder / name), any_angle) for name in asked.objects
+    }
     our_time, their_time = middle - start, time.perf_counter() - middle
     pixels = sum(scenes.read(asked.folder / name).size for name in asked.objects)
     print(
@@ -62,7 +65,7 @@ def compare(title: str, asked: Scenes, database: Path, peer: Sift) -> None:
     )
 
 
-def main(task: Path, scratch: Path) -> None:
+def main(task: Path, views: Path, scratch: Path) -> None:
     os.sched_setaffinity(0, {min(os.sched_getaffinity(0))})
     cv2.setNumThreads(1)
     database = scratch / "db"
@@ -86,11 +89,13 @@ def main(task: Path, scratch: Path) -> None:
     }.items():
         compare(title, asked, database, peer)
     bocage(database, "train", "--ignore-rotation")
-    compare("as they are, with `--ignore-rotation`", plain, database, peer)
+    compare("as they are, with `--ignore-rotation`", plain, database, peer, any_angle=True)
+    strewn = scenes.strewn(plain, views, scratch / "strewn")
+    compare("at any angle, with `--ignore-rotation`", strewn, database, peer, any_angle=True)
 
 
 if __name__ == "__main__":
-    if len(sys.argv) != 2:
+    if len(sys.argv) != 3:
         sys.exit(__doc__)
     with tempfile.TemporaryDirectory() as folder:
-        main(Path(sys.argv[1]), Path(folder))
+        main(Path(sys.argv[1]), Path(sys.argv[2]), Path(folder))

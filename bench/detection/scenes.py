@@ -89,6 +89,44 @@ def tiled(scenes: Scenes, out: Path, across: int) -> Scenes:
     return large
 
 
+def at_angle(view: Pixels, degrees: float, scale: float = 1) -> Pixels:
+    """The view turned, on a black square that holds it at any angle."""
+    side = round(scale * numpy.hypot(*view.shape))
+    middle = numpy.array(view.shape[::-1]) / 2
+    pose = cv2.getRotationMatrix2D(tuple(middle), degrees, scale)
+    pose[:, 2] += side / 2 - middle
+    return cv2.warpAffine(view, pose, (side, side))
+
+
+def strewn(scenes: Scenes, views: Path, out: Path) -> Scenes:
+    """New scenes on the empty ones, with up to four of `views` each, at any angle."""
+    out.mkdir()
+    dice, made = numpy.random.default_rng(0), Scenes(out, {})
+    empty = [name for name, objects in scenes.objects.items() if not objects]
+    files = sorted(views.glob("*/*"))
+    for number, name in enumerate(scenes.objects):
+        scene = read(scenes.folder / empty[number // 5 % len(empty)])
+        cell_height, cell_width = scene.shape[0] // 2, scene.shape[1] // 3
+        made.objects[name] = []
+        for cell in dice.permutation(6)[: number % 5]:
+            file = files[dice.integers(len(files))]
+            view = read(file)
+            solid = (view > 12).astype(numpy.uint8)
+            contours, _ = cv2.findContours(solid, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)
+            cv2.drawContours(solid, contours, -1, 255, cv2.FILLED)
+            pose = dice.uniform(0, 360), dice.uniform(90, 150) / max(view.shape)
+            view, opacity = at_angle(view, *pose), at_angle(solid, *pose) / 255
+            left, top, width, height = cv2.boundingRect((opacity > 0.5).astype(numpy.uint8))
+            x = int(cell % 3 * cell_width + dice.integers(cell_width - width + 1))
+            y = int(cell // 3 * cell_height + dice.integers(cell_height - height + 1))
+            part = numpy.s_[top : top + height, left : left + width]
+            place = scene[y : y + height, x : x + width]
+            place[:] = place * (1 - opacity[part]) + view[part] * opacity[part]
+            made.objects[name].append(Found(1, file.parent.name, (x, y, width, height)))
+        cv2.imwrite(str(out / name), scene)
+    return made
+
+
 def shared_area(a: Box, b: Box) -> int:
     width = min(a[0] + a[2], b[0] + b[2]) - max(a[0], b[0])
     height = min(a[1] + a[3], b[1] + b[3]) - max(a[1], b[1])

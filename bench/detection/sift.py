@@ -28,8 +28,8 @@ class Sift:
         for file in sorted(train.glob("*/*")):
             view = read(file)
             points, described = self._describe(view)
-            x, y, width, height = cv2.boundingRect((view > 12).astype(numpy.uint8))
-            corners = [[x + right, y + down, 1] for right in (0, width) for down in (0, height)]
+            hull = cv2.convexHull(cv2.findNonZero((view > 12).astype(numpy.uint8)))
+            corners = [[x, y, 1] for x, y in hull.reshape(-1, 2)]
             places.append(numpy.column_stack([points, numpy.full(len(points), len(self._views))]))
             descriptors.append(described)
             self._views.append((file.parent.name, numpy.array(corners)))
@@ -46,7 +46,7 @@ class Sift:
         rows = numpy.reshape([(*point.pt, point.size, point.angle) for point in points], (-1, 4))
         return rows, numpy.zeros((0, 128), numpy.float32) if descriptors is None else descriptors
 
-    def detect(self, scene: Pixels) -> list[Found]:
+    def detect(self, scene: Pixels, any_angle: bool) -> list[Found]:
         """The confidence of an answer is its number of inliers."""
         points, descriptors = self._describe(scene)
         if len(points) == 0:
@@ -59,16 +59,18 @@ class Sift:
         for feature, rank in zip(*numpy.nonzero(squares < RATIO**2 * rival)):
             known = nearest[feature, rank]
             turn = (points[feature, 3] - self._points[known, 3] + 180) % 360 - 180
-            if abs(turn) < 30:  # Objects stand upright, which Bocage assumes too.
+            if any_angle or abs(turn) < 30:  # As Bocage assumes.
                 pairs[self._view_of[known]].append((*self._points[known, :2], *points[feature, :2]))
-        found = [one for view in pairs for one in self._verify(view, numpy.array(pairs[view]))]
+        found = [
+            one for view in pairs for one in self._verify(view, numpy.array(pairs[view]), any_angle)
+        ]
         kept: list[Found] = []
         for one in sorted(found, reverse=True):
             if all(2 * shared_area(one.box, it.box) < one.box[2] * one.box[3] for it in kept):
                 kept.append(one)
         return kept
 
-    def _verify(self, view: int, pairs: Any) -> Iterator[Found]:
+    def _verify(self, view: int, pairs: Any, any_angle: bool) -> Iterator[Found]:
         label, corners = self._views[view]
         while len(pairs) >= FEWEST_INLIERS:
             pose, inliers = cv2.estimateAffinePartial2D(
@@ -80,6 +82,6 @@ class Sift:
             distinct = len(numpy.unique(pairs[is_inlier, 2:].round(), axis=0))
             if distinct < FEWEST_INLIERS:
                 return
-            if 0.4 < numpy.hypot(*pose[0, :2]) < 4 and pose[0, 0] > abs(pose[0, 1]):
+            if 0.4 < numpy.hypot(*pose[0, :2]) < 4 and (any_angle or pose[0, 0] > abs(pose[0, 1])):
                 yield Found(distinct, label, cv2.boundingRect(numpy.float32(corners @ pose.T)))
             pairs = pairs[~is_inlier]

@@ -3,6 +3,7 @@
 #include "cli/batches.h"
 #include "cli/commands/commands.h"
 #include "cli/drawing_folder.h"
+#include "cli/matches.h"
 #include "cli/text.h"
 
 namespace bocage::cli {
@@ -11,12 +12,9 @@ namespace {
 Json SceneAsJson(const ImageFile& file, const std::string& model, const v1::Detections& scene) {
   Json objects = Json::array();
   for (const v1::DetectedObject& object : scene.objects()) {
-    const v1::Region& box = object.box();
-    objects.push_back(
-        {{"label", object.label()},
-         {"confidence", Rounded(object.confidence())},
-         {"box",
-          {{"x", box.x()}, {"y", box.y()}, {"width", box.width()}, {"height", box.height()}}}});
+    objects.push_back({{"label", object.label()},
+                       {"confidence", Rounded(object.confidence())},
+                       {"box", AsJson(object.box())}});
   }
   return {{"image", file.Name()},
           {"width", scene.width()},

@@ -11,9 +11,7 @@
 namespace bocage::coordinator {
 
 DetectorPlan::DetectorPlan(const RunInput& run_input)
-    : AnchoredPlan(
-          run_input,
-          1 + anchored::kFolds * rpc::DetectorSizes(run_input.set(), run_input.options()).rounds),
+    : AnchoredPlan(run_input, 1 + anchored::kFolds * rpc::DetectorSizes(run_input.set()).rounds),
       optics_(rpc::CheckerOptics(run_input.set())),
       objects_(MakePools(detection::kMostObjects).Members(0)) {}
 
@@ -21,8 +19,8 @@ int DetectorPlan::RoundOfTask(int index) {
   return std::max(0, CheckerOfTask(index)) / anchored::kFolds;
 }
 
-int DetectorPlan::CountReady(const TaskResults& results) const {
-  const int ready = AnchoredPlan::CountReady(results);
+int DetectorPlan::CountReady(const TaskResults& results, int planned) const {
+  const int ready = AnchoredPlan::CountReady(results, planned);
   return results.contains(kFinderTask) ? ready : std::min(ready, kFinderTask + 1);
 }
 
@@ -98,9 +96,9 @@ Status DetectorPlan::CheckResult(int index, std::string_view result) const {
 
 StatusOr<Plan::Outcome> DetectorPlan::Assemble(const TaskResults& results) const {
   ASSIGN_OR_RETURN(Outcome outcome, AnchoredPlan::Assemble(results));
-  detection::Detector::Parts parts{.class_count = input().labels_size()};
-  ASSIGN_OR_RETURN(parts.lens, Decode<anchored::Lens>(results.at(0), "lens"));
-  parts.lens.optics = optics_;
+  detection::Detector::Parts parts{.class_count = input().labels_size(),
+                                   .any_rotation = input().options().ignore_rotation()};
+  ASSIGN_OR_RETURN(parts.lens, rpc::CheckerLens(input().set(), results.at(0)));
   ASSIGN_OR_RETURN(detection::FinderResult found, ParseFinder(results.at(kFinderTask)));
   parts.finder = std::move(found.finder);
   std::vector<detection::Trial> trials;

@@ -14,7 +14,7 @@ class DetectorPlan final : public AnchoredPlan {
  public:
   explicit DetectorPlan(const RunInput& run_input);
 
-  int CountReady(const TaskResults& results) const override;
+  int CountReady(const TaskResults& results, int planned) const override;
   Groundwork GroundworkOf(const TaskResults& results) const override;
   int TreesOfTask(int index) const override;
   int MaterialOfTask(int index) const override;

@@ -19,7 +19,7 @@ LiveRun::LiveRun(store::RunId run_id, RunInput run_input, v1::TrainingRun stored
 
 void LiveRun::Advance() {
   planned_tasks = plan->CountTasks(results);
-  ready_tasks = plan->CountReady(results);
+  ready_tasks = plan->CountReady(results, planned_tasks);
   board.Release(ready_tasks, [this](int task) {
     return task == 0 ? LeaseBoard::kUrgent : plan->MaterialOfTask(task);
   });

@@ -25,8 +25,8 @@ Plan::Plan(const RunInput& input) : input_(input), labels_(input.examples_size()
   std::ranges::transform(input.examples(), labels_.begin(), &cluster::v1::Example::label);
 }
 
-int Plan::CountReady(const TaskResults& results) const {
-  return results.contains(0) ? CountTasks(results) : 1;
+int Plan::CountReady(const TaskResults& results, int planned) const {
+  return results.contains(0) ? planned : 1;
 }
 
 Plan::Groundwork Plan::GroundworkOf(const TaskResults& results) const {

@@ -39,8 +39,8 @@ class Plan {
 
   // How many tasks the run will take, as far as is known.
   virtual int CountTasks(const TaskResults& results) const = 0;
-  // How many of them, from the first on, have the groundwork that they need.
-  virtual int CountReady(const TaskResults& results) const;
+  // How many of those `planned`, from the first on, have the groundwork that they need.
+  virtual int CountReady(const TaskResults& results, int planned) const;
   virtual Groundwork GroundworkOf(const TaskResults& results) const;
 
   // These three are for any but task 0. The id is left to the caller.

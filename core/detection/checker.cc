@@ -11,19 +11,32 @@ Frame WindowOn(const Frame& frame) {
           kMargin * std::max(frame.height, least)};
 }
 
-Correction CorrectionFrom(const Frame& frame, const Frame& right) {
-  const Frame window = WindowOn(frame);
-  return {(right.x - frame.x) / window.width, (right.y - frame.y) / window.height,
-          (right.width - frame.width) / window.width,
-          (right.height - frame.height) / window.height};
+Correction CorrectionFrom(const Frame& frame, const Frames& right) {
+  Correction correction{};
+  for (int turn = 0; turn < std::ssize(right); ++turn) {
+    const Frame from = Turned(frame, turn);
+    const Frame& to = right[turn];
+    const Frame window = WindowOn(from);
+    std::ranges::copy(std::array{(to.x - from.x) / window.width, (to.y - from.y) / window.height,
+                                 (to.width - from.width) / window.width,
+                                 (to.height - from.height) / window.height},
+                      &correction[4 * turn]);
+  }
+  return correction;
 }
 
-Frame Corrected(const Frame& frame, const Correction& correction) {
-  const Frame window = WindowOn(frame);
-  const auto share = [&](int i) { return std::clamp(correction[i], -0.5F, 0.5F); };
-  return {frame.x + share(0) * window.width, frame.y + share(1) * window.height,
-          std::max(frame.width / 2, frame.width + share(2) * window.width),
-          std::max(frame.height / 2, frame.height + share(3) * window.height)};
+Frames Corrected(const Frame& frame, const Correction& correction) {
+  const auto at = [&](int turn) -> Frame {
+    const Frame from = Turned(frame, turn);
+    const Frame window = WindowOn(from);
+    const auto share = [&](int i) { return std::clamp(correction[4 * turn + i], -1.0F, 1.0F); };
+    // A rod's frame may be far narrower after a turn than was guessed.
+    const float least = turn == 0 ? 0.5F : 0.125F;
+    return {from.x + share(0) * window.width, from.y + share(1) * window.height,
+            std::max(least * from.width, from.width + share(2) * window.width),
+            std::max(least * from.height, from.height + share(3) * window.height)};
+  };
+  return {at(0), at(1)};
 }
 
 void Checker::Judge(const anchored::PooledView& view, anchored::Walker& walker,

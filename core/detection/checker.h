@@ -4,7 +4,7 @@
 #include <array>
 #include <span>
 
-#include "core/detection/frame.h"
+#include "core/detection/turn.h"
 #include "core/detection/weights.h"
 #include "core/forest/anchored/walker.h"
 
@@ -13,10 +13,11 @@ namespace bocage::detection {
 // What the checkers look at for a frame. It is stretched to a square, but only so far.
 Frame WindowOn(const Frame& frame);
 
-// A change to a frame's x, y, width and height, in shares of its window's width and height.
-using Correction = std::array<float, 4>;
-Correction CorrectionFrom(const Frame& frame, const Frame& right);
-Frame Corrected(const Frame& frame, const Correction& correction);
+// What leads from a rough frame to each of an object's Frames: a change of x, y, width and height,
+// in shares of the window's width and height.
+using Correction = std::array<float, 8>;
+Correction CorrectionFrom(const Frame& frame, const Frames& right);
+Frames Corrected(const Frame& frame, const Correction& correction);
 
 struct Checker {
   // Adds this checker's opinion of a view: a score for each class, and a correction.
@@ -27,7 +28,7 @@ struct Checker {
   static Checker Read(ByteReader& reader, const anchored::Optics& optics, int class_count);
 
   anchored::Grove grove;
-  Weights corrections;  // Four for each leaf, which are summed as the grove's weights are.
+  Weights corrections;  // One for each leaf, which are summed as the grove's weights are.
 };
 
 }  // namespace bocage::detection

@@ -16,6 +16,8 @@ constexpr int kFewestChecks = 14;
 constexpr int kChecksPerLikely = 3;
 constexpr int kMostProposals = 150;
 constexpr float kLeastLikely = 0.1F;
+// Fewer than the turns, since much of what misleads at one also does at others.
+constexpr double kMoreAlarmsIfTurned = 3;
 // A proposal with less confidence than this, for each checker so far, is shown to no others.
 constexpr float kHopeless = 0.02F;
 
@@ -30,6 +32,10 @@ bool Explains(const Detection& stronger, const Detection& weaker) {
           weaker.confidence < 0.95F);
 }
 
+float AreaOf(const TurnedScene& scene) {
+  return static_cast<float>(scene.upright().width() * scene.upright().height());
+}
+
 Frame CutTo(const Picture& picture, const Frame& frame) {
   const auto width = static_cast<float>(picture.width);
   const auto height = static_cast<float>(picture.height);
@@ -41,7 +47,9 @@ Frame CutTo(const Picture& picture, const Frame& frame) {
 }  // namespace
 
 Detector Detector::Read(ByteReader& reader, int class_count) {
-  Parts parts{.class_count = class_count, .lens = anchored::Lens::Read(reader)};
+  Parts parts{.class_count = class_count,
+              .any_rotation = reader.Get<uint8_t>() != 0,
+              .lens = anchored::Lens::Read(reader)};
   parts.finder = Finder::Read(reader, parts.lens.optics);
   for (uint32_t left = reader.GetCount(1); left > 0 && reader.ok(); --left) {
     parts.checkers.push_back(Checker::Read(reader, parts.lens.optics, class_count));
@@ -52,6 +60,7 @@ Detector Detector::Read(ByteReader& reader, int class_count) {
 }
 
 void Detector::Write(ByteWriter& writer) const {
+  writer.Put(uint8_t{parts_.any_rotation});
   parts_.lens.Write(writer);
   parts_.finder.Write(writer);
   writer.Put(static_cast<uint32_t>(parts_.checkers.size()));
@@ -59,13 +68,14 @@ void Detector::Write(ByteWriter& writer) const {
   parts_.odds.Write(writer);
 }
 
-Detection Detector::Check(const Octaves& scene, const Proposal& proposal,
+Detection Detector::Check(const TurnedScene& scene, const Proposal& proposal,
                           Surveyor& surveyor) const {
   const anchored::PooledView& view = surveyor.Look(parts_.lens, scene, WindowOn(proposal.frame));
   // A large scene has more places for a small false alarm, and no more objects for that.
-  const double places = static_cast<double>(scene.width()) * scene.height() /
-                        (proposal.frame.longer_side() * proposal.frame.longer_side());
-  const double rarity = std::max(1.0, places / kOrdinaryRoom);
+  const double places =
+      AreaOf(scene) / (proposal.frame.longer_side() * proposal.frame.longer_side());
+  const double rarity =
+      std::max(1.0, places / kOrdinaryRoom) * (parts_.any_rotation ? kMoreAlarmsIfTurned : 1);
   std::vector<float> scores(parts_.class_count);
   Correction correction{};
   Detection detection{};
@@ -79,23 +89,30 @@ Detection Detector::Check(const Octaves& scene, const Proposal& proposal,
     if (detection.confidence < kHopeless * asked) break;
   }
   for (float& part : correction) part /= asked;
-  detection.frame = Corrected(proposal.frame, correction);
+  detection.frame = scene.TurnBack(Corrected(proposal.frame, correction));
   return detection;
 }
 
-std::vector<Detection> Detector::Detect(const Picture& picture, float smallest) const {
+void Detector::Search(const TurnedScene& scene, float smallest,
+                      std::vector<Detection>& checked) const {
   thread_local Surveyor surveyor;
-  const Octaves scene(parts_.lens.optics.colour ? picture : ToGrey(picture));
-  const float ordinary_scenes = std::max(1.0F, static_cast<float>(picture.width * picture.height) /
-                                                   (smallest * smallest) / kOrdinaryRoom);
+  const float ordinary_scenes =
+      std::max(1.0F, AreaOf(scene) / (smallest * smallest) / kOrdinaryRoom);
   const std::vector<Proposal> proposals =
       parts_.finder.Propose(FinderLens(parts_.lens), scene, smallest,
                             static_cast<size_t>(kMostProposals * ordinary_scenes), surveyor);
-  std::vector<Detection> checked;
   auto checks = static_cast<size_t>(kFewestChecks * ordinary_scenes);
   for (size_t i = 0; i < std::min(checks, proposals.size()); ++i) {
     checked.push_back(Check(scene, proposals[i], surveyor));
     if (checked.back().confidence >= kLeastLikely) checks += kChecksPerLikely;
+  }
+}
+
+std::vector<Detection> Detector::Detect(const Picture& picture, float smallest) const {
+  const Octaves scene(parts_.lens.optics.colour ? picture : ToGrey(picture));
+  std::vector<Detection> checked;
+  for (int eighths = 0; eighths < (parts_.any_rotation ? kEighths : 1); ++eighths) {
+    Search(TurnedScene(scene, eighths), smallest, checked);
   }
   std::ranges::stable_sort(checked, std::greater(), &Detection::confidence);
   std::vector<Detection> found;

@@ -15,7 +15,8 @@ class Detector {
  public:
   struct Parts {
     int class_count = 0;
-    anchored::Lens lens;  // The checkers'.
+    bool any_rotation = false;  // Scenes are then searched at each of eight turns.
+    anchored::Lens lens;        // The checkers'.
     Finder finder;
     std::vector<Checker> checkers;  // At least one.
     Odds odds;
@@ -31,7 +32,9 @@ class Detector {
   std::vector<Detection> Detect(const Picture& picture, float smallest) const;
 
  private:
-  Detection Check(const Octaves& scene, const Proposal& proposal, Surveyor& surveyor) const;
+  // Adds all that it checks to `checked`, with frames in the upright scene.
+  void Search(const TurnedScene& scene, float smallest, std::vector<Detection>& checked) const;
+  Detection Check(const TurnedScene& scene, const Proposal& proposal, Surveyor& surveyor) const;
 
   Parts parts_;
 };

@@ -42,9 +42,10 @@ Frame FrameAt(const Level& level, const Tally<int32_t>& tally, const Weights& si
 
 }  // namespace
 
-std::vector<Proposal> Finder::Propose(const anchored::Lens& lens, const Octaves& scene,
+std::vector<Proposal> Finder::Propose(const anchored::Lens& lens, const TurnedScene& scene,
                                       float smallest, size_t most, Surveyor& surveyor) const {
-  const auto longer_side = static_cast<float>(std::max(scene.width(), scene.height()));
+  const auto longer_side =
+      static_cast<float>(std::max(scene.upright().width(), scene.upright().height()));
   std::vector<Proposal> peaks;
   float cell = smallest / kFewestCells;
   while (cell * (kFewestCells - 1) <= longer_side) {
@@ -54,7 +55,8 @@ std::vector<Proposal> Finder::Propose(const anchored::Lens& lens, const Octaves&
       for (int x = 0; x <= level.columns; ++x) {
         const float support = grove.weight_unit * static_cast<float>(tally.at(x, y));
         if (support < kLeastSupport || !IsPeak(tally, x, y)) continue;
-        peaks.push_back({FrameAt(level, tally, sizes, x, y), support});
+        const Frame frame = FrameAt(level, tally, sizes, x, y);
+        if (scene.ShowsCentreOf(frame)) peaks.push_back({frame, support});
       }
     }
     cell *= kLevelStep;

@@ -39,8 +39,8 @@ void ForEachSizeVote(const Level& level, int x, int y, Visit visit) {
 struct Finder {
   // Strongest first, and none much like a stronger one. `smallest` is the longer side of the
   // smallest object to look for.
-  std::vector<Proposal> Propose(const anchored::Lens& lens, const Octaves& scene, float smallest,
-                                size_t most, Surveyor& surveyor) const;
+  std::vector<Proposal> Propose(const anchored::Lens& lens, const TurnedScene& scene,
+                                float smallest, size_t most, Surveyor& surveyor) const;
 
   void Write(ByteWriter& writer) const;
   static Finder Read(ByteReader& reader, const anchored::Optics& optics);

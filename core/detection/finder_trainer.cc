@@ -23,6 +23,8 @@ enum Step : uint8_t { kGrowing, kRefitting, kDictionary, kTrees, kOrder };
 
 // A scene that is one level of a few tiles.
 struct LevelScene {
+  TurnedScene upright() const { return TurnedScene(octaves); }
+
   StagedScene staged;
   Octaves octaves;
   float cell;
@@ -43,8 +45,8 @@ int PartAt(const LevelScene& scene, int column, int row) {
     if (owner == 0) owner = owners.Row(near(y, spot / 3))[near(x, spot % 3)];
   }
   if (owner == 0) return kBackground;
-  const auto& [label, frame] = scene.staged.actors[owner - 1];
-  return 1 + 4 * label + 2 * int{x < frame.x} + int{y < frame.y};
+  const StagedScene::Actor& actor = scene.staged.actors[owner - 1];
+  return 1 + 4 * actor.label + 2 * int{x < actor.frame().x} + int{y < actor.frame().y};
 }
 
 class FinderTrainer {
@@ -75,8 +77,8 @@ class FinderTrainer {
       // Objects of other levels teach the votes to mind size.
       const LevelScene scene = Compose(number, /*leeway=*/random.Chance(0.3) ? 2 : 1.05, random);
       auto& [level, frames] = lessons.emplace_back();
-      level = surveyor_.Survey(lens_, finder_.grove, scene.octaves, scene.cell);
-      for (const StagedScene::Actor& actor : scene.staged.actors) frames.push_back(actor.frame);
+      level = surveyor_.Survey(lens_, finder_.grove, scene.upright(), scene.cell);
+      for (const StagedScene::Actor& actor : scene.staged.actors) frames.push_back(actor.frame());
     }
     Random random = RandomFor(kOrder);
     VoteRefit refit(finder_.grove, settings_.epochs * scenes, RandomFor(kOrder, 1));
@@ -116,7 +118,7 @@ class FinderTrainer {
     const auto view = [&](int number) -> const PooledView& {
       Random random = RandomFor(kDictionary, number + 1);
       const LevelScene scene = Compose(number, 1, random);
-      return surveyor_.LookAtTile(lens_, scene.octaves, scene.cell, 0, 0);
+      return surveyor_.LookAtTile(lens_, scene.upright(), scene.cell, 0, 0);
     };
     finder_.grove.dictionary = anchored::MakeDictionary(candidates, view, RandomFor(kDictionary));
   }
@@ -136,7 +138,7 @@ class FinderTrainer {
         }
       }
       samples.Add(finder_.grove.dictionary,
-                  surveyor_.LookAtTile(lens_, scene.octaves, scene.cell, column, row), anchors);
+                  surveyor_.LookAtTile(lens_, scene.upright(), scene.cell, column, row), anchors);
     }
   }
 

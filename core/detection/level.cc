@@ -7,7 +7,7 @@ namespace bocage::detection {
 
 using anchored::kGridSide;
 
-const anchored::PooledView& Surveyor::Look(const anchored::Lens& lens, const Octaves& scene,
+const anchored::PooledView& Surveyor::Look(const anchored::Lens& lens, const TurnedScene& scene,
                                            const Frame& window) {
   scene.Draw(lens.optics, window, view_);
   describer_.Describe(lens, view_, pooled_.channels());
@@ -15,8 +15,9 @@ const anchored::PooledView& Surveyor::Look(const anchored::Lens& lens, const Oct
   return pooled_;
 }
 
-const anchored::PooledView& Surveyor::LookAtTile(const anchored::Lens& lens, const Octaves& scene,
-                                                 float cell, int column, int row) {
+const anchored::PooledView& Surveyor::LookAtTile(const anchored::Lens& lens,
+                                                 const TurnedScene& scene, float cell, int column,
+                                                 int row) {
   const auto middle = [&](int first) {
     return cell * (static_cast<float>(first) + kTileStride / 2.0F);
   };
@@ -24,9 +25,9 @@ const anchored::PooledView& Surveyor::LookAtTile(const anchored::Lens& lens, con
 }
 
 Level Surveyor::Survey(const anchored::Lens& lens, const anchored::Grove& grove,
-                       const Octaves& scene, float cell) {
-  const auto cells = [&](int pixels) {
-    return std::max(1, static_cast<int>(std::lround(static_cast<float>(pixels) / cell)));
+                       const TurnedScene& scene, float cell) {
+  const auto cells = [&](float pixels) {
+    return std::max(1, static_cast<int>(std::lround(pixels / cell)));
   };
   const int trees = static_cast<int>(grove.trees.size());
   Level level{

@@ -5,7 +5,7 @@
 #include <span>
 #include <vector>
 
-#include "core/detection/octaves.h"
+#include "core/detection/turn.h"
 #include "core/forest/anchored/walker.h"
 
 namespace bocage::detection {
@@ -42,15 +42,15 @@ struct Level {
 class Surveyor {
  public:
   // The view is valid until the next call, here and below.
-  const anchored::PooledView& Look(const anchored::Lens& lens, const Octaves& scene,
+  const anchored::PooledView& Look(const anchored::Lens& lens, const TurnedScene& scene,
                                    const Frame& window);
 
   // The tile that starts at the cell (column, row).
-  const anchored::PooledView& LookAtTile(const anchored::Lens& lens, const Octaves& scene,
+  const anchored::PooledView& LookAtTile(const anchored::Lens& lens, const TurnedScene& scene,
                                          float cell, int column, int row);
 
   // Drops every cell down the grove's trees.
-  Level Survey(const anchored::Lens& lens, const anchored::Grove& grove, const Octaves& scene,
+  Level Survey(const anchored::Lens& lens, const anchored::Grove& grove, const TurnedScene& scene,
                float cell);
 
   anchored::Walker& walker() { return walker_; }

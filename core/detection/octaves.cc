@@ -28,20 +28,18 @@ const anchored::Source& Octaves::SourceFor(double step) const {
   return sources_[octave];
 }
 
-void Octaves::Draw(const anchored::Optics& optics, const Frame& window,
+void Octaves::Draw(const anchored::Optics& optics, const Affine& to_picture,
                    anchored::View& view) const {
+  const auto& [a, b, c, d, x, y] = to_picture;
   const auto across = static_cast<double>(width());
   const auto down = static_cast<double>(height());
-  view.Draw(optics, SourceFor(std::sqrt(double{window.area()}) / optics.side),
-            {.a = window.width / across,
-             .d = window.height / down,
-             .x = window.x / across - 0.5,
-             .y = window.y / down - 0.5});
+  view.Draw(optics, SourceFor(std::sqrt(std::abs(to_picture.determinant())) / optics.side),
+            {a / across, b / across, c / down, d / down, x / across - 0.5, y / down - 0.5});
 }
 
 void Octaves::Warp(const Affine& to_picture, Picture& grey) const {
   const auto& [a, b, c, d, x, y] = to_picture;
-  const anchored::Source& source = SourceFor(std::sqrt(std::abs(a * d - b * c)));
+  const anchored::Source& source = SourceFor(std::sqrt(std::abs(to_picture.determinant())));
   const double across = static_cast<double>(source.width) / width();
   const double down = static_cast<double>(source.height) / height();
   const auto fixed = [](double value) { return static_cast<int32_t>(value * 65536); };

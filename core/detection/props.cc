@@ -149,4 +149,18 @@ Cutout Cutout::Of(const Picture& picture, bool in_colour) {
   return cutout;
 }
 
+Frame Cutout::FrameAt(const Affine& forth, int eighths) const {
+  std::array least = {1e9F, 1e9F};
+  std::array most = {-1e9F, -1e9F};
+  for (const auto [u, v] : outline) {
+    const Frame point = Turned({static_cast<float>(forth.x + forth.a * u + forth.b * v),
+                                static_cast<float>(forth.y + forth.c * u + forth.d * v)},
+                               eighths);
+    least = {std::min(least[0], point.x), std::min(least[1], point.y)};
+    most = {std::max(most[0], point.x), std::max(most[1], point.y)};
+  }
+  return Frame::Between(least[0], least[1], std::max(most[0], least[0] + 1),
+                        std::max(most[1], least[1] + 1));
+}
+
 }  // namespace bocage::detection

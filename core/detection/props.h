@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "core/detection/octaves.h"
+#include "core/detection/turn.h"
 
 namespace bocage::detection {
 
@@ -18,8 +18,12 @@ struct Cutout {
   // A picture whose object cannot be separated is taken whole.
   static Cutout Of(const Picture& picture, bool in_colour);
 
+  // Its frame once `forth` has placed it in a scene, and the scene has been turned.
+  Frame FrameAt(const Affine& forth, int eighths = 0) const;
+
   bool is_separated = false;
   bool is_slender = false;  // Drawing its edge further in would leave little of it.
+  double angle = 0;         // By which it is turned, clockwise, to stand as others of its class do.
   Planes planes;
   // The silhouette, solid and pierced, blurred so that its edge can be drawn further in or out.
   std::array<Octaves, 2> masks;

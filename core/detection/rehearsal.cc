@@ -16,7 +16,7 @@ constexpr size_t kProposalsPerScene = 30;
 // About as far off as a proposal is.
 Frame Shaken(const Frame& frame, Random& random) {
   const auto share = [&](double most) { return static_cast<float>(random.Uniform(-most, most)); };
-  return Corrected(frame, {share(0.08), share(0.08), share(0.13), share(0.13)});
+  return Corrected(frame, {share(0.08), share(0.08), share(0.13), share(0.13)})[0];
 }
 
 }  // namespace
@@ -30,9 +30,10 @@ std::vector<Lesson> Rehearse(const anchored::Lens& lens, const Finder& finder, c
                          .largest = 170,
                          .fold = number % anchored::kFolds};
   const StagedScene staged = stage.Compose(script, {random.Next(), Purpose::kStaging});
-  const Octaves scene(staged.picture);
+  const Octaves octaves(staged.picture);
+  const TurnedScene scene(octaves);
   std::vector<Lesson> lessons;
-  const auto teach = [&](const Proposal& proposal, int label, const Frame& right) {
+  const auto teach = [&](const Proposal& proposal, int label, const Frames& right) {
     const anchored::Density* channels =
         &surveyor.Look(lens, scene, WindowOn(proposal.frame)).at(0, anchored::Pooling::kCell);
     lessons.push_back({{channels, channels + anchored::channel::Count(lens.optics)},
@@ -45,18 +46,18 @@ std::vector<Lesson> Rehearse(const anchored::Lens& lens, const Finder& finder, c
       finder.Propose(FinderLens(lens), scene, kSmallestObject, kProposalsPerScene, surveyor);
   for (const StagedScene::Actor& actor : staged.actors) {
     const auto found = std::ranges::find_if(proposals, [&](const Proposal& proposal) {
-      return Overlap(proposal.frame, actor.frame) >= kLeastRightOverlap;
+      return Overlap(proposal.frame, actor.frame()) >= kLeastRightOverlap;
     });
-    teach(found == proposals.end() ? Proposal{Shaken(actor.frame, random), 0} : *found, actor.label,
-          actor.frame);
+    teach(found == proposals.end() ? Proposal{Shaken(actor.frame(), random), 0} : *found,
+          actor.label, actor.frames);
   }
   int false_alarms = 0;
   for (const Proposal& proposal : proposals) {
     const auto is_near = [&](const StagedScene::Actor& actor) {
-      return Overlap(proposal.frame, actor.frame) >= kMostWrongOverlap;
+      return Overlap(proposal.frame, actor.frame()) >= kMostWrongOverlap;
     };
     if (std::ranges::any_of(staged.actors, is_near)) continue;
-    teach(proposal, stage.class_count(), proposal.frame);
+    teach(proposal, stage.class_count(), {});
     if (++false_alarms == kFalseAlarmsPerScene) break;
   }
   return lessons;

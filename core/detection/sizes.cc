@@ -4,12 +4,10 @@
 
 namespace bocage::detection {
 
-Sizes Sizes::For(int class_count, bool any_rotation, int trees) {
-  constexpr int kLooksPerRound = 40;
+Sizes Sizes::For(int class_count, int trees) {
+  constexpr int kClassesPerRound = 40;
   constexpr int kFull = anchored::kFolds * anchored::kMostTrees;
-  // An object that may lie at any angle is as much to learn as several that stand upright.
-  const int looks = class_count * (any_rotation ? 6 : 1);
-  const int rounds = std::min(3, (looks + kLooksPerRound - 1) / kLooksPerRound);
+  const int rounds = std::min(3, (class_count + kClassesPerRound - 1) / kClassesPerRound);
   const int effort = trees == 0 ? kFull : std::clamp(trees, kFull / 8, kFull);
   return {.rounds = effort < kFull ? 1 : rounds,
           .finder_leaves = rounds == 1 ? 512 : anchored::kMostLeaves,

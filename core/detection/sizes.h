@@ -20,7 +20,7 @@ inline constexpr int kFirstCheckerNumber = kFinderNumber + 1;
 
 struct Sizes {
   // `trees` is how many the user asked of the model, or zero. Few ask for a quick, rough detector.
-  static Sizes For(int class_count, bool any_rotation, int trees);
+  static Sizes For(int class_count, int trees);
 
   int rounds = 0;           // Of five checkers.
   int finder_leaves = 0;    // In a tree.

@@ -13,7 +13,10 @@
 namespace bocage::detection {
 namespace {
 
-constexpr double kMostTurn = 20 * std::numbers::pi / 180;
+constexpr double kDegree = std::numbers::pi / 180;
+constexpr double kMostLean = 20 * kDegree;
+// An object at any angle leans by no more than half an eighth in one of the scene's turns.
+constexpr double kMostLeanIfTurned = 25 * kDegree;
 
 }  // namespace
 
@@ -32,7 +35,7 @@ class Stage::Composition {
     for (int i = 0; i < script_.objects; ++i) AddActor();
     for (const StagedScene::Actor& actor : actors_) {
       if (!random_.Chance(0.4)) continue;
-      random_.Chance(0.6) ? HideBehindDecoy(actor.frame) : HideBehindBoard(actor.frame);
+      random_.Chance(0.6) ? HideBehindDecoy(actor.frame()) : HideBehindBoard(actor.frame());
     }
     if (random_.Chance(0.25)) canvas_.Soften();
     Picture picture = canvas_.Pixels();
@@ -45,7 +48,7 @@ class Stage::Composition {
  private:
   struct Placement {
     Affine pose;
-    Frame frame;
+    Frames frames;
   };
 
   double Factor(double low, double high) { return portable::Exp(random_.Uniform(low, high)); }
@@ -73,6 +76,8 @@ class Stage::Composition {
     const double step = std::min(Factor(-1.4, 0.4), std::min(width, height) / side);
     const double across = random_.Chance(0.5) ? step : -step;
     Affine pose = random_.Chance(0.8) ? Affine{across, 0, 0, step} : Affine{0, step, across, 0};
+    if (turned_)
+      pose = Affine::Turning(random_.Uniform(-std::numbers::pi, std::numbers::pi), across, step);
     const double reach = step * side / 2;
     pose.x = random_.Uniform(reach, width - reach) - pose.a * x - pose.b * y;
     pose.y = random_.Uniform(reach, height - reach) - pose.c * x - pose.d * y;
@@ -92,50 +97,32 @@ class Stage::Composition {
 
   // A pose in which the longer side of the cutout's frame is `size`, and its centre is (x, y).
   Placement Place(const Cutout& cutout, double size, double x, double y, bool upright) {
-    const anchored::Invariances& invariances = stage_.invariances_;
     const double strength = random_.Chance(0.5) ? 0.3 : 1;
-    const double most_turn =
-        invariances.rotation || !upright ? std::numbers::pi : strength * kMostTurn;
-    const double turn = random_.Uniform(-most_turn, most_turn);
-    const double cos = portable::Cos(turn);
-    const double sin = portable::Sin(turn);
+    const double most_lean = turned_ ? kMostLeanIfTurned : strength * kMostLean;
+    const double lean = random_.Uniform(-1, 1) * (upright ? most_lean : std::numbers::pi);
     double stretch = Factor(-0.15 * strength, 0.15 * strength);
-    if (invariances.mirror && random_.Chance(0.5)) stretch = -stretch;
-    const Affine forth = {stretch * cos, -sin, stretch * sin, cos};
+    if (stage_.invariances_.mirror && random_.Chance(0.5)) stretch = -stretch;
+    const double angle = stretch > 0 ? lean + cutout.angle : lean - cutout.angle;
 
-    std::array<double, 2> least = {1e9, 1e9};
-    std::array<double, 2> most = {-1e9, -1e9};
-    for (const auto [u, v] : cutout.outline) {
-      const std::array point = {forth.a * u + forth.b * v, forth.c * u + forth.d * v};
-      for (int axis = 0; axis < 2; ++axis) {
-        least[axis] = std::min(least[axis], point[axis]);
-        most[axis] = std::max(most[axis], point[axis]);
-      }
-    }
-    const double scale = size / std::max(most[0] - least[0], most[1] - least[1]);
-    const double shift_x = scale * (least[0] + most[0]) / 2 - x;
-    const double shift_y = scale * (least[1] + most[1]) / 2 - y;
-    const double divisor = stretch * scale;
-    Affine back = {forth.d / divisor, -forth.b / divisor, -forth.c / divisor, forth.a / divisor};
-    back.x = back.a * shift_x + back.b * shift_y;
-    back.y = back.c * shift_x + back.d * shift_y;
-    return {back,
-            {static_cast<float>(x), static_cast<float>(y),
-             static_cast<float>(std::max(1.0, scale * (most[0] - least[0]))),
-             static_cast<float>(std::max(1.0, scale * (most[1] - least[1])))}};
+    const Frame unscaled = cutout.FrameAt(Affine::Turning(angle, stretch));
+    const double scale = size / unscaled.longer_side();
+    Affine forth = Affine::Turning(angle, scale * stretch, scale);
+    forth.x = x - scale * unscaled.x;
+    forth.y = y - scale * unscaled.y;
+    return {forth.Inverse(), {cutout.FrameAt(forth), cutout.FrameAt(forth, 1)}};
   }
 
   // The edge varies, so that no tree can lean on how objects were cut out.
   Stencil RandomStencil(const Cutout& cutout, const Placement& placement) {
     return {.mask = &cutout.masks[random_.Below(cutout.masks.size())],
             .pose = placement.pose,
-            .frame = placement.frame,
+            .frame = placement.frames[0],
             .edge = cutout.is_slender ? random_.Between(90, 130) : random_.Between(130, 215),
             .slope = random_.Between(3, 6)};
   }
 
   void PaintTexture(const Cutout& shape, const Placement& placement) {
-    const Frame& frame = placement.frame;
+    const Frame& frame = placement.frames[0];
     const Paint paint = RandomTexture(frame.x, frame.y, frame.longer_side());
     canvas_.Apply(paint, RandomStencil(shape, placement), 0);
   }
@@ -164,10 +151,10 @@ class Stage::Composition {
       const double x = somewhere();
       const Placement placement = Place(cutout, size, x, somewhere(), /*upright=*/true);
       const auto is_in_the_way = [&](const StagedScene::Actor& other) {
-        return SharedArea(other.frame, placement.frame) > 0.3 * other.frame.area();
+        return SharedArea(other.frame(), placement.frames[0]) > 0.3 * other.frame().area();
       };
       if (std::ranges::any_of(actors_, is_in_the_way)) continue;
-      actors_.push_back({label, placement.frame});
+      actors_.push_back({label, placement.frames});
       const Paint paint = Lit(cutout.planes, placement.pose);
       canvas_.Apply(paint, RandomStencil(cutout, placement), actors_.size());
       return;
@@ -192,12 +179,14 @@ class Stage::Composition {
       return is_across ? sign * (showing * length + size / 2) : along * length;
     };
     PaintTexture(kBoard, Place(kBoard, size, frame.x + shift(frame.width, is_beside),
-                               frame.y + shift(frame.height, !is_beside), /*upright=*/true));
+                               frame.y + shift(frame.height, !is_beside), /*upright=*/!turned_));
   }
 
   const Stage& stage_;
   const Script& script_;
   const Cast& cast_ = stage_.casts_[script_.fold];
+  // Scenes will be turned until their objects stand upright, so all else lies at any angle.
+  const bool turned_ = stage_.invariances_.rotation;
   Random random_;
   Canvas canvas_{script_.side, stage_.colour_ ? 3 : 1};
   std::vector<StagedScene::Actor> actors_;

@@ -6,6 +6,7 @@
 
 #include "core/base/random.h"
 #include "core/detection/props.h"
+#include "core/detection/turn.h"
 #include "core/forest/anchored/variation.h"
 
 namespace bocage::detection {
@@ -23,8 +24,10 @@ struct Props {
 
 struct StagedScene {
   struct Actor {
+    const Frame& frame() const { return frames[0]; }
+
     int label;
-    Frame frame;  // Of all of it, hidden or not.
+    Frames frames;  // Of all of it, hidden or not.
   };
 
   Picture picture;

@@ -21,21 +21,33 @@ struct Placed {
   int side;
 };
 
+detection::Frame FrameOf(int left, int top, int width, int height) {
+  return detection::Frame::Between(static_cast<float>(left), static_cast<float>(top),
+                                   static_cast<float>(left + width),
+                                   static_cast<float>(top + height));
+}
+
+detection::Frame FrameOf(const v1::Region& box) {
+  return FrameOf(box.x(), box.y(), box.width(), box.height());
+}
+
+detection::Frame FrameOfInk(const Picture& on_black) {
+  int top = 0;
+  int width = 0;
+  int height = 0;
+  const int left = imaging::AsVips(on_black).find_trim(
+      &top, &width, &height, vips::VImage::option()->set("background", std::vector{0.0}));
+  return FrameOf(left, top, width, height);
+}
+
 // Whether these are the scene's objects, and all of them, in a picture `scale` times as large.
 testing::AssertionResult AreFound(const std::vector<Placed>& placed, const v1::Detections& scene,
                                   int scale = 1) {
-  const auto frame = [](int left, int top, int width, int height) {
-    return detection::Frame::Between(static_cast<float>(left), static_cast<float>(top),
-                                     static_cast<float>(left + width),
-                                     static_cast<float>(top + height));
-  };
   const auto is_found = [&](const Placed& one) {
     return std::ranges::any_of(scene.objects(), [&](const v1::DetectedObject& object) {
-      const v1::Region& box = object.box();
       return object.label() == one.label &&
-             Overlap(frame(box.x(), box.y(), box.width(), box.height()),
-                     frame(scale * one.left, scale * one.top, scale * one.side, scale * one.side)) >
-                 0.6;
+             Overlap(FrameOf(object.box()), FrameOf(scale * one.left, scale * one.top,
+                                                    scale * one.side, scale * one.side)) > 0.6;
     });
   };
   if (scene.objects_size() == std::ssize(placed) && std::ranges::all_of(placed, is_found)) {
@@ -150,6 +162,29 @@ TEST_F(Detecting, FindsAndNamesWhatScenesHold) {
   EXPECT_EQ(Ok(other.Detect(imaging::EncodePng(scene))).detections().DebugString(), answer);
 }
 
+TEST_F(Detecting, FindsObjectsAtAnyAngleIfAskedTo) {
+  v1::TrainingOptions options = Trees(60, v1::PRESET_ANCHORED);
+  options.set_ignore_rotation(true);
+  Complete(client().StartRun(options));
+  // So few trees are never sure of a bare triangle.
+  v1::DetectOptions lenient;
+  lenient.set_min_confidence(0.2F);
+  for (const double degrees : {0, 40, 100, 160, 225, 290}) {
+    SCOPED_TRACE(degrees);
+    const auto turned = [&](const Picture& picture) {
+      const vips::VImage all = imaging::AsVips(picture).rotate(degrees);
+      return imaging::Render(all.gravity(VIPS_COMPASS_DIRECTION_CENTRE, 420, 420));
+    };
+    Picture scene = Clutter(600, 600, random_);
+    Picture alone(600, 600);
+    for (Picture* picture : {&scene, &alone}) Paint("wedge", 290, 200, 130, *picture);
+    const v1::Detections found = Find(turned(scene), lenient);
+    ASSERT_EQ(found.objects_size(), 1);
+    EXPECT_EQ(found.objects(0).label(), "wedge");
+    EXPECT_GT(Overlap(FrameOf(found.objects(0).box()), FrameOfInk(turned(alone))), 0.7);
+  }
+}
+
 // If the fingerprint changes, tasks give other results than they did: raise rpc::kAlgorithmVersion.
 TEST_F(Detecting, ARunOutlastsItsBackgroundsAndARestartAndGivesTheModelOfThisVersion) {
   const v1::TrainingRun run = Ok(client().StartRun(Trees(5, v1::PRESET_ANCHORED)));
@@ -160,7 +195,7 @@ TEST_F(Detecting, ARunOutlastsItsBackgroundsAndARestartAndGivesTheModelOfThisVer
     Await([&] { return Ok(client().GetRun(run.name())).completed_tasks() >= 3; });
   }
   Restart();
-  EXPECT_THAT(Complete(run).fingerprint(), testing::StartsWith("f14af97b72207660"));
+  EXPECT_THAT(Complete(run).fingerprint(), testing::StartsWith("eb48dbefec408263"));
   EXPECT_THAT(FindDamage(client()), testing::IsEmpty());
   EXPECT_TRUE(Fails(client().StartExtension(), Code::kFailedPrecondition, "room/"));
 }

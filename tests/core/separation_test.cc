@@ -131,7 +131,7 @@ TEST(Staging, FramesHoldTheirObjectsWhateverThePicturesAre) {
         stage.Compose({192, 4, 40, 120, number % 5}, Seeded(number));
     for (int i = 0; i < 192 * 192; ++i) {
       if (scene.owners.pixels[i] == 0) continue;
-      const detection::Frame frame = scene.actors.at(scene.owners.pixels[i] - 1).frame;
+      const detection::Frame frame = scene.actors.at(scene.owners.pixels[i] - 1).frame();
       const int row = i / 192;
       ASSERT_LT(std::abs(static_cast<float>(i % 192) - frame.x), frame.width / 2 + 4);
       ASSERT_LT(std::abs(static_cast<float>(row) - frame.y), frame.height / 2 + 4);

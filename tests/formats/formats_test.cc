@@ -5,11 +5,13 @@
 #include <filesystem>
 
 #include "cli/files.h"
+#include "core/forest/model.h"
 #include "imaging/encode.h"
 #include "store/folder.h"
 #include "store/restore.h"
 #include "tests/fixtures/history.h"
 #include "tests/fixtures/served.h"
+#include "tests/support/anchored_scene.h"
 #include "worker/worker.h"
 
 namespace bocage::test {
@@ -83,6 +85,20 @@ class Formats : public Served {
     Ok(client.LearnCosts());
     Ok(client.Search(StoredQuery("ring/0"), KindsOfSearch()[2]));
   }
+
+  std::string ObjectsFoundBy(const fs::path& model) const {
+    const Client importer = client("imported");
+    Ok(importer.ImportModel(Ok(cli::ReadFile(model))));
+    v1::DetectOptions options;
+    options.set_min_confidence(0.2F);
+    const v1::DetectResponse found = Ok(importer.Detect(ClutterPng(0), options));
+    std::string lines;
+    for (const v1::DetectedObject& object : found.detections().objects()) {
+      lines += fmt::format("{} {:.3f} {}\n", object.label(), object.confidence(),
+                           object.box().ShortDebugString());
+    }
+    return lines;
+  }
 };
 
 TEST_F(Formats, EveryKeptDatabaseAndBackupGivesItsAnswers) {
@@ -100,18 +116,11 @@ TEST_F(Formats, EveryKeptDatabaseAndBackupGivesItsAnswers) {
 }
 
 // The kept model's weights are random, and so are its objects; but they follow from all its bytes.
-TEST_F(Formats, AKeptDetectorFindsWhatItDid) {
-  const fs::path kept = KeptFormat(1);
-  Ok(client().ImportModel(Ok(cli::ReadFile(kept / "detector.bocage"))));
-  v1::DetectOptions options;
-  options.set_min_confidence(0.2F);
-  const v1::DetectResponse found = Ok(client().Detect(ClutterPng(0), options));
-  std::string lines;
-  for (const v1::DetectedObject& object : found.detections().objects()) {
-    lines += fmt::format("{} {:.3f} {}\n", object.label(), object.confidence(),
-                         object.box().ShortDebugString());
+TEST_F(Formats, EveryKeptDetectorFindsWhatItDid) {
+  for (int version = 1; version <= store::kFormatVersion; ++version) {
+    const fs::path kept = KeptFormat(version);
+    EXPECT_EQ(ObjectsFoundBy(kept / "detector.bocage"), Ok(cli::ReadFile(kept / "objects.txt")));
   }
-  EXPECT_EQ(lines, Ok(cli::ReadFile(kept / "objects.txt")));
 }
 
 TEST_F(Formats, DISABLED_Keep) {
@@ -133,6 +142,13 @@ TEST_F(Formats, DISABLED_Keep) {
   const std::string query = ShapePng("ring", 0);
   Ok(cli::WriteFile(kept / "backup", backup));
   Ok(cli::WriteFile(kept / "query.png", query));
+
+  Model model = Ok(Model::Parse(Ok(client().ExportModel()).content()));
+  detection::Detector::Parts parts = MadeUpDetector(2);
+  parts.any_rotation = true;
+  model.detector = std::make_shared<detection::Detector>(std::move(parts));
+  Ok(cli::WriteFile(kept / "detector.bocage", model.Serialize()));
+  Ok(cli::WriteFile(kept / "objects.txt", ObjectsFoundBy(kept / "detector.bocage")));
   coordinator_.reset();
   Ok(cli::WriteFile(kept / "answers.txt", AnswersOf(scratch_ / "db", query)));
 }

@@ -42,7 +42,8 @@ detection::Detector::Parts MadeUpDetector(int class_count) {
           .lens = anchored::Lens::Fit(scene.settings.optics, {scene.view.grey}, 0),
           .finder = {grove(weights(detection::kStampArea, 0.01)),
                      weights(2 * detection::kSizeVotesPerLeaf, 0.005)},
-          .checkers = {{grove(weights(class_count, 0.03)), weights(4, 0.003)}}};
+          .checkers = {{grove(weights(class_count, 0.03)),
+                        weights(std::tuple_size_v<detection::Correction>, 0.003)}}};
 }
 
 }  // namespace bocage::test
