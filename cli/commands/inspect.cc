@@ -27,7 +27,7 @@ Drawing Cutout(const Picture& picture) {
           imaging::DrawCutout(picture, found->solid)};
 }
 
-std::vector<Drawing> Draw(const Picture& picture) {
+std::vector<Drawing> Draw(const Picture& picture, const Picture& as_stored) {
   const Picture grey = ToGrey(picture);
   const CodeTree code_tree =
       CodeTree::Fit({&grey, 1}, CodeTree::kPaperTolerance, Random(0, Purpose::kCodePatches));
@@ -39,7 +39,7 @@ std::vector<Drawing> Draw(const Picture& picture) {
       {"binary.png", "the binarised image", level.binary},
       {"points.png", Count(std::ssize(level.points), "interest point") + ", the strongest yellow",
        imaging::DrawPoints(picture, level.points)},
-      Cutout(picture),
+      Cutout(as_stored),
   };
 }
 
@@ -50,9 +50,11 @@ Status Inspect(const InspectOptions& options, const Common& /*common*/, Output& 
   const StatusOr<imaging::DecodedImage> image = ReadImage(options.image);
   if (!image.ok()) return Error(image.status().code(), "{}: {}", name, MessageOf(image.status()));
 
+  ASSIGN_OR_RETURN(const Picture as_stored,
+                   imaging::UnpackPicture(imaging::PackPicture(image->picture)));
   Table table{.columns = {{"file"}, {"shows"}}};
   Json files = Json::array();
-  for (const Drawing& drawing : Draw(image->picture)) {
+  for (const Drawing& drawing : Draw(image->picture, as_stored)) {
     const std::filesystem::path path = std::filesystem::path(options.out) / drawing.file;
     if (std::error_code error; std::filesystem::equivalent(path, options.image, error)) {
       return Error(Code::kInvalidArgument, "{} would be overwritten; give --out another folder",

@@ -71,9 +71,10 @@ struct Fit {
   int spokes = 0;  // By which to turn.
 };
 
-Fit BestTurn(const Wheel& moving, const Wheel& still) {
+// Tries turns of fewer spokes than `choices`.
+Fit BestTurn(const Wheel& moving, const Wheel& still, int choices) {
   Fit best;
-  for (int spokes = 0; spokes < kSpokes; ++spokes) {
+  for (int spokes = 0; spokes < choices; ++spokes) {
     int difference = 0;
     for (int i = 0; i < kWheelSize; ++i) {
       difference += std::abs(moving[i] - still[i + spokes * kSpokeLength]);
@@ -83,11 +84,16 @@ Fit BestTurn(const Wheel& moving, const Wheel& still) {
   return best;
 }
 
-// By how many spokes to turn each wheel. Views from far apart have little in common, so each
-// follows the one most like it, as a spanning tree grows. If most already agree with theirs, the
-// pictures were taken upright, and turning the others would be a mistake.
-std::vector<int> TurnsToAgree(std::span<const Wheel> wheels) {
+struct Agreement {
+  std::vector<int> turns;  // In spokes, for each wheel.
+  int64_t difference = 0;  // That is left between each and its leader, in all.
+};
+
+// Views from far apart have little in common, so each follows the one most like it, as a spanning
+// tree grows.
+Agreement Agree(std::span<const Wheel> wheels, int choices) {
   std::vector<int> turns(wheels.size());
+  int64_t difference = 0;
   std::vector<Fit> fits(wheels.size());
   std::vector<int> waiting(wheels.size());
   std::iota(waiting.begin(), waiting.end(), 0);
@@ -96,17 +102,15 @@ std::vector<int> TurnsToAgree(std::span<const Wheel> wheels) {
         std::ranges::min_element(waiting, {}, [&](int i) { return fits[i].difference; });
     const int leader = *next;
     waiting.erase(next);
+    if (leader != 0) difference += fits[leader].difference;
     for (const int i : waiting) {
-      const Fit fit = BestTurn(wheels[i], wheels[leader]);
+      const Fit fit = BestTurn(wheels[i], wheels[leader], choices);
       if (fit.difference >= fits[i].difference) continue;
       fits[i] = fit;
       turns[i] = (turns[leader] + fit.spokes) % kSpokes;
     }
   }
-  const auto agrees = [](const Fit& fit) { return fit.spokes <= 1 || fit.spokes == kSpokes - 1; };
-  // The first follows none, and does not count.
-  if (2 * std::ranges::count_if(fits, agrees) > std::ssize(fits) + 1) std::ranges::fill(turns, 0);
-  return turns;
+  return {turns, difference};
 }
 
 }  // namespace
@@ -114,18 +118,24 @@ std::vector<int> TurnsToAgree(std::span<const Wheel> wheels) {
 void Align(std::span<Cutout* const> cutouts) {
   std::vector<Wheel> wheels(cutouts.size());
   std::ranges::transform(cutouts, wheels.begin(), [](const Cutout* one) { return WheelOf(*one); });
-  const std::vector<int> turns = TurnsToAgree(wheels);
+  const Agreement turned = Agree(wheels, kSpokes);
+  const Agreement still = Agree(wheels, 1);
+  // If turns gain little, the pictures were taken upright, and the turns are mistakes.
+  const std::vector<int>& turns =
+      (turned.difference < 7 * still.difference / 10 ? turned : still).turns;
+  const auto angle = [&](size_t i, int shared) {
+    return (turns[i] + shared) % kSpokes * kSpokeAngle;
+  };
 
   // All then turn together, to fill their frames best. A rod that lies aslant is mostly background.
   std::array<double, kSpokes / 4> areas{};
   for (int shared = 0; shared < std::ssize(areas); ++shared) {
     for (size_t i = 0; i < cutouts.size(); ++i) {
-      areas[shared] +=
-          cutouts[i]->FrameAt(Affine::Turning((turns[i] + shared) * kSpokeAngle)).area();
+      areas[shared] += cutouts[i]->FrameAt(Affine::Turning(angle(i, shared))).area();
     }
   }
   const auto shared = static_cast<int>(std::ranges::min_element(areas) - areas.begin());
-  for (size_t i = 0; i < cutouts.size(); ++i) cutouts[i]->angle = (turns[i] + shared) * kSpokeAngle;
+  for (size_t i = 0; i < cutouts.size(); ++i) cutouts[i]->angle = angle(i, shared);
 }
 
 }  // namespace bocage::detection

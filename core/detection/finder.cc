@@ -44,8 +44,7 @@ Frame FrameAt(const Level& level, const Tally<int32_t>& tally, const Weights& si
 
 std::vector<Proposal> Finder::Propose(const anchored::Lens& lens, const TurnedScene& scene,
                                       float smallest, size_t most, Surveyor& surveyor) const {
-  const auto longer_side =
-      static_cast<float>(std::max(scene.upright().width(), scene.upright().height()));
+  const float longer_side = std::max(scene.width(), scene.height());
   std::vector<Proposal> peaks;
   float cell = smallest / kFewestCells;
   while (cell * (kFewestCells - 1) <= longer_side) {

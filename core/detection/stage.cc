@@ -76,6 +76,7 @@ class Stage::Composition {
     const double step = std::min(Factor(-1.4, 0.4), std::min(width, height) / side);
     const double across = random_.Chance(0.5) ? step : -step;
     Affine pose = random_.Chance(0.8) ? Affine{across, 0, 0, step} : Affine{0, step, across, 0};
+    // Its corners may then fall off the photo, as those of a turned scene do.
     if (turned_)
       pose = Affine::Turning(random_.Uniform(-std::numbers::pi, std::numbers::pi), across, step);
     const double reach = step * side / 2;

@@ -50,6 +50,7 @@ void TurnedScene::Draw(const anchored::Optics& optics, const Frame& window,
 }
 
 bool TurnedScene::ShowsCentreOf(const Frame& frame) const {
+  if (eighths_ % 2 == 0) return true;
   const Frame back = TurnBack({frame, Turned(frame, 1)});
   return back.x >= 0 && back.x <= static_cast<float>(upright_.width()) && back.y >= 0 &&
          back.y <= static_cast<float>(upright_.height());

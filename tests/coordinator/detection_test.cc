@@ -89,6 +89,13 @@ class Detecting : public Served {
     return Find(imaging::EncodePng(scene), options);
   }
 
+  void ExpectNothingInBlanks() const {
+    for (const Picture& odd :
+         {Picture(1, 1), Picture(5000, 1), Picture(1, 5000, 3), Picture(640, 480)}) {
+      EXPECT_EQ(Find(odd).objects_size(), 0);
+    }
+  }
+
   void ExpectSeveralHiddenAndNone() {
     const std::vector<Placed> several = {{"ring", 20, 20, 90},
                                          {"ring", 112, 30, 90},
@@ -104,10 +111,7 @@ class Detecting : public Served {
     int alarms = 0;
     for (int i = 0; i < 20; ++i) alarms += Find(SceneOf({})).objects_size();
     EXPECT_LE(alarms, 2);
-    for (const Picture& odd :
-         {Picture(1, 1), Picture(5000, 1), Picture(1, 5000, 3), Picture(640, 480)}) {
-      EXPECT_EQ(Find(odd).objects_size(), 0);
-    }
+    ExpectNothingInBlanks();
   }
 
   void ExpectBoxesInTheUprightOriginal() {
@@ -166,6 +170,7 @@ TEST_F(Detecting, FindsObjectsAtAnyAngleIfAskedTo) {
   v1::TrainingOptions options = Trees(60, v1::PRESET_ANCHORED);
   options.set_ignore_rotation(true);
   Complete(client().StartRun(options));
+  ExpectNothingInBlanks();
   // So few trees are never sure of a bare triangle.
   v1::DetectOptions lenient;
   lenient.set_min_confidence(0.2F);
@@ -195,7 +200,7 @@ TEST_F(Detecting, ARunOutlastsItsBackgroundsAndARestartAndGivesTheModelOfThisVer
     Await([&] { return Ok(client().GetRun(run.name())).completed_tasks() >= 3; });
   }
   Restart();
-  EXPECT_THAT(Complete(run).fingerprint(), testing::StartsWith("eb48dbefec408263"));
+  EXPECT_THAT(Complete(run).fingerprint(), testing::StartsWith("78e8d482e9143f5d"));
   EXPECT_THAT(FindDamage(client()), testing::IsEmpty());
   EXPECT_TRUE(Fails(client().StartExtension(), Code::kFailedPrecondition, "room/"));
 }

@@ -15,14 +15,14 @@ using detection::Cutout;
 constexpr double kCircle = 2 * std::numbers::pi;
 
 // A key, as it were: a bar with a bright head, on black. It points right before it is turned.
-Cutout KeyAt(double angle, double size = 1) {
+Cutout KeyAt(double angle, double size = 1, double thickness = 14, uint8_t head = 240) {
   Picture picture(160, 160);
   const Affine back = Affine::Turning(angle, size, size).Inverse();
   for (int y = 0; y < picture.height; ++y) {
     for (int x = 0; x < picture.width; ++x) {
       const double u = back.a * (x - 80) + back.b * (y - 80);
       const double v = back.c * (x - 80) + back.d * (y - 80);
-      if (std::abs(u) < 50 && std::abs(v) < 14) picture.Row(y)[x] = u > 20 ? 240 : 120;
+      if (std::abs(u) < 50 && std::abs(v) < thickness) picture.Row(y)[x] = u > 20 ? head : 120;
     }
   }
   return Cutout::Of(picture, /*in_colour=*/false);
@@ -36,11 +36,12 @@ void AlignAll(std::vector<Cutout>& cutouts) {
 
 TEST(Alignment, TurnsPicturesAtRandomAnglesToAgreeAndToFillTheirFrames) {
   Random random = Seeded(1);
-  std::vector<double> angles(8);
+  std::vector<double> angles;
   std::vector<Cutout> keys;
-  for (double& angle : angles) {
-    angle = random.Uniform(0, kCircle);
-    keys.push_back(KeyAt(angle, random.Uniform(0.7, 1.3)));
+  for (int pose = 0; pose < 8; ++pose) {
+    // Shots of one pose agree with each other, which does not make them upright.
+    angles.insert(angles.end(), 3, random.Uniform(0, kCircle));
+    keys.insert(keys.end(), 3, KeyAt(angles.back(), random.Uniform(0.7, 1.3)));
   }
   AlignAll(keys);
   const double first = angles[0] + keys[0].angle;
@@ -50,8 +51,10 @@ TEST(Alignment, TurnsPicturesAtRandomAnglesToAgreeAndToFillTheirFrames) {
   }
 }
 
-TEST(Alignment, LeavesAClassThatWasMostlyTakenUpright) {
-  std::vector keys = {KeyAt(0), KeyAt(0, 0.8), KeyAt(kCircle / 2), KeyAt(0, 1.2), KeyAt(0, 0.9)};
+TEST(Alignment, LeavesAClassThatWasTakenUpright) {
+  // The last is more like the others if turned about, but not by much.
+  std::vector keys = {KeyAt(0), KeyAt(0, 0.8, 30), KeyAt(0, 1.2, 6),
+                      KeyAt(kCircle / 2, 1, 20, 135)};
   AlignAll(keys);
   EXPECT_THAT(keys, testing::Each(testing::Field(&Cutout::angle, 0)));
 }

@@ -32,5 +32,10 @@ TEST(Lettering, TakesMarkupForText) {
   EXPECT_GT(width("nuts & <bolts"), width("nuts bolts"));
 }
 
+TEST(Lettering, KeepsToOneLine) {
+  using std::string_literals::operator""s;
+  EXPECT_EQ(imaging::Lettering("a\nb\0c\u2028d"s, 14), imaging::Lettering("a b c d", 14));
+}
+
 }  // namespace
 }  // namespace bocage::test
