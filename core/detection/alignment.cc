@@ -55,14 +55,15 @@ Wheel WheelOf(const Cutout& cutout) {
   y /= mass;
   const double reach = 1.8 * std::sqrt(std::max(0.0, squares / mass - x * x - y * y));
   Wheel wheel{};
-  for (int i = 0; i < std::ssize(wheel); ++i) {
-    const int spoke = i / kSpokeLength % kSpokes;
+  for (int i = 0; i < kWheelSize; ++i) {
+    const int spoke = i / kSpokeLength;
     // Each sample stands for as much area.
     const double radius = reach * std::sqrt((i % kSpokeLength + 0.5) / kSpokeLength);
     const auto u = static_cast<int>(std::lround(x + radius * portable::Cos(spoke * kSpokeAngle)));
     const auto v = static_cast<int>(std::lround(y + radius * portable::Sin(spoke * kSpokeAngle)));
     if (u >= 0 && u < small.width && v >= 0 && v < small.height) wheel[i] = small.Row(v)[u];
   }
+  std::copy_n(wheel.begin(), kWheelSize, wheel.begin() + kWheelSize);
   return wheel;
 }
 

@@ -33,12 +33,12 @@ std::vector<Lesson> Rehearse(const anchored::Lens& lens, const Finder& finder, c
   const Octaves octaves(staged.picture);
   const TurnedScene scene(octaves);
   std::vector<Lesson> lessons;
-  const auto teach = [&](const Proposal& proposal, int label, const Frames& right) {
+  const auto teach = [&](const Proposal& proposal, int label, const Correction& correction) {
     const anchored::Density* channels =
         &surveyor.Look(lens, scene, WindowOn(proposal.frame)).at(0, anchored::Pooling::kCell);
     lessons.push_back({{channels, channels + anchored::channel::Count(lens.optics)},
                        label,
-                       CorrectionFrom(proposal.frame, right),
+                       correction,
                        proposal.support});
   };
 
@@ -48,8 +48,9 @@ std::vector<Lesson> Rehearse(const anchored::Lens& lens, const Finder& finder, c
     const auto found = std::ranges::find_if(proposals, [&](const Proposal& proposal) {
       return Overlap(proposal.frame, actor.frame()) >= kLeastRightOverlap;
     });
-    teach(found == proposals.end() ? Proposal{Shaken(actor.frame(), random), 0} : *found,
-          actor.label, actor.frames);
+    const Proposal shown =
+        found == proposals.end() ? Proposal{Shaken(actor.frame(), random), 0} : *found;
+    teach(shown, actor.label, CorrectionFrom(shown.frame, actor.frames));
   }
   int false_alarms = 0;
   for (const Proposal& proposal : proposals) {

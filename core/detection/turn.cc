@@ -40,7 +40,7 @@ TurnedScene::TurnedScene(const Octaves& upright, int eighths)
 
 void TurnedScene::Draw(const anchored::Optics& optics, const Frame& window,
                        anchored::View& view) const {
-  const Frame back = TurnBack({window, Turned(window, 1)});
+  const Frame back = GuessBack(window);
   const double cos = Cosine(-eighths_);
   const double sin = Sine(-eighths_);
   upright_.Draw(optics,
@@ -51,7 +51,7 @@ void TurnedScene::Draw(const anchored::Optics& optics, const Frame& window,
 
 bool TurnedScene::ShowsCentreOf(const Frame& frame) const {
   if (eighths_ % 2 == 0) return true;
-  const Frame back = TurnBack({frame, Turned(frame, 1)});
+  const Frame back = GuessBack(frame);
   return back.x >= 0 && back.x <= static_cast<float>(upright_.width()) && back.y >= 0 &&
          back.y <= static_cast<float>(upright_.height());
 }

@@ -37,6 +37,9 @@ class TurnedScene {
   Frame TurnBack(const Frames& frames) const;
 
  private:
+  // From one frame alone. The centre is right, and the size may not be.
+  Frame GuessBack(const Frame& frame) const { return TurnBack({frame, Turned(frame, 1)}); }
+
   const Octaves& upright_;
   int eighths_;
   float width_;

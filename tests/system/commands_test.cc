@@ -199,12 +199,17 @@ TEST_F(Commands, InspectDrawsWithNoDatabase) {
 
 TEST(Help, HasExamplesForEveryCommand) {
   for (const std::string command :
-       {"add", "train", "classify", "detect", "evaluate", "search", "duplicates", "images",
-        "learn-costs", "inspect", "models", "serve", "worker"}) {
+       {"add", "train", "classify", "evaluate", "search", "duplicates", "images", "learn-costs",
+        "inspect", "models", "serve", "worker"}) {
     const Outcome help = Bocage({command, "--help"});
     EXPECT_EQ(help.status, 0);
-    EXPECT_THAT(help.out, testing::ContainsRegex("Examples:\n(.*\n)?  bocage " + command));
+    EXPECT_THAT(help.out, HasSubstr("Examples:\n  bocage " + command));
   }
+  // Its examples start with the training that it needs.
+  const Outcome detect = Bocage({"detect", "--help"});
+  EXPECT_EQ(detect.status, 0);
+  EXPECT_THAT(detect.out,
+              testing::ContainsRegex("Examples:\n  bocage train [^\n]*\n  bocage detect"));
 }
 
 }  // namespace
