@@ -25,20 +25,20 @@ engine::Query ParseQuery(const v1::Query& query) {
 
 v1::SearchResult ResultOfSearch(const engine::SearchResult& found) {
   constexpr std::array kKinds = {v1::KINSHIP_IDENTICAL, v1::KINSHIP_COPY, v1::KINSHIP_SIMILAR,
-                                 v1::KINSHIP_UNSPECIFIED};
+                                 v1::KINSHIP_SIMILAR, v1::KINSHIP_UNSPECIFIED};
   v1::SearchResult result;
-  for (const auto& [image, score, kind, placement] : found.matches) {
+  for (const auto& [image, score, kind, placement, duplication] : found.matches) {
     v1::Match& match = *result.add_matches();
     *match.mutable_image() = ToProto(image);
     match.set_score(score);
     match.set_kinship(kKinds[static_cast<int>(kind)]);
-    if (!placement) continue;
+    if (!placement || !placement->transform) continue;
     v1::Transform& transform = *match.mutable_transform();
-    transform.set_mirrored(placement->transform.mirrored);
-    transform.set_rotation(placement->transform.rotation);
-    transform.set_scale(placement->transform.scale);
-    transform.set_shift_x(placement->transform.shift_x);
-    transform.set_shift_y(placement->transform.shift_y);
+    transform.set_mirrored(placement->transform->mirrored);
+    transform.set_rotation(placement->transform->rotation);
+    transform.set_scale(placement->transform->scale);
+    transform.set_shift_x(placement->transform->shift_x);
+    transform.set_shift_y(placement->transform->shift_y);
     *match.mutable_region() = ToProto(placement->region);
     *match.mutable_query_region() = ToProto(placement->query_region);
   }
@@ -94,12 +94,12 @@ Status StreamDuplicates(const CallContext& call, const v1::FindDuplicatesRequest
     response.set_total_images(total);
     writer.Write(response);
   };
-  ASSIGN_OR_RETURN(const auto groups,
-                   engine::FindDuplicates(*collection, filter, report, call.cancelled));
+  ASSIGN_OR_RETURN(const auto groups, engine::FindDuplicates(*collection, filter, Relation::kEdited,
+                                                             report, call.cancelled));
   for (const std::vector<engine::Duplicate>& duplicates : groups) {
     response.clear_groups();
     v1::DuplicateGroup& group = *response.add_groups();
-    for (const auto& [image, identical_to] : duplicates) {
+    for (const auto& [image, identical_to, relation, changes] : duplicates) {
       v1::DuplicateGroup::Member& member = *group.add_members();
       *member.mutable_image() = ToProto(image);
       member.set_identical_to(identical_to);

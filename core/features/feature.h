@@ -23,6 +23,7 @@ struct Transform {
   float scale = 1;
   float shift_x = 0;
   float shift_y = 0;
+  float stretch = 1;  // Multiplies heights. It comes first of all.
 
   bool operator==(const Transform&) const = default;
 };

@@ -94,7 +94,7 @@ StatusOr<std::vector<Duplicate>> DescribeGroup(const store::ImageStore& images,
 }  // namespace
 
 StatusOr<std::vector<std::vector<Duplicate>>> FindDuplicates(
-    Collection& collection, const Filter& filter,
+    Collection& collection, const Filter& filter, Relation /*widest*/,
     const std::function<void(int checked, int total)>& progress, const Cancelled& cancelled) {
   constexpr size_t kImagesPerStep = 128;
   ASSIGN_OR_RETURN(const std::vector<Image> images,

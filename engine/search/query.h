@@ -5,6 +5,8 @@
 #include <string_view>
 
 #include "core/features/feature.h"
+#include "core/features/relation.h"
+#include "core/image/similarity_transform.h"
 #include "engine/image.h"
 
 namespace bocage::engine {
@@ -33,20 +35,36 @@ struct QueryImage {
 };
 
 // Closest first.
-enum class MatchKind : uint8_t { kIdentical, kCopy, kSimilar, kUnexamined };
+enum class MatchKind : uint8_t { kIdentical, kCopy, kSame, kSimilar, kUnexamined };
 
 struct Match {
-  // Where a copy lies, in the pixels of the two originals.
+  struct PointPair {
+    Position stored;
+    Position query;
+  };
+
+  // Where a copy or the same thing lies, in the pixels of the two originals.
   struct Placement {
-    Transform transform;
-    Region region;
+    std::optional<Transform> transform;  // Only a copy has one.
+    Region region;                       // The bounds of the outlines.
     Region query_region;
+    std::vector<Position> outline;  // A convex polygon around what both show.
+    std::vector<Position> query_outline;
+    std::vector<PointPair> points;  // The keypoints that match.
+  };
+
+  // How the lesser of the query and the image stands to the better.
+  struct Duplication {
+    Relation relation;
+    Changes changes;
+    bool query_is_better;
   };
 
   Image image;
   float score;
   MatchKind kind = MatchKind::kUnexamined;
   std::optional<Placement> placement;
+  std::optional<Duplication> duplication;  // Set in a search for duplicates.
 };
 
 }  // namespace bocage::engine

@@ -20,6 +20,8 @@ struct SearchOptions {
   Filter filter;
   // Gives the nearest image of each label, and none that has no label.
   bool one_per_label = false;
+  // With kKeypointsFeature: gives the images that are at least this close to the query.
+  std::optional<Relation> duplicates;
 };
 
 struct SearchResult {
