@@ -47,6 +47,13 @@ v1::Query StoredQuery(std::string id) {
   return query;
 }
 
+v1::Dismissal StoredPair(std::string id, std::string other_id) {
+  v1::Dismissal pair;
+  pair.mutable_first()->set_id(std::move(id));
+  pair.mutable_second()->set_id(std::move(other_id));
+  return pair;
+}
+
 Client::Client(const std::string& address, const std::string& collection,
                const rpc::Credentials& credentials)
     : connection_(std::make_shared<Connection>(rpc::Connect(address, credentials),
@@ -157,8 +164,10 @@ StatusOr<v1::BatchSearchResponse> Client::BatchSearch(std::vector<v1::Query> que
 }
 
 StatusOr<std::vector<v1::DuplicateGroup>> Client::FindDuplicates(
-    const v1::Filter& filter, const std::function<void(int, int)>& progress) const {
+    const v1::Filter& filter, const std::function<void(int, int)>& progress,
+    v1::Relation widest) const {
   auto request = RequestFor<v1::FindDuplicatesRequest>(collection_);
+  request.set_widest(widest);
   *request.mutable_filter() = filter;
   std::vector<v1::DuplicateGroup> groups;
   RETURN_IF_ERROR(connection_->Stream(
@@ -169,6 +178,26 @@ StatusOr<std::vector<v1::DuplicateGroup>> Client::FindDuplicates(
         return OkStatus();
       }));
   return groups;
+}
+
+StatusOr<v1::Dismissal> Client::Dismiss(v1::Dismissal pair) const {
+  auto request = RequestFor<v1::BatchCreateDismissalsRequest>(collection_);
+  *request.add_dismissals() = std::move(pair);
+  ASSIGN_OR_RETURN(const auto response,
+                   connection_->Call(&Searches::BatchCreateDismissals, request));
+  if (response.dismissals().empty()) return Error(Code::kInternal, "the server gave no pair");
+  return response.dismissals(0);
+}
+
+StatusOr<std::vector<v1::Dismissal>> Client::ListDismissals() const {
+  return connection_->List(&Searches::ListDismissals, collection_,
+                           &v1::ListDismissalsResponse::mutable_dismissals);
+}
+
+Status Client::DeleteDismissal(v1::Dismissal pair) const {
+  auto request = RequestFor<v1::BatchDeleteDismissalsRequest>(collection_);
+  *request.add_dismissals() = std::move(pair);
+  return connection_->Call(&Searches::BatchDeleteDismissals, request).status();
 }
 
 StatusOr<v1::LearnCostsResponse> Client::LearnCosts() const {

@@ -26,6 +26,7 @@ namespace bocage {
 
 v1::Query FileQuery(std::string content);
 v1::Query StoredQuery(std::string id);
+v1::Dismissal StoredPair(std::string id, std::string other_id);
 
 // Calls one collection. Cheap to copy, and safe to use from many threads. `content` is always the
 // bytes of an image file. In a batch, an unreadable image gets an error of its own and the call
@@ -97,7 +98,12 @@ class Client {
                                                 const v1::SearchOptions& options = {}) const;
   StatusOr<std::vector<v1::DuplicateGroup>> FindDuplicates(
       const v1::Filter& filter = {},
-      const std::function<void(int checked, int total)>& progress = nullptr) const;
+      const std::function<void(int checked, int total)>& progress = nullptr,
+      v1::Relation widest = v1::RELATION_DUPLICATE) const;
+  // Keeps two files from being reported as duplicates of each other, until that is undone.
+  StatusOr<v1::Dismissal> Dismiss(v1::Dismissal pair) const;
+  StatusOr<std::vector<v1::Dismissal>> ListDismissals() const;
+  Status DeleteDismissal(v1::Dismissal pair) const;
   StatusOr<v1::LearnCostsResponse> LearnCosts() const;
   // Returns the final counts, with the ids of all damaged images.
   StatusOr<v1::ReindexResponse> Reindex(

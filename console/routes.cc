@@ -46,6 +46,9 @@ std::span<const Route> Routes() {
        {"query", "options", "options.filter"}},
       {"POST", kCollection + ":batchSearch", "SearchService.BatchSearch", "*"},
       {"POST", kCollection + ":findDuplicates", "SearchService.FindDuplicates", "*"},
+      {"GET", kCollection + "/dismissals", "SearchService.ListDismissals"},
+      {"POST", kCollection + "/dismissals:batchCreate", "SearchService.BatchCreateDismissals", "*"},
+      {"POST", kCollection + "/dismissals:batchDelete", "SearchService.BatchDeleteDismissals", "*"},
       {"POST", kCollection + ":reindex", "SearchService.Reindex"},
       {"POST", kCollection + ":learnCosts", "SearchService.LearnCosts"},
 

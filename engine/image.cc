@@ -8,18 +8,23 @@
 namespace bocage::engine {
 
 Image Image::Of(std::string_view id, const ImageRecord& record) {
-  Image image{std::string(id),
-              record.label(),
-              {record.metadata().begin(), record.metadata().end()},
-              record.width(),
-              record.height()};
+  Image image{.id = std::string(id),
+              .label = record.label(),
+              .metadata = {record.metadata().begin(), record.metadata().end()},
+              .width = record.width(),
+              .height = record.height(),
+              .file_size = record.file_size(),
+              .format = record.format(),
+              .jpeg_quality = record.jpeg_quality(),
+              .colour = record.colour()};
   record.file_digest().copy(image.file_digest.data(), image.file_digest.size());
   return image;
 }
 
 bool Filter::Matches(const Image& image) const {
   const auto has = [&](const auto& pair) { return std::ranges::count(image.metadata, pair) > 0; };
-  return (labels.empty() || labels.contains(image.label)) && std::ranges::all_of(metadata, has);
+  return (ids.empty() || ids.contains(image.id)) &&
+         (labels.empty() || labels.contains(image.label)) && std::ranges::all_of(metadata, has);
 }
 
 Status CheckLabel(std::string_view label) {
@@ -54,6 +59,9 @@ ImageRecord RecordOf(std::string_view file, const imaging::DecodedImage& image) 
   record.set_frame_count(image.frames);
   record.set_blank(IsBlank(image.picture));
   record.set_picture_side(std::max(image.picture.width, image.picture.height));
+  record.set_file_size(std::ssize(file));
+  record.set_format(std::string(image.format));
+  record.set_jpeg_quality(image.jpeg_quality);
   return record;
 }
 

@@ -28,14 +28,19 @@ struct Image {
   int width = 0;  // Of the upright original.
   int height = 0;
   std::array<char, 32> file_digest{};
+  int64_t file_size = 0;  // This and the next two are unset in the records of format 1.
+  std::string format;
+  int jpeg_quality = 0;
+  bool colour = false;
 };
 
 struct Filter {
-  bool MatchesAll() const { return labels.empty() && metadata.empty(); }
+  bool MatchesAll() const { return labels.empty() && metadata.empty() && ids.empty(); }
   bool Matches(const Image& image) const;
 
   absl::flat_hash_set<std::string> labels;  // Any of these, if there are any.
   Metadata metadata;                        // All of these.
+  absl::flat_hash_set<std::string> ids;     // Any of these, if there are any.
 };
 
 // These fail with INVALID_ARGUMENT, naming the field.

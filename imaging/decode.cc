@@ -124,7 +124,9 @@ StatusOr<DecodedImage> DecodeAs(std::string_view file, Format format, const Pref
   const auto [width, height] = loader.size();
   DecodedImage decoded{.width = static_cast<int>(width),
                        .height = static_cast<int>(height),
-                       .frames = std::max(loader.frames(), preflight.frames)};
+                       .frames = std::max(loader.frames(), preflight.frames),
+                       .format = NameOf(format),
+                       .jpeg_quality = preflight.jpeg_quality};
   if (loader.IsSideways()) std::swap(decoded.width, decoded.height);
   if (region) RETURN_IF_ERROR(CheckRegion(*region, decoded));
   const int side = SideFor(target, decoded);

@@ -85,6 +85,52 @@ Picture InColour(Picture picture) {
   return colour;
 }
 
+// Pale, for black writing.
+cv::Scalar CaptionColour(int index) {
+  return cv::Scalar(DistinctColour(index)) * 0.7 + cv::Scalar::all(76);
+}
+
+// Returns where the picture lies.
+cv::Rect Paste(const Picture& picture, cv::Point corner, cv::Mat& mat) {
+  const cv::Rect place(corner.x, corner.y, picture.width, picture.height);
+  AsMat(InColour(picture)).copyTo(mat(place));
+  return place;
+}
+
+std::vector<cv::Point> InPixels(std::span<const Position> fractions, const cv::Rect& place) {
+  // An outline in steep perspective may reach far outside its picture.
+  const auto scaled = [](double fraction, int side) {
+    return cvRound(std::clamp(fraction, -8.0, 8.0) * (side - 1));
+  };
+  std::vector<cv::Point> pixels;
+  for (const Position p : fractions)
+    pixels.emplace_back(place.x + scaled(p.real(), place.width),
+                        place.y + scaled(p.imag(), place.height));
+  return pixels;
+}
+
+void DrawSighting(const Sighting& sighting, const cv::Scalar& colour, cv::Mat picture) {
+  const cv::Rect whole({}, picture.size());
+  for (const cv::Point point : InPixels(sighting.points, whole)) {
+    cv::circle(picture, point, 3, cv::Scalar::all(0), cv::FILLED, cv::LINE_AA);
+    cv::circle(picture, point, 2, colour, cv::FILLED, cv::LINE_AA);
+  }
+  const std::vector<cv::Point> outline = InPixels(sighting.outline, whole);
+  if (outline.empty()) return;
+  cv::polylines(picture, outline, /*isClosed=*/true, cv::Scalar::all(0), 4, cv::LINE_AA);
+  cv::polylines(picture, outline, /*isClosed=*/true, colour, 2, cv::LINE_AA);
+}
+
+// Joins only some of the pairs, as lines for all would hide the pictures.
+void JoinPoints(std::span<const cv::Point> from, std::span<const cv::Point> to, size_t max_lines,
+                const cv::Scalar& colour, cv::Mat& mat) {
+  const size_t lines = std::min(max_lines, from.size());
+  for (size_t line = 0; line < lines; ++line) {
+    const size_t pair = line * from.size() / lines;
+    cv::line(mat, from[pair], to[pair], colour, 1, cv::LINE_AA);
+  }
+}
+
 }  // namespace
 
 Picture DrawCodes(const Picture& codes) {
@@ -150,11 +196,50 @@ Picture DrawObjects(const Picture& scene, std::span<const detector::Detection> o
     const auto& [label, confidence, frame] = objects[rank - 1];
     const cv::Rect box = cv::Rect2f(scale * frame.left(), scale * frame.top(), scale * frame.width,
                                     scale * frame.height);
-    // Pale, for black writing.
-    const cv::Scalar colour = cv::Scalar(DistinctColour(label)) * 0.7 + cv::Scalar::all(76);
+    const cv::Scalar colour = CaptionColour(label);
     cv::rectangle(mat, box, colour, 2 * thickness);
     DrawCaption(fmt::format("{}: {:.32} {:.0f}%", rank, labels[label], 100 * confidence), box,
                 colour, thickness, mat);
+  }
+  return canvas;
+}
+
+Picture DrawMatches(const Picture& query, std::span<const DrawnMatch> matches) {
+  constexpr int kGap = 24;  // Has room for a caption.
+  constexpr size_t kMaxLines = 36;
+  const int count = static_cast<int>(matches.size());
+  const int side = std::clamp(kDrawnQuerySide / std::max(1, count) - kGap, 200, 512);
+  const Picture large = ResizeToFit(query, kDrawnQuerySide);
+  std::vector<Picture> column;
+  int column_height = 0;
+  for (const DrawnMatch& match : matches)
+    column_height += kGap + column.emplace_back(ResizeToFit(match.picture, side)).height;
+  Picture canvas(large.width + (count > 0 ? kGap + side : 0), std::max(large.height, column_height),
+                 3);
+  cv::Mat mat = AsMat(canvas);
+  mat = cv::Scalar::all(32);
+  const cv::Rect in_query = Paste(large, {0, (canvas.height - large.height) / 2}, mat);
+  std::vector<cv::Rect> places;
+  for (int top = (canvas.height - column_height) / 2; const Picture& picture : column)
+    top = places.emplace_back(Paste(picture, {large.width + kGap, top + kGap}, mat)).br().y;
+
+  // The best goes on top.
+  for (int i = count - 1; i >= 0; --i) {
+    JoinPoints(InPixels(matches[i].in_query.points, in_query),
+               InPixels(matches[i].in_picture.points, places[i]), kMaxLines / count,
+               CaptionColour(i), mat);
+    DrawSighting(matches[i].in_query, CaptionColour(i), mat(in_query));
+    DrawSighting(matches[i].in_picture, CaptionColour(i), mat(places[i]));
+  }
+  for (int i = count - 1; i >= 0; --i) {
+    const DrawnMatch& match = matches[i];
+    DrawCaption(fmt::format("{}: {:.24}", match.rank, match.name), places[i], CaptionColour(i), 1,
+                mat);
+    // Each at another corner, as several pictures of one thing have much the same outline.
+    const std::vector<cv::Point> corners = InPixels(match.in_query.outline, in_query);
+    if (corners.empty()) continue;
+    const cv::Point corner = corners[i % corners.size()];
+    DrawCaption(std::to_string(match.rank), {corner, corner}, CaptionColour(i), 2, mat);
   }
   return canvas;
 }

@@ -3,9 +3,11 @@
 
 #include <span>
 #include <string>
+#include <vector>
 
 #include "core/features/signature/contrast.h"
 #include "core/image/picture.h"
+#include "core/image/similarity_transform.h"
 #include "core/learners/detector/detection.h"
 #include "core/learning/forest.h"
 
@@ -25,5 +27,26 @@ Picture DrawCutout(const Picture& picture, const Picture& silhouette);
 // The scene with a box on each object, captioned with its rank, label and confidence.
 Picture DrawObjects(const Picture& scene, std::span<const detector::Detection> objects,
                     std::span<const std::string> labels);
+
+// Where a picture shows something, in fractions of its width and height.
+struct Sighting {
+  std::vector<Position> outline;
+  std::vector<Position> points;
+};
+
+struct DrawnMatch {
+  int rank;
+  std::string name;
+  Picture picture;
+  Sighting in_picture;
+  Sighting in_query;  // Its points pair with those above, in order.
+};
+
+inline constexpr int kDrawnQuerySide = 1024;
+inline constexpr size_t kMaxDrawnMatches = 6;
+
+// The query with a numbered outline for each match, and the matches in a column on its right. Lines
+// join some of their points.
+Picture DrawMatches(const Picture& query, std::span<const DrawnMatch> matches);
 
 }  // namespace bocage::imaging

@@ -1,8 +1,11 @@
 #include "imaging/preflight.h"
 
 #include <algorithm>
+#include <array>
 #include <csetjmp>
 #include <cstdio>
+#include <cstdlib>
+#include <ranges>
 
 // These need <cstdio> first, and each other in this order.
 #include <jpeglib.h>
@@ -47,7 +50,38 @@ bool ReadsToTheEnd(jpeg_decompress_struct& decoder, std::string_view jpeg) {
   return true;
 }
 
+// The sum of the steps that libjpeg derives from Table K.1 of the JPEG standard.
+int SumOfSteps(int quality) {
+  constexpr std::array<int, DCTSIZE2> kLuminance = {
+      16, 11, 10, 16, 24,  40,  51,  61,  12, 12, 14, 19, 26,  58,  60,  55,
+      14, 13, 16, 24, 40,  57,  69,  56,  14, 17, 22, 29, 51,  87,  80,  62,
+      18, 22, 37, 56, 68,  109, 103, 77,  24, 35, 55, 64, 81,  104, 113, 92,
+      49, 64, 78, 87, 103, 121, 120, 101, 72, 92, 95, 98, 112, 100, 103, 99};
+  const int percent = jpeg_quality_scaling(quality);
+  int sum = 0;
+  for (const int step : kLuminance) sum += std::clamp((step * percent + 50) / 100, 1, 255);
+  return sum;
+}
+
 }  // namespace
+
+std::optional<int> QualityOfTables(std::string_view segment) {
+  while (!segment.empty()) {
+    const uint32_t header = NumberAt(segment, 0, 1);
+    const size_t step_bytes = header >> 4 == 0 ? 1 : 2;
+    const size_t table_bytes = 1 + DCTSIZE2 * step_bytes;
+    if (segment.size() < table_bytes) break;
+    if ((header & 0xf) == 0) {
+      int sum = 0;
+      for (size_t at = 1; at < table_bytes; at += step_bytes)
+        sum += std::min<int>(NumberAt(segment, at, step_bytes, /*big_endian=*/true), 255);
+      return std::ranges::min(std::views::iota(1, 101), {},
+                              [&](int quality) { return std::abs(SumOfSteps(quality) - sum); });
+    }
+    segment.remove_prefix(table_bytes);
+  }
+  return std::nullopt;
+}
 
 bool HasEveryRow(std::string_view jpeg) {
   jpeg_error_mgr errors{};

@@ -18,9 +18,13 @@ StatusOr<Preflight> CheckJpeg(std::string_view jpeg) {
   // The segments before the first scan may hold a thumbnail, with an end of its own.
   size_t next = 2;
   bool is_progressive = false;
+  int quality = 0;
   while (next + 4 <= jpeg.size() && jpeg[next] == '\xff' && jpeg[next + 1] != '\xda') {
     is_progressive |= jpeg[next + 1] == '\xc2' || jpeg[next + 1] == '\xca';
-    next += jpeg[next + 1] == '\xff' ? 1 : 2 + NumberAt(jpeg, next + 2, 2, /*big_endian=*/true);
+    const size_t length = NumberAt(jpeg, next + 2, 2, /*big_endian=*/true);
+    if (jpeg[next + 1] == '\xdb' && length > 2)
+      quality = QualityOfTables(jpeg.substr(next + 4, length - 2)).value_or(quality);
+    next += jpeg[next + 1] == '\xff' ? 1 : 2 + length;
   }
   const size_t end = jpeg.find(kEnd, next);
   // Each scan is a pass over all the pixels, however few its bytes.
@@ -31,12 +35,13 @@ StatusOr<Preflight> CheckJpeg(std::string_view jpeg) {
   }
   if (end != std::string_view::npos) {
     const bool has_more = jpeg.find_first_not_of('\0', end + kEnd.size()) != std::string_view::npos;
-    return Preflight{.frames = has_more ? 2 : 1};
+    return Preflight{.frames = has_more ? 2 : 1, .jpeg_quality = quality};
   }
   // An interrupted copy can have its full length, with zeros for what never came, and those would
   // decode as pixels. One zero is kept, as it may be the escape of a 0xff.
   const std::string_view data = jpeg.substr(0, jpeg.find_last_not_of('\0') + 2);
-  return Preflight{.rewritten = std::string(data).append(kEnd), .lacks_end = true};
+  return Preflight{
+      .rewritten = std::string(data).append(kEnd), .lacks_end = true, .jpeg_quality = quality};
 }
 
 // libpng would inflate every text chunk, though none is used.

@@ -17,6 +17,7 @@ struct Preflight {
   int frames = 1;
   // Whether it is a JPEG with no end marker, which may or may not have all its rows.
   bool lacks_end = false;
+  int jpeg_quality = 0;
 };
 
 // Refuses the missing ends that decoders would fill with black or noise; they see the others.
@@ -29,6 +30,10 @@ Status UnreadableError(Format format);
 std::optional<uint32_t> FindTiffTag(std::string_view file, uint32_t tag);
 
 Size SizeOfBmp(std::string_view bmp);
+
+// The quality at which libjpeg quantises luminance about as coarsely as a DQT segment does. It is
+// absent if the segment has no table 0, which is that of luminance.
+std::optional<int> QualityOfTables(std::string_view segment);
 
 // Whether a JPEG's data reaches its last row, in every scan of a progressive one. Decodes it.
 bool HasEveryRow(std::string_view jpeg);

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "store/collection_store.h"
+#include "store/dismissal_store.h"
 #include "store/image_counts.h"
 #include "store/keys.h"
 #include "store/model_store.h"
@@ -53,6 +54,8 @@ class EntryCheck {
         return Tell(Item::kOther, "its counts", CheckCounts());
       case Table::kCosts:
         return Tell(Item::kOther, "the learned costs", visitor_.CheckCosts(value_));
+      case Table::kDismissals:
+        return Tell(Item::kOther, "a dismissed pair", CheckDismissal());
       case Table::kPictures:
         return Tell(Item::kOther, "picture " + absl::BytesToHexString(std::string(rest_)),
                     CheckPicture());
@@ -134,6 +137,11 @@ class EntryCheck {
     // A record that cannot be read is reported by itself.
     return Expect(stored == CountImages(database_, collection_).value_or(stored),
                   "they are not those of its images");
+  }
+
+  Status CheckDismissal() const {
+    ASSIGN_OR_RETURN(const auto record, ParseRecord<DismissalRecord>(value_));
+    return Expect(rest_ == PairKey(record), "it is stored under other files' digests");
   }
 
   // One that is in use is judged with its images.

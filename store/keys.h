@@ -22,6 +22,7 @@ enum class Table : char {
   kFeatures = 'f',
   kCounts = 'q',
   kCosts = 'o',
+  kDismissals = 'x',
   kPictures = 'p',
   kPictureUses = 'u',
   kPicturesLeft = 'l',

@@ -14,7 +14,8 @@ StatusOr<engine::Filter> ParseFilter(std::string_view field, const v1::Filter& f
                  kMaxClasses);
   }
   engine::Filter parsed{{filter.labels().begin(), filter.labels().end()},
-                        {filter.metadata().begin(), filter.metadata().end()}};
+                        {filter.metadata().begin(), filter.metadata().end()},
+                        {filter.ids().begin(), filter.ids().end()}};
   RETURN_IF_ERROR(engine::CheckMetadata(fmt::format("{}.metadata", field), parsed.metadata));
   return parsed;
 }
@@ -55,6 +56,10 @@ v1::Image ToProto(const engine::Image& image) {
   message.set_height(image.height);
   message.set_file_sha256(
       absl::BytesToHexString({image.file_digest.data(), image.file_digest.size()}));
+  message.set_file_size(image.file_size);
+  message.set_format(image.format);
+  message.set_jpeg_quality(image.jpeg_quality);
+  message.set_colour(image.colour);
   return message;
 }
 

@@ -86,8 +86,8 @@ StatusOr<v1::GetImageResponse> Get(const CallContext& call, const v1::GetImageRe
 }
 
 template <typename Request>
-StatusOr<engine::ChangedImages> Change(const CallContext& call, const Request& request,
-                                       const std::optional<engine::ImageUpdate>& update) {
+StatusOr<engine::ChangedImages> ChangeImages(const CallContext& call, const Request& request,
+                                             const std::optional<engine::ImageUpdate>& update) {
   ASSIGN_OR_RETURN(const CollectionPointer collection, call.Open(request.parent()));
   RETURN_IF_ERROR(CheckRange("the number of ids", request.ids_size(), rpc::kMaxBatchItems));
   const std::vector ids(request.ids().begin(), request.ids().end());
@@ -100,7 +100,7 @@ StatusOr<v1::BatchUpdateImagesResponse> Update(const CallContext& call,
   if (request.has_label()) update.label = request.label();
   RETURN_IF_ERROR(engine::CheckLabel(request.label()));
   RETURN_IF_ERROR(engine::CheckMetadata("metadata", update.metadata));
-  ASSIGN_OR_RETURN(const engine::ChangedImages changed, Change(call, request, update));
+  ASSIGN_OR_RETURN(const engine::ChangedImages changed, ChangeImages(call, request, update));
   v1::BatchUpdateImagesResponse response;
   for (const engine::Image& image : changed.before) *response.add_previous() = ToProto(image);
   for (const engine::Image& image : changed.after) *response.add_images() = ToProto(image);
@@ -110,7 +110,7 @@ StatusOr<v1::BatchUpdateImagesResponse> Update(const CallContext& call,
 
 StatusOr<v1::BatchDeleteImagesResponse> Delete(const CallContext& call,
                                                const v1::BatchDeleteImagesRequest& request) {
-  ASSIGN_OR_RETURN(const engine::ChangedImages changed, Change(call, request, std::nullopt));
+  ASSIGN_OR_RETURN(const engine::ChangedImages changed, ChangeImages(call, request, std::nullopt));
   v1::BatchDeleteImagesResponse response;
   response.mutable_missing_ids()->Assign(changed.missing_ids.begin(), changed.missing_ids.end());
   return response;

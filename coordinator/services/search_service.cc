@@ -1,12 +1,17 @@
-#include <array>
+#include <absl/strings/escaping.h>
+
+#include <utility>
 #include <vector>
 
 #include "bocage/v1/search.grpc.pb.h"
 #include "coordinator/services/conversions.h"
+#include "coordinator/services/match_conversions.h"
 #include "coordinator/services/services.h"
 #include "core/features/embedding/extractor.h"
 #include "engine/indexing/reindex.h"
 #include "engine/limits.h"
+#include "engine/search/dismissals.h"
+#include "engine/search/drawing.h"
 #include "engine/search/duplicates.h"
 #include "engine/search/search.h"
 #include "rpc/limits.h"
@@ -23,33 +28,7 @@ engine::Query ParseQuery(const v1::Query& query) {
   return parsed;
 }
 
-v1::SearchResult ResultOfSearch(const engine::SearchResult& found) {
-  constexpr std::array kKinds = {v1::KINSHIP_IDENTICAL, v1::KINSHIP_COPY, v1::KINSHIP_SIMILAR,
-                                 v1::KINSHIP_SIMILAR, v1::KINSHIP_UNSPECIFIED};
-  v1::SearchResult result;
-  for (const auto& [image, score, kind, placement, duplication] : found.matches) {
-    v1::Match& match = *result.add_matches();
-    *match.mutable_image() = ToProto(image);
-    match.set_score(score);
-    match.set_kinship(kKinds[static_cast<int>(kind)]);
-    if (!placement || !placement->transform) continue;
-    v1::Transform& transform = *match.mutable_transform();
-    transform.set_mirrored(placement->transform->mirrored);
-    transform.set_rotation(placement->transform->rotation);
-    transform.set_scale(placement->transform->scale);
-    transform.set_shift_x(placement->transform->shift_x);
-    transform.set_shift_y(placement->transform->shift_y);
-    *match.mutable_region() = ToProto(placement->region);
-    *match.mutable_query_region() = ToProto(placement->query_region);
-  }
-  return result;
-}
-
-template <typename Request>
-StatusOr<engine::Answers<engine::SearchResult>> SearchWith(
-    const CallContext& call, const Request& request, const std::vector<engine::Query>& queries) {
-  ASSIGN_OR_RETURN(const CollectionPointer collection, call.Open(request.collection()));
-  const v1::SearchOptions& asked = request.options();
+StatusOr<engine::SearchOptions> ParseSearchOptions(const v1::SearchOptions& asked) {
   RETURN_IF_ERROR(CheckRange("options.k", asked.k(), engine::kMaxMatches));
   engine::SearchOptions options;
   if (asked.k() > 0) options.k = asked.k();
@@ -60,27 +39,70 @@ StatusOr<engine::Answers<engine::SearchResult>> SearchWith(
     options.feature = kSignatureFeature;
     ASSIGN_OR_RETURN(options.measure, ParseMeasure("options.signature", asked.signature()));
   }
-  return engine::Search(*collection, queries, options, call.cancelled);
+  if (asked.has_duplicates()) {
+    options.feature = kKeypointsFeature;
+    ASSIGN_OR_RETURN(options.duplicates,
+                     ParseWidest("options.duplicates.widest", asked.duplicates().widest()));
+  }
+  return options;
+}
+
+StatusOr<v1::SearchResult> ResultOfSearch(const engine::Collection& collection,
+                                          const engine::Query& query,
+                                          const StatusOr<engine::SearchResult>& found,
+                                          const v1::SearchOptions& asked) {
+  RETURN_IF_ERROR(found.status());
+  v1::SearchResult result;
+  for (const engine::Match& match : found->matches)
+    *result.add_matches() = ToProto(match, asked.points());
+  if (asked.draw()) {
+    ASSIGN_OR_RETURN(*result.mutable_drawing(),
+                     engine::DrawMatches(collection, query, found->matches));
+  }
+  return result;
+}
+
+template <typename Request>
+StatusOr<engine::Answers<v1::SearchResult>> SearchWith(const CallContext& call,
+                                                       const Request& request,
+                                                       const std::vector<engine::Query>& queries) {
+  ASSIGN_OR_RETURN(const CollectionPointer collection, call.Open(request.collection()));
+  ASSIGN_OR_RETURN(const engine::SearchOptions options, ParseSearchOptions(request.options()));
+  ASSIGN_OR_RETURN(const auto found, engine::Search(*collection, queries, options, call.cancelled));
+  engine::Answers<v1::SearchResult> answers{
+      found.model, std::vector<StatusOr<v1::SearchResult>>(queries.size())};
+  const auto convert = [&](int i) {
+    answers.items[i] = ResultOfSearch(*collection, queries[i], found.items[i], request.options());
+  };
+  if (request.options().draw()) {
+    RETURN_IF_ERROR(collection->ForEach(queries.size(), convert, call.cancelled));
+  } else {
+    for (int i = 0; i < std::ssize(queries); ++i) convert(i);
+  }
+  return answers;
 }
 
 StatusOr<v1::SearchResponse> SearchOne(const CallContext& call, const v1::SearchRequest& request) {
-  ASSIGN_OR_RETURN(const auto answers, SearchWith(call, request, {ParseQuery(request.query())}));
-  RETURN_IF_ERROR(answers.items.front().status());
+  ASSIGN_OR_RETURN(auto answers, SearchWith(call, request, {ParseQuery(request.query())}));
   v1::SearchResponse response;
   response.set_model(answers.model);
-  *response.mutable_result() = ResultOfSearch(*answers.items.front());
+  ASSIGN_OR_RETURN(*response.mutable_result(), std::move(answers.items.front()));
   return response;
 }
 
 StatusOr<v1::BatchSearchResponse> SearchMany(const CallContext& call,
                                              const v1::BatchSearchRequest& request) {
-  RETURN_IF_ERROR(CheckRange("the number of queries", request.queries_size(), rpc::kMaxBatchItems));
+  RETURN_IF_ERROR(
+      CheckRange("the number of queries", request.queries_size(),
+                 request.options().draw() ? rpc::kMaxDrawnScenes : rpc::kMaxBatchItems));
   std::vector<engine::Query> queries;
   for (const v1::Query& query : request.queries()) queries.push_back(ParseQuery(query));
   ASSIGN_OR_RETURN(const auto answers, SearchWith(call, request, queries));
   v1::BatchSearchResponse response;
   response.set_model(answers.model);
-  AddItems(answers.items, ResultOfSearch, *response.mutable_results());
+  AddItems(
+      answers.items, +[](const v1::SearchResult& result) { return result; },
+      *response.mutable_results());
   return response;
 }
 
@@ -88,25 +110,73 @@ Status StreamDuplicates(const CallContext& call, const v1::FindDuplicatesRequest
                         grpc::ServerWriter<v1::FindDuplicatesResponse>& writer) {
   ASSIGN_OR_RETURN(const CollectionPointer collection, call.Open(request.collection()));
   ASSIGN_OR_RETURN(const engine::Filter filter, ParseFilter("filter", request.filter()));
+  ASSIGN_OR_RETURN(const Relation widest, ParseWidest("widest", request.widest()));
   v1::FindDuplicatesResponse response;
   const auto report = [&](int checked, int total) {
     response.set_checked_images(checked);
     response.set_total_images(total);
     writer.Write(response);
   };
-  ASSIGN_OR_RETURN(const auto groups, engine::FindDuplicates(*collection, filter, Relation::kEdited,
-                                                             report, call.cancelled));
-  for (const std::vector<engine::Duplicate>& duplicates : groups) {
+  ASSIGN_OR_RETURN(const auto groups,
+                   engine::FindDuplicates(*collection, filter, widest, report, call.cancelled));
+  for (const std::vector<engine::Duplicate>& group : groups) {
     response.clear_groups();
-    v1::DuplicateGroup& group = *response.add_groups();
-    for (const auto& [image, identical_to, relation, changes] : duplicates) {
-      v1::DuplicateGroup::Member& member = *group.add_members();
-      *member.mutable_image() = ToProto(image);
-      member.set_identical_to(identical_to);
-    }
+    *response.add_groups() = ToProto(group);
     if (!writer.Write(response)) break;
   }
   return OkStatus();
+}
+
+template <typename Request>
+StatusOr<std::vector<engine::DismissalRecord>> ParseDismissals(const Request& request) {
+  RETURN_IF_ERROR(
+      CheckRange("the number of dismissals", request.dismissals_size(), rpc::kMaxBatchItems));
+  std::vector<engine::DismissalRecord> pairs(request.dismissals_size());
+  for (int i = 0; i < request.dismissals_size(); ++i) {
+    ASSIGN_OR_RETURN(pairs[i],
+                     ParseDismissal(fmt::format("dismissals[{}]", i), request.dismissals(i)));
+  }
+  return pairs;
+}
+
+StatusOr<v1::BatchCreateDismissalsResponse> CreateDismissals(
+    const CallContext& call, const v1::BatchCreateDismissalsRequest& request) {
+  ASSIGN_OR_RETURN(const CollectionPointer collection, call.Open(request.parent()));
+  ASSIGN_OR_RETURN(auto pairs, ParseDismissals(request));
+  ASSIGN_OR_RETURN(pairs, engine::Dismiss(*collection, std::move(pairs), call.cancelled));
+  v1::BatchCreateDismissalsResponse response;
+  for (const engine::DismissalRecord& pair : pairs) *response.add_dismissals() = ToProto(pair);
+  return response;
+}
+
+StatusOr<v1::ListDismissalsResponse> PageOfDismissals(const CallContext& call,
+                                                      const v1::ListDismissalsRequest& request) {
+  ASSIGN_OR_RETURN(const CollectionPointer collection, call.Open(request.parent()));
+  RETURN_IF_ERROR(CheckRange("page_size", request.page_size(), rpc::kMaxBatchItems));
+  const int page_size = request.page_size() > 0 ? request.page_size() : rpc::kMaxBatchItems;
+  std::string from;
+  if (!absl::WebSafeBase64Unescape(request.page_token(), &from))
+    return Error(Code::kInvalidArgument, "page_token is not one that this method gave");
+  v1::ListDismissalsResponse response;
+  const auto take = [&](const engine::DismissalRecord& pair) {
+    if (response.dismissals_size() == page_size) {
+      response.set_next_page_token(absl::WebSafeBase64Escape(store::PairKey(pair)));
+      return store::EndScan();
+    }
+    *response.add_dismissals() = ToProto(pair);
+    return OkStatus();
+  };
+  RETURN_IF_ERROR(
+      store::DismissalStore(collection->database(), collection->name()).ForEach(take, from));
+  return response;
+}
+
+StatusOr<v1::BatchDeleteDismissalsResponse> DeleteDismissals(
+    const CallContext& call, const v1::BatchDeleteDismissalsRequest& request) {
+  ASSIGN_OR_RETURN(const CollectionPointer collection, call.Open(request.parent()));
+  ASSIGN_OR_RETURN(auto pairs, ParseDismissals(request));
+  RETURN_IF_ERROR(engine::UndoDismissals(*collection, std::move(pairs), call.cancelled));
+  return v1::BatchDeleteDismissalsResponse();
 }
 
 StatusOr<v1::LearnCostsResponse> Learn(const CallContext& call,
@@ -142,6 +212,9 @@ struct SearchService final
   BOCAGE_UPLOAD_METHOD(v1, Search, kQuery, SearchOne)
   BOCAGE_UPLOAD_METHOD(v1, BatchSearch, kQuery, SearchMany)
   BOCAGE_STREAM_METHOD(v1, FindDuplicates, kQuery, StreamDuplicates)
+  BOCAGE_UNARY_METHOD(v1, BatchCreateDismissals, kChange, CreateDismissals)
+  BOCAGE_UNARY_METHOD(v1, ListDismissals, kQuery, PageOfDismissals)
+  BOCAGE_UNARY_METHOD(v1, BatchDeleteDismissals, kChange, DeleteDismissals)
   BOCAGE_UNARY_METHOD(v1, LearnCosts, kChange, Learn)
   BOCAGE_STREAM_METHOD(v1, Reindex, kChange, StreamReindexing)
 };

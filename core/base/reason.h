@@ -22,6 +22,7 @@ inline constexpr Reason kCollectionNotFound{"COLLECTION_NOT_FOUND", Code::kNotFo
 inline constexpr Reason kImageNotFound{"IMAGE_NOT_FOUND", Code::kNotFound};
 inline constexpr Reason kModelNotFound{"MODEL_NOT_FOUND", Code::kNotFound};
 inline constexpr Reason kRunNotFound{"RUN_NOT_FOUND", Code::kNotFound};
+inline constexpr Reason kDismissalNotFound{"DISMISSAL_NOT_FOUND", Code::kNotFound};
 inline constexpr Reason kCollectionFull{"COLLECTION_FULL", Code::kFailedPrecondition};
 inline constexpr Reason kNoModel{"NO_MODEL", Code::kFailedPrecondition};
 inline constexpr Reason kNoEarlierModel{"NO_EARLIER_MODEL", Code::kFailedPrecondition};

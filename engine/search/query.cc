@@ -20,7 +20,9 @@ StatusOr<QueryImage> QueryImage::Of(const Query& query, const store::ImageStore&
       shown.record = record;
     }
   } else {
-    ASSIGN_OR_RETURN(image, imaging::DecodeImage(query.content, query.region));
+    ASSIGN_OR_RETURN(image, query.decoded != nullptr && !query.region
+                                ? *query.decoded
+                                : imaging::DecodeImage(query.content, query.region));
     if (!query.region && find_twins) shown.record = RecordOf(query.content, image);
   }
   shown.frame = query.region.value_or(Region{0, 0, image.width, image.height});

@@ -17,6 +17,7 @@ struct Query {
   std::string_view content;             // The bytes of a file,
   std::optional<std::string> image_id;  // or a stored image, which is left out of the matches.
   std::optional<Region> region;
+  const imaging::DecodedImage* decoded = nullptr;  // Of `content`, if the caller has it already.
 };
 
 // What a query shows.

@@ -109,7 +109,7 @@ class GetImageResponse(_message.Message):
     def __init__(self, image: _Optional[_Union[Image, _Mapping]] = ..., thumbnail: _Optional[bytes] = ...) -> None: ...
 
 class Image(_message.Message):
-    __slots__ = ["file_sha256", "height", "id", "label", "metadata", "width"]
+    __slots__ = ["colour", "file_sha256", "file_size", "format", "height", "id", "jpeg_quality", "label", "metadata", "width"]
     class MetadataEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -117,19 +117,27 @@ class Image(_message.Message):
         key: str
         value: str
         def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    COLOUR_FIELD_NUMBER: _ClassVar[int]
     FILE_SHA256_FIELD_NUMBER: _ClassVar[int]
+    FILE_SIZE_FIELD_NUMBER: _ClassVar[int]
+    FORMAT_FIELD_NUMBER: _ClassVar[int]
     HEIGHT_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
+    JPEG_QUALITY_FIELD_NUMBER: _ClassVar[int]
     LABEL_FIELD_NUMBER: _ClassVar[int]
     METADATA_FIELD_NUMBER: _ClassVar[int]
     WIDTH_FIELD_NUMBER: _ClassVar[int]
+    colour: bool
     file_sha256: str
+    file_size: int
+    format: str
     height: int
     id: str
+    jpeg_quality: int
     label: str
     metadata: _containers.ScalarMap[str, str]
     width: int
-    def __init__(self, id: _Optional[str] = ..., label: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., file_sha256: _Optional[str] = ...) -> None: ...
+    def __init__(self, id: _Optional[str] = ..., label: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., file_sha256: _Optional[str] = ..., file_size: _Optional[int] = ..., format: _Optional[str] = ..., jpeg_quality: _Optional[int] = ..., colour: bool = ...) -> None: ...
 
 class ListImagesRequest(_message.Message):
     __slots__ = ["file_sha256s", "filter", "id_contains", "id_prefix", "page_size", "page_token", "parent"]
