@@ -14,13 +14,21 @@ std::string AboutTraining(const Evaluation& evaluation) {
   if (!evaluation.trained_on)
     return "An imported model cannot tell which images it was trained on.";
   const int trained_on = *evaluation.trained_on;
-  const int others = evaluation.scores.total().images - trained_on;
-  if (trained_on == 0) return "The model was trained on none of these images.";
-  if (others == 0)
-    return "The model was trained on all of these images, so this says little of new ones.";
-  return fmt::format(
-      "The model was trained on {} of these images; without them, the accuracy is {}.", trained_on,
-      Percent(1.0 * evaluation.right_among_new / others));
+  const int copies = static_cast<int>(evaluation.copies.size());
+  const int others = evaluation.scores.total().images - trained_on - copies;
+  if (trained_on + copies == 0) return "The model was trained on none of these images.";
+  if (others == 0) {
+    return fmt::format(
+        "The model was trained on all of these images{}, so this says little of new ones.",
+        copies > 0 ? " or on copies of them" : "");
+  }
+  const std::string seen =
+      copies == 0 ? fmt::format("{} of these images", trained_on)
+      : trained_on == 0
+          ? fmt::format("copies of {} of these images", copies)
+          : fmt::format("{} of these images, and on copies of {} more", trained_on, copies);
+  return fmt::format("The model was trained on {}; without them, the accuracy is {}.", seen,
+                     Percent(1.0 * evaluation.right_among_new / others));
 }
 
 std::string AboutMissingLabels(const std::map<std::string, int>& missing) {
@@ -60,6 +68,9 @@ Json AsJson(const Evaluation& evaluation) {
   }
   Json missing = Json::array();
   for (const auto& [label, images] : evaluation.missing_labels) missing.push_back(label);
+  Json copies = evaluation.trained_on ? Json::array() : Json();
+  for (const auto& [file, original] : evaluation.copies)
+    copies.push_back({{"image", file->Name()}, {"copy_of", original}});
   return {{"model", evaluation.model},
           {"images", scores.total().images},
           {"accuracy", Rounded(scores.total().Recall())},
@@ -67,6 +78,7 @@ Json AsJson(const Evaluation& evaluation) {
           {"calibration_error", Rounded(scores.CalibrationError())},
           {"unknown", evaluation.unknown},
           {"trained_on", evaluation.trained_on ? Json(*evaluation.trained_on) : Json()},
+          {"copies", copies},
           {"missing_labels", missing},
           {"classes", classes},
           {"confusions", AsJson(scores.Confusions())}};
@@ -79,6 +91,10 @@ std::vector<std::string> Summary(const Evaluation& evaluation) {
                   Percent(total.Recall()), total.right, Count(total.images, "image"),
                   Count(evaluation.unknown, "is", "are"))};
   if (!evaluation.model.empty()) sentences.push_back(AboutTraining(evaluation));
+  if (!evaluation.copies.empty()) {
+    const auto& [file, original] = evaluation.copies.front();
+    sentences.push_back(fmt::format("For example, {} is a copy of {}.", file->Name(), original));
+  }
   if (!evaluation.missing_labels.empty())
     sentences.push_back(AboutMissingLabels(evaluation.missing_labels));
   return sentences;

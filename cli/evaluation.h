@@ -22,12 +22,19 @@ struct Evaluation {
     bool unknown;
   };
 
+  // An image that was not trained on, but is a copy of one that was.
+  struct Copy {
+    const ImageFile* file;
+    std::string original;
+  };
+
   std::string model;
   ClassificationMetrics scores;
   int unknown = 0;
   std::vector<Mistake> mistakes;
-  std::optional<int> trained_on;              // An imported model cannot tell.
-  int right_among_new = 0;                    // Among the images that were not trained on.
+  std::optional<int> trained_on;  // An imported model cannot tell.
+  std::vector<Copy> copies;
+  int right_among_new = 0;  // Among the images that are neither trained on nor copies.
   std::map<std::string, int> missing_labels;  // Those that the model lacks, and their images.
 };
 

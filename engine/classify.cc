@@ -6,6 +6,7 @@
 
 #include "core/base/reason.h"
 #include "engine/search/search.h"
+#include "engine/search/training_copies.h"
 #include "imaging/draw.h"
 #include "imaging/encode.h"
 
@@ -21,9 +22,11 @@ std::vector<int> Likeliest(const std::vector<float>& confidences, size_t top) {
   return classes;
 }
 
+// Leaves the decoded file in `image`.
 StatusOr<Classification> ClassifyByModel(const NamedModel& named, std::string_view file,
-                                         const ClassifyOptions& options) {
-  ASSIGN_OR_RETURN(const imaging::DecodedImage image, imaging::DecodeImage(file));
+                                         const ClassifyOptions& options,
+                                         imaging::DecodedImage& image) {
+  ASSIGN_OR_RETURN(image, imaging::DecodeImage(file));
   const Forest& forest = named.model.forest();
   const Picture fitted = named.Fit(image.picture);
   const Prediction prediction = forest.Classify(fitted);
@@ -31,7 +34,7 @@ StatusOr<Classification> ClassifyByModel(const NamedModel& named, std::string_vi
   Classification answer{.unknown = prediction.unknown};
   for (const int label : top)
     answer.top.push_back({named.model.labels[label], prediction.confidences[label]});
-  if (options.check_trained_on && !named.trained_on.empty()) {
+  if ((options.check_trained_on || options.check_copies) && !named.trained_on.empty()) {
     answer.trained_on = named.trained_on.contains(DigestOf(image.picture));
   }
   if (options.explain) {
@@ -39,6 +42,30 @@ StatusOr<Classification> ClassifyByModel(const NamedModel& named, std::string_vi
         imaging::DrawEvidence(image.picture, forest.Explain(fitted, top.front())));
   }
   return answer;
+}
+
+// Holds all of the files' pictures at once.
+Status ClassifyAndFindCopies(Collection& collection, const NamedModel& named,
+                             std::span<const std::string_view> files,
+                             const ClassifyOptions& options,
+                             std::span<StatusOr<Classification>> answers,
+                             const Cancelled& cancelled) {
+  std::vector<imaging::DecodedImage> images(files.size());
+  RETURN_IF_ERROR(collection.ForEach(
+      files.size(),
+      [&](int i) { answers[i] = ClassifyByModel(named, files[i], options, images[i]); },
+      cancelled));
+  std::vector<Query> queries;
+  std::vector<Classification*> asking;
+  for (size_t i = 0; i < files.size(); ++i) {
+    if (!answers[i].ok() || answers[i]->trained_on.value_or(true)) continue;
+    queries.push_back({.content = files[i], .decoded = &images[i]});
+    asking.push_back(&*answers[i]);
+  }
+  if (queries.empty()) return OkStatus();
+  ASSIGN_OR_RETURN(const auto ids, FindTrainingCopies(collection, named, queries, cancelled));
+  for (size_t i = 0; i < ids.size(); ++i) asking[i]->copy_of = ids[i];
+  return OkStatus();
 }
 
 StatusOr<Answers<Classification>> ClassifyByNearest(Collection& collection,
@@ -83,9 +110,21 @@ StatusOr<Answers<Classification>> Classify(Collection& collection,
   ASSIGN_OR_RETURN(const auto active, collection.models().Active(cancelled));
   Answers<Classification> answers{active->name,
                                   std::vector<StatusOr<Classification>>(files.size())};
-  RETURN_IF_ERROR(collection.ForEach(
-      files.size(), [&](int i) { answers.items[i] = ClassifyByModel(*active, files[i], options); },
-      cancelled));
+  if (!options.check_copies) {
+    const auto classify = [&](int i) {
+      imaging::DecodedImage image;
+      answers.items[i] = ClassifyByModel(*active, files[i], options, image);
+    };
+    RETURN_IF_ERROR(collection.ForEach(files.size(), classify, cancelled));
+    return answers;
+  }
+  constexpr size_t kPicturesHeld = 128;
+  for (size_t first = 0; first < files.size(); first += kPicturesHeld) {
+    const size_t count = std::min(kPicturesHeld, files.size() - first);
+    RETURN_IF_ERROR(ClassifyAndFindCopies(collection, *active, files.subspan(first, count), options,
+                                          std::span(answers.items).subspan(first, count),
+                                          cancelled));
+  }
   return answers;
 }
 

@@ -14,6 +14,7 @@ struct ClassifyOptions {
   int top = 3;
   bool explain = false;
   bool check_trained_on = false;
+  bool check_copies = false;
   // If given, the labels of the nearest stored images answer, and no model does.
   std::optional<SignatureMeasure> nearest_signature;
 };
@@ -27,6 +28,7 @@ struct Classification {
   std::vector<Guess> top;  // Likeliest first; at least one.
   bool unknown = false;
   std::optional<bool> trained_on;
+  std::string copy_of;      // The id of a training image, unless it was itself trained on.
   std::string explanation;  // A PNG.
 };
 

@@ -27,7 +27,8 @@ void Score(const ImageFile& file, const v1::Classification& answer, Evaluation& 
   evaluation.unknown += int{answer.unknown()};
   if (answer.has_trained_on()) {
     evaluation.trained_on = evaluation.trained_on.value_or(0) + int{answer.trained_on()};
-    evaluation.right_among_new += int{is_right && !answer.trained_on()};
+    if (!answer.copy_of().empty()) evaluation.copies.push_back({&file, answer.copy_of()});
+    evaluation.right_among_new += int{is_right && !answer.trained_on() && answer.copy_of().empty()};
   }
 }
 
@@ -59,6 +60,7 @@ Status Evaluate(const EvaluateOptions& options, const Common& common, Output& ou
   };
   v1::ClassifyOptions asked = options.classify;
   asked.set_check_trained_on(has_model);
+  asked.set_check_copies(has_model);
   LabelConflicts conflicts;
   RETURN_IF_ERROR(ClassifyFiles(client, listing.images, asked, output, score, &conflicts));
   if (evaluation.scores.total().images == 0) {

@@ -24,6 +24,7 @@ v1::Classification ClassificationOf(const engine::Classification& answer) {
     guess.set_confidence(confidence);
   }
   if (answer.trained_on) message.set_trained_on(*answer.trained_on);
+  message.set_copy_of(answer.copy_of);
   message.set_explanation(answer.explanation);
   return message;
 }
@@ -36,7 +37,8 @@ StatusOr<engine::Answers<engine::Classification>> ClassifyFiles(const CallContex
   const v1::ClassifyOptions& asked = request.options();
   RETURN_IF_ERROR(CheckRange("options.top", asked.top(), kMaxClasses));
   engine::ClassifyOptions options{.explain = asked.explain(),
-                                  .check_trained_on = asked.check_trained_on()};
+                                  .check_trained_on = asked.check_trained_on(),
+                                  .check_copies = asked.check_copies()};
   if (asked.top() > 0) options.top = asked.top();
   if (asked.has_nearest_signature()) {
     ASSIGN_OR_RETURN(options.nearest_signature,
