@@ -11,6 +11,7 @@ constexpr auto kAdviceByReason = std::to_array<std::pair<Reason, std::string_vie
     {reason::kCollectionNotFound, "see `bocage collections list`"},
     {reason::kModelNotFound, "see `bocage models list`"},
     {reason::kRunNotFound, "see `bocage runs list`"},
+    {reason::kDismissalNotFound, "see `bocage dismissals list`"},
     {reason::kCollectionFull, "delete some images, or give --collection another name"},
     {reason::kNoModel, "make one with `bocage train DIR`"},
     {reason::kNoEarlierModel, "see `bocage models list`"},

@@ -13,6 +13,7 @@ namespace bocage::cli {
 // Files with these endings are never taken for photos.
 inline constexpr std::string_view kExplanationSuffix = ".explained.png";
 inline constexpr std::string_view kDetectionSuffix = ".detected.jpg";
+inline constexpr std::string_view kMatchesSuffix = ".matched.jpg";
 
 // Mirrors the images' folders, under names that no photo has and no two images share.
 class DrawingFolder {

@@ -14,12 +14,21 @@ StatusOr<v1::Image> FindStored(const Client& client, const std::string& id_or_pa
 Json AsJson(const v1::Region& region);
 Json AsJson(const v1::Image& image);
 Json AsJson(const v1::Match& match);
+// Its relation, its changes, and the facts of its file.
+Json AsJson(const v1::DuplicateGroup::Member& member);
 
 // "key=value, ..." in order of key.
 std::string FormatMetadata(const v1::Image& image);
 std::string FormatSize(const v1::Image& image);
+// Empty if the record does not say.
+std::string FormatFileSize(const v1::Image& image);
+// Such as "JPEG quality 85, colour" or "PNG, grey".
+std::string FormatEncoding(const v1::Image& image);
 
-// Such as "identical", or "copy: mirrored, turned 90°"; empty unless the match is one of these.
+// Such as "identical", "copy: mirrored, turned 90°" or "same: at 40,10,200,300 in the query"; empty
+// unless the match is one of these.
 std::string FormatMatchKind(const v1::Match& match);
+// Such as "identical", "copy: resized, grey", "edited: other colours" or "another shot".
+std::string FormatRelation(const v1::DuplicateGroup::Member& member);
 
 }  // namespace bocage::cli

@@ -22,7 +22,7 @@ bocage_configure(bocage_tests)
 target_compile_options(bocage_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(
   bocage_tests PRIVATE bocage_cli bocage_imaging bocage_reference GTest::gmock_main PkgConfig::httplib
-                       hwy::hwy PkgConfig::heif PkgConfig::vips TIFF::TIFF)
+                       hwy::hwy OpenCV::imgproc PkgConfig::heif PkgConfig::vips TIFF::TIFF)
 add_dependencies(bocage_tests bocage)
 set(BOCAGE_TEST_SECONDS 300 CACHE STRING "How long one of the C++ tests may take")
 gtest_discover_tests(bocage_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60

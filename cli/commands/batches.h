@@ -17,6 +17,11 @@
 
 namespace bocage::cli {
 
+inline constexpr size_t kFilesPerCall = 256;
+// For calls whose answers may have drawings.
+inline constexpr size_t kScenesPerCall = 64;
+static_assert(kScenesPerCall <= rpc::kMaxDrawnScenes);
+
 // The files of one call, and their bytes.
 struct FileBatch {
   std::vector<const ImageFile*> files;
@@ -28,7 +33,7 @@ struct FileBatch {
 // the reason that it has none, which has been reported. A failed call stops the loop.
 template <typename Item, typename Call, typename Take>
 Status SendInBatches(std::span<const ImageFile> files, const std::string& activity, Output& output,
-                     Call call, Take take, size_t max_files = 256) {
+                     Call call, Take take, size_t max_files = kFilesPerCall) {
   constexpr size_t kEnoughBytes = 48'000'000;
   static_assert(rpc::kMaxFileBytes + 1.5 * kEnoughBytes < rpc::kMaxMessageBytes);
 
@@ -88,7 +93,7 @@ Status ClassifyFiles(const Client& client, std::span<const ImageFile> files,
                      const ClassifiedFile& classified, LabelConflicts* conflicts = nullptr);
 
 using SearchedFile =
-    std::function<void(const ImageFile& file, const StatusOr<v1::SearchResult>& result)>;
+    std::function<Status(const ImageFile& file, const StatusOr<v1::SearchResult>& result)>;
 
 Status SearchWithFiles(const Client& client, std::span<const ImageFile> files,
                        const SearchOptions& options, Output& output, const SearchedFile& searched);

@@ -48,6 +48,7 @@ struct SearchOptions {
   std::vector<std::string> paths;
   std::vector<std::string> ids;
   std::optional<v1::Region> region;
+  std::string draw;
   v1::SearchOptions search;
 };
 Status Search(const SearchOptions& options, const Common& common, Output& output);
@@ -56,12 +57,22 @@ struct DuplicatesOptions {
   std::vector<std::string> paths;
   std::string report;
   v1::Filter filter;
+  v1::Relation widest = v1::RELATION_DUPLICATE;
+  bool no_database = false;
 };
 Status Duplicates(const DuplicatesOptions& options, const Common& common, Output& output);
 
 struct NoOptions {};
 Status LearnCosts(const NoOptions& options, const Common& common, Output& output);
 Status Reindex(const NoOptions& options, const Common& common, Output& output);
+
+struct DismissalOptions {
+  std::string first;
+  std::string second;
+};
+Status AddDismissal(const DismissalOptions& options, const Common& common, Output& output);
+Status ListDismissals(const NoOptions& options, const Common& common, Output& output);
+Status DeleteDismissal(const DismissalOptions& options, const Common& common, Output& output);
 
 struct ImageOptions {
   std::vector<std::string> ids;

@@ -69,8 +69,6 @@ Status Detect(const DetectOptions& options, const Common& common, Output& output
     output.json() ? output.PrintJson(object) : AddSceneRows(file, *scene, table);
     return OkStatus();
   };
-  constexpr size_t kScenesPerCall = 64;
-  static_assert(kScenesPerCall <= rpc::kMaxDrawnScenes);
   Status status =
       SendInBatches<v1::Detections>(files, "Detecting", output, call, show, kScenesPerCall);
   output.PrintTable(table);

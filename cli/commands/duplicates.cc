@@ -1,150 +1,86 @@
-#include <algorithm>
-#include <nlohmann/json.hpp>
-#include <set>
+#include <fmt/format.h>
 
-#include "cli/commands/batches.h"
+#include <nlohmann/json.hpp>
+#include <optional>
+
+#include "cli/commands/commands.h"
+#include "cli/duplicate_groups.h"
 #include "cli/html.h"
+#include "cli/image_files.h"
 #include "cli/matches.h"
-#include "cli/progress_bar.h"
-#include "cli/stored_files.h"
 #include "cli/text.h"
+#include "store/folder.h"
 
 namespace bocage::cli {
 namespace {
 
-namespace fs = std::filesystem;
-
-// One of a group: a stored image, or a file that was checked against the collection.
-struct Member {
-  std::string name;
-  const ImageFile* file = nullptr;
-  std::string size;
-  std::string kinship;
-  std::string twins;     // Equal for members that are identical.
-  bool changed = false;  // Its file has been overwritten since it was added.
-  // These two are set by DropFalseCopies.
-  std::string identical_to;
-  bool gone = false;
-};
-using Group = std::vector<Member>;
-
-std::string Remark(const Member& member) {
-  return member.kinship + (member.gone ? " (no such file on this machine)" : "");
+std::string Remark(const DuplicateGroup& group, const DuplicateGroup::Member& member) {
+  const v1::DuplicateGroup::Member& found = member.found;
+  std::string remark = &member == &group.members.front() ? "best" : FormatRelation(found);
+  if (!found.identical_to().empty() && found.relation() != v1::RELATION_IDENTICAL)
+    remark += "; identical to " + found.identical_to();
+  if (group.checked != nullptr && member.file == nullptr) remark += " (stored)";
+  if (member.gone) remark += " (no such file on this machine)";
+  return remark;
 }
 
-fs::path PathOf(const Member& member) {
-  return member.file != nullptr ? member.file->path : fs::path(member.name);
-}
-
-// What was stored of an overwritten file says nothing of what the file holds now.
-void DropChanged(std::vector<Group>& groups, Output& output) {
-  std::set<std::string> changed;
-  for (Group& group : groups) {
-    for (const Member& member : group) {
-      if (member.changed) changed.insert(member.name);
-    }
-    std::erase_if(group, [](const Member& member) { return member.changed; });
+Json GroupAsJson(const DuplicateGroup& group) {
+  Json object = {{"images", Json::array()},
+                 {"identical", Json::object()},
+                 {"missing", Json::array()},
+                 {"members", Json::array()}};
+  for (const DuplicateGroup::Member& member : group.members) {
+    const std::string name = member.Name();
+    object["images"].push_back(name);
+    if (!member.found.identical_to().empty())
+      object["identical"][name] = member.found.identical_to();
+    if (member.gone) object["missing"].push_back(name);
+    Json described = {{"image", name}};
+    described.update(AsJson(member.found));
+    object["members"].push_back(std::move(described));
   }
-  for (const std::string& name : changed) {
-    output.Note(
-        fmt::format("Left out {}, which has changed since it was added; add it again.", name));
+  if (group.checked != nullptr) {
+    object["checked"] = group.checked->Name();
+    object["others"] = group.others;
   }
+  return object;
 }
 
-// Drops the members that are not really second copies, lest someone delete their only one: other
-// paths to the same file and, if `drop_gone`, files that no longer exist. Returns how many of
-// those.
-size_t DropFalseCopies(Group& group, bool drop_gone) {
-  std::error_code error;
-  for (Member& member : group) member.gone = member.file == nullptr && IsGone(member.name);
-  const size_t gone = drop_gone && !std::ranges::all_of(group, &Member::gone)
-                          ? std::erase_if(group, [](const Member& member) { return member.gone; })
-                          : 0;
-  // Links go last, so that the file itself is the one to stay.
-  std::ranges::stable_partition(group, [&](const Member& member) {
-    return member.file != nullptr || !fs::is_symlink(member.name, error);
-  });
-  Group kept;
-  for (Member& member : group) {
-    const auto is_it = [&](const Member& other) {
-      return fs::equivalent(PathOf(other), PathOf(member), error);
-    };
-    if (std::ranges::any_of(kept, is_it)) continue;
-    const auto twin = std::ranges::find(kept, member.twins, &Member::twins);
-    if (twin != kept.end()) {
-      member.identical_to = twin->name;
-      member.kinship = twin == kept.begin() ? "identical" : "identical to " + twin->name;
-    }
-    if (kept.empty()) member.kinship = "";
-    kept.push_back(std::move(member));
-  }
-  group = std::move(kept);
-  return gone;
+std::string AboutOthers(const DuplicateGroup& group) {
+  return fmt::format("The collection also has {}.", fmt::join(group.others, ", "));
 }
 
-StatusOr<std::vector<Group>> WithinCollection(const Client& client, const v1::Filter& filter) {
-  ProgressBar progress("Comparing");
-  ASSIGN_OR_RETURN(const auto found, client.FindDuplicates(filter, [&](int checked, int total) {
-    progress.Show(checked, total);
-  }));
-  std::vector<Group> groups;
-  for (const v1::DuplicateGroup& duplicates : found) {
-    Group& group = groups.emplace_back();
-    for (const auto& member : duplicates.members()) {
-      const std::string& id = member.image().id();
-      group.push_back({id, nullptr, FormatSize(member.image()), "copy",
-                       member.identical_to().empty() ? id : member.identical_to(),
-                       HasChanged(member.image())});
-    }
+void Print(const DuplicateGroup& group, Output& output) {
+  if (output.json()) return output.PrintJson(GroupAsJson(group));
+  Table table{.columns = {{"image"}, {"size", true}, {"file", true}, {"format"}, {""}}};
+  for (const DuplicateGroup::Member& member : group.members) {
+    const v1::Image& image = member.found.image();
+    table.rows.push_back({member.Name(), FormatSize(image), FormatFileSize(image),
+                          FormatEncoding(image), Remark(group, member)});
   }
-  return groups;
-}
-
-StatusOr<std::vector<Group>> AgainstCollection(const Client& client,
-                                               std::span<const ImageFile> files,
-                                               const v1::Filter& filter, Output& output) {
-  constexpr int kMaxCopies = 100;
-  SearchOptions options;
-  options.search.mutable_copies();
-  options.search.set_k(kMaxCopies);
-  *options.search.mutable_filter() = filter;
-  std::vector<Group> groups;
-  const auto take = [&](const ImageFile& file, const StatusOr<v1::SearchResult>& result) {
-    if (!result.ok()) return;
-    Group group = {{file.Name(), &file}};
-    for (const v1::Match& match : result->matches()) {
-      if (match.image().id() == file.Id()) continue;
-      group.push_back({match.image().id(), nullptr, FormatSize(match.image()),
-                       FormatMatchKind(match),
-                       match.kinship() == v1::KINSHIP_IDENTICAL ? "" : match.image().id(),
-                       HasChanged(match.image())});
-    }
-    if (group.size() > 1) groups.push_back(std::move(group));
-  };
-  RETURN_IF_ERROR(SearchWithFiles(client, files, options, output, take));
-  return groups;
-}
-
-void Print(const Group& group, Output& output) {
-  if (output.json()) {
-    Json object = {
-        {"images", Json::array()}, {"identical", Json::object()}, {"missing", Json::array()}};
-    for (const Member& member : group) {
-      object["images"].push_back(member.name);
-      if (member.gone) object["missing"].push_back(member.name);
-      if (!member.identical_to.empty()) object["identical"][member.name] = member.identical_to;
-    }
-    output.PrintJson(object);
-    return;
-  }
-  Table table{.columns = {{"image"}, {"size", true}, {""}}};
-  for (const Member& member : group)
-    table.rows.push_back({member.name, member.size, Remark(member)});
   output.PrintTable(table);
+  if (!group.others.empty()) output.PrintLine(AboutOthers(group));
   output.PrintLine();
 }
 
-StatusOr<std::string> DuplicatesPage(const Client& client, const std::vector<Group>& groups,
+std::string SummaryOf(const FoundDuplicates& found, size_t checked_files, v1::Relation widest) {
+  const bool has_shots = widest == v1::RELATION_SHOT;
+  const std::string_view what = has_shots ? "copies or other shots" : "copies";
+  const std::string counts =
+      checked_files == 0
+          ? fmt::format("{} of {}.", Count(std::ssize(found.groups), "group"), what)
+          : fmt::format("The collection has {} of {} of {}.", what, found.files_with_copies,
+                        Count(static_cast<int64_t>(checked_files), "file"));
+  if (found.groups.empty()) return counts;
+  if (widest == v1::RELATION_DUPLICATE)
+    return counts + " The rest of a group add nothing to its first.";
+  return fmt::format("{} Those marked {} may show something that the first does not.", counts,
+                     has_shots ? "'edited' or 'another shot'" : "'edited'");
+}
+
+// `client` is needed only for stored members.
+StatusOr<std::string> DuplicatesPage(const std::optional<Client>& client,
+                                     const std::vector<DuplicateGroup>& groups,
                                      const std::string& summary) {
   // This keeps the page under about 20 MB.
   constexpr int kMaxFigures = 3000;
@@ -152,23 +88,37 @@ StatusOr<std::string> DuplicatesPage(const Client& client, const std::vector<Gro
   int shown = 0;
   for (size_t i = 0; i < groups.size() && shown < kMaxFigures; ++i) {
     std::string figures;
-    for (const Member& member : groups[i]) {
+    for (const DuplicateGroup::Member& member : groups[i].members) {
       if (++shown > kMaxFigures) break;
-      v1::GetImageResponse stored;
-      if (member.file == nullptr) {
-        ASSIGN_OR_RETURN(stored, client.GetImage(member.name, kThumbnailSide));
+      const v1::Image& image = member.found.image();
+      std::string thumbnail;
+      if (member.file != nullptr) {
+        thumbnail = ThumbnailOf(member.file->path);
+      } else if (client) {
+        ASSIGN_OR_RETURN(const auto stored, client->GetImage(image.id(), kThumbnailSide));
+        thumbnail = stored.thumbnail();
       }
-      figures +=
-          Figure(member.file == nullptr ? stored.thumbnail() : ThumbnailOf(member.file->path),
-                 {member.name, member.size, Remark(member)});
+      figures += Figure(thumbnail, {member.Name(), FormatSize(image), FormatFileSize(image),
+                                    FormatEncoding(image), Remark(groups[i], member)});
     }
     html += Gallery(fmt::format("<b>Group {}</b> <small>{}</small>", i + 1,
-                                Count(std::ssize(groups[i]), "image")),
+                                Count(std::ssize(groups[i].members), "image")),
                     figures);
+    if (!groups[i].others.empty())
+      html += fmt::format("<p>{}</p>\n", Escaped(AboutOthers(groups[i])));
   }
   if (shown >= kMaxFigures)
     html += fmt::format("<p>This page shows only the first {} images.</p>\n", kMaxFigures);
   return Page("Duplicates", html);
+}
+
+// A database, collection or label that was named and is missing is a mistake, and stays an error.
+bool HasNoDatabaseInMind(const DuplicatesOptions& options, const Common& common) {
+  const Common defaults;
+  return common.server.empty() && common.database == defaults.database &&
+         common.collection == defaults.collection && options.filter.ByteSizeLong() == 0 &&
+         store::InspectFolder(common.database).value_or(store::FolderState::kForeign) ==
+             store::FolderState::kVacant;
 }
 
 }  // namespace
@@ -177,28 +127,22 @@ Status Duplicates(const DuplicatesOptions& options, const Common& common, Output
   RETURN_IF_ERROR(CheckReportPath(options.report));
   const std::vector<ImageFile> files = FindImages(options.paths, output);
   if (files.empty() && !options.paths.empty()) return OkStatus();
-  ASSIGN_OR_RETURN(const Client client, Connect(common, Access::kRead));
-  ASSIGN_OR_RETURN(std::vector<Group> groups,
-                   files.empty() ? WithinCollection(client, options.filter)
-                                 : AgainstCollection(client, files, options.filter, output));
-  DropChanged(groups, output);
-  size_t gone = 0;
-  // A server's images may well be on another machine.
-  for (Group& group : groups) gone += DropFalseCopies(group, /*drop_gone=*/common.server.empty());
-  std::erase_if(groups, [](const Group& group) { return group.size() < 2; });
-  if (gone > 0) {
-    output.Note(fmt::format("Left out {}; `bocage search --copies` finds those too.",
-                            Count(static_cast<int64_t>(gone), "stored copy whose file is gone",
-                                  "stored copies whose files are gone")));
+  std::optional<Client> client;
+  FoundDuplicates found;
+  if (!files.empty() && (options.no_database || HasNoDatabaseInMind(options, common))) {
+    if (!options.no_database)
+      output.Note("There is no database here, so the files are compared with each other.");
+    ASSIGN_OR_RETURN(found, FindAmongFiles(files, options, common.threads, output));
+  } else {
+    ASSIGN_OR_RETURN(const Client connected, Connect(common, Access::kRead));
+    ASSIGN_OR_RETURN(found, FindInCollection(connected, files, options, common, output));
+    client = connected;
   }
-  for (const Group& group : groups) Print(group, output);
-  const std::string summary = files.empty()
-                                  ? fmt::format("{} of copies.", Count(std::ssize(groups), "group"))
-                                  : fmt::format("The collection has copies of {} of {}.",
-                                                groups.size(), Count(std::ssize(files), "file"));
+  for (const DuplicateGroup& group : found.groups) Print(group, output);
+  const std::string summary = SummaryOf(found, client ? files.size() : 0, options.widest);
   if (!output.json()) output.PrintLine(summary);
   if (options.report.empty()) return OkStatus();
-  ASSIGN_OR_RETURN(const std::string page, DuplicatesPage(client, groups, summary));
+  ASSIGN_OR_RETURN(const std::string page, DuplicatesPage(client, found.groups, summary));
   return WriteReport(options.report, page, output);
 }
 

@@ -17,7 +17,8 @@ class ImagePrinter {
     if (output_.json()) {
       output_.PrintJson(AsJson(image));
     } else {
-      table_.rows.push_back({image.id(), image.label(), FormatSize(image), FormatMetadata(image)});
+      table_.rows.push_back({image.id(), image.label(), FormatSize(image), FormatFileSize(image),
+                             FormatEncoding(image), FormatMetadata(image)});
     }
   }
 
@@ -28,7 +29,8 @@ class ImagePrinter {
 
  private:
   Output& output_;
-  Table table_{.columns = {{"id"}, {"label"}, {"size", true}, {"metadata"}}};
+  Table table_{
+      .columns = {{"id"}, {"label"}, {"size", true}, {"file", true}, {"format"}, {"metadata"}}};
 };
 
 // Calls `take` with the stored images that were named, a batch at a time, and reports the others.

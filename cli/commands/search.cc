@@ -1,7 +1,7 @@
-
 #include <nlohmann/json.hpp>
 
 #include "cli/commands/batches.h"
+#include "cli/drawing_folder.h"
 #include "cli/matches.h"
 #include "cli/stored_files.h"
 #include "cli/text.h"
@@ -24,13 +24,16 @@ void DowngradeChangedFiles(v1::SearchResult& result, Output& output) {
   }
 }
 
+Json MatchesAsJson(const std::string& query, const v1::SearchResult& result,
+                   const std::filesystem::path& drawing) {
+  Json object = {{"image", query}, {"matches", Json::array()}};
+  for (const v1::Match& match : result.matches()) object["matches"].push_back(AsJson(match));
+  if (!drawing.empty()) object["drawing"] = AsText(drawing);
+  return object;
+}
+
 void PrintMatches(const std::string& query, const v1::SearchResult& result, bool copies,
                   Output& output) {
-  if (output.json()) {
-    Json matches = Json::array();
-    for (const v1::Match& match : result.matches()) matches.push_back(AsJson(match));
-    return output.PrintJson({{"image", query}, {"matches", matches}});
-  }
   if (result.matches().empty()) {
     return output.PrintLine(copies ? fmt::format("No copy of {}.", query)
                                    : fmt::format("No stored image to compare {} with.", query));
@@ -64,32 +67,43 @@ Status SearchWithFiles(const Client& client, std::span<const ImageFile> files,
     ASSIGN_OR_RETURN(auto response, client.BatchSearch(std::move(queries), options.search));
     return std::move(*response.mutable_results());
   };
-  return SendInBatches<v1::SearchResult>(files, "Searching", output, call,
-                                         [&](const ImageFile& file, const auto& result) {
-                                           searched(file, result);
-                                           return OkStatus();
-                                         });
+  return SendInBatches<v1::SearchResult>(files, "Searching", output, call, searched,
+                                         options.search.draw() ? kScenesPerCall : kFilesPerCall);
 }
 
 Status Search(const SearchOptions& options, const Common& common, Output& output) {
   const std::vector<ImageFile> files = FindImages(options.paths, output);
   if (files.empty() && options.ids.empty()) return OkStatus();
   ASSIGN_OR_RETURN(const Client client, Connect(common, Access::kRead));
+  SearchOptions asked = options;
+  asked.search.set_draw(!options.draw.empty());
+  DrawingFolder drawings(options.draw, kMatchesSuffix);
   int printed = 0;
-  const auto print = [&](const std::string& query, StatusOr<v1::SearchResult> result) {
-    if (!result.ok()) return output.PrintError(query, result.status());
+  const auto print = [&](const ImageFile& query, StatusOr<v1::SearchResult> result) -> Status {
+    if (!result.ok()) {
+      output.PrintError(query.Name(), result.status());
+      return OkStatus();
+    }
     DowngradeChangedFiles(*result, output);
-    if (!output.json() && printed++ > 0) output.PrintLine();
-    PrintMatches(query, *result, options.search.has_copies(), output);
+    std::filesystem::path drawing;
+    if (asked.search.draw()) {
+      ASSIGN_OR_RETURN(drawing, drawings.Save(query, result->drawing()));
+    }
+    if (!output.json() && printed > 0) output.PrintLine();
+    ++printed;
+    output.json() ? output.PrintJson(MatchesAsJson(query.Name(), *result, drawing))
+                  : PrintMatches(query.Name(), *result, options.search.has_copies(), output);
+    return OkStatus();
   };
   for (const std::string& id : options.ids) {
-    const StatusOr<v1::SearchResult> result = SearchWithStored(client, id, options);
+    const StatusOr<v1::SearchResult> result = SearchWithStored(client, id, asked);
     if (!result.ok()) output.Fail(result.status());
-    print(AsText(id), result);
+    RETURN_IF_ERROR(print({.path = id, .relative = std::filesystem::path(id).filename()}, result));
   }
-  return SearchWithFiles(
-      client, files, options, output,
-      [&](const ImageFile& file, const auto& result) { print(file.Name(), result); });
+  RETURN_IF_ERROR(SearchWithFiles(client, files, asked, output, print));
+  if (asked.search.draw() && printed > 0 && !output.json())
+    output.Note(fmt::format("The matches are drawn in {}.", AsText(options.draw)));
+  return OkStatus();
 }
 
 Status LearnCosts(const NoOptions& /*options*/, const Common& common, Output& output) {

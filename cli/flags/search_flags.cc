@@ -72,8 +72,9 @@ void AddRegion(CLI::App& command, std::optional<v1::Region>* region) {
 
 void DefineSearch(Parser& parser) {
   auto [command, options] = parser.Define(
-      parser.app(), "search", Search, "Find stored images that look alike, or are copies",
+      parser.app(), "search", Search, "Find copies, pictures of the same thing, and similar images",
       "  bocage search query.jpg -k 5\n"
+      "  bocage search shelf.jpg --draw found/\n"
       "  bocage search query.jpg --copies\n"
       "  bocage search query.jpg --region 120,40,300,200 --label bolt --where line=2\n"
       "  bocage search --id archive/17.jpg --by-model");
@@ -94,6 +95,11 @@ void DefineSearch(Parser& parser) {
                                   "--by-model", [=] { search->mutable_by_model(); },
                                   "Rank by the active model's measure of similarity")
                               ->excludes(copies);
+  AddFolder(command, "--draw", options.draw,
+            "Write each query, with its matches' outlines and points, to this folder");
+  command.add_flag_callback(
+      "--matched-points", [=] { search->set_points(true); },
+      "With --json, list the points that match");
   AddFilter(command, search->mutable_filter());
   parser.AddCommon(command);
   AddSignatureFlags(
@@ -108,13 +114,51 @@ void DefineDuplicates(Parser& parser) {
   auto [command, options] = parser.Define(
       parser.app(), "duplicates", Duplicates, "List groups of duplicate images; deletes nothing",
       "  bocage duplicates --report copies.html\n"
-      "  bocage duplicates incoming/      which of these does the collection have?");
-  AddPaths(command, options.paths)
-      ->required(false)
-      ->description("Files or folders to check against the collection");
+      "  bocage duplicates --shots        also edited copies, and bursts\n"
+      "  bocage duplicates incoming/      which of these does the collection have?\n"
+      "  bocage duplicates a/ b/ --no-db  compare these with each other\n"
+      "  bocage dismissals add A B        never list this pair again");
+  CLI::Option* paths =
+      AddPaths(command, options.paths)
+          ->required(false)
+          ->description(
+              "Files or folders to check against the collection or, if there is no "
+              "database, against each other");
+  v1::Relation* widest = &options.widest;
+  command.add_flag_callback(
+      "--edited", [=] { *widest = std::max(*widest, v1::RELATION_EDITED); },
+      "Also copies that add something, such as a caption or other colours");
+  command.add_flag_callback(
+      "--shots", [=] { *widest = v1::RELATION_SHOT; },
+      "Also edited copies, and other shots of the same scene");
+  CLI::Option* no_database = command
+                                 .add_flag("--no-db", options.no_database,
+                                           "Compare the files with each other, and use no database")
+                                 ->needs(paths);
   AddFile(command, "--report", options.report, "Write a web page that shows the groups");
   AddFilter(command, &options.filter);
   parser.AddCommon(command);
+  no_database->excludes("--db", "--server", "--collection", "--label", "--where");
+}
+
+void DefineDismissals(Parser& parser) {
+  CLI::App& dismissals = parser.DefineGroup(
+      "dismissals", "Keep pairs of images from being listed as duplicates",
+      "  bocage dismissals add archive/17.jpg archive/18.jpg\n  bocage dismissals list");
+  const auto define_for_pair = [&](const std::string& verb, auto run, const std::string& summary) {
+    auto [command, options] =
+        parser.Define(dismissals, verb, run, summary,
+                      "  bocage dismissals " + verb + " archive/17.jpg archive/18.jpg");
+    AddArgument(command, "IMAGE", options.first, "A stored image's id, or the path of a file");
+    AddArgument(command, "OTHER", options.second, "The other one of the pair");
+    parser.AddCommon(command);
+  };
+  define_for_pair("add", AddDismissal, "Dismiss a pair, wherever its files are moved");
+  parser.AddCommon(parser
+                       .Define(dismissals, "list", ListDismissals, "List the dismissed pairs",
+                               "  bocage dismissals list")
+                       .first);
+  define_for_pair("delete", DeleteDismissal, "Let a dismissed pair be listed again");
 }
 
 void DefineImages(Parser& parser) {
@@ -161,6 +205,7 @@ void DefineSearchCommands(Parser& parser) {
   DefineAdd(parser);
   DefineSearch(parser);
   DefineDuplicates(parser);
+  DefineDismissals(parser);
   DefineImages(parser);
   const auto define = [&](const std::string& name, auto run, const std::string& summary) {
     parser.AddCommon(parser.Define(parser.app(), name, run, summary, "  bocage " + name).first);

@@ -52,7 +52,8 @@ bool IsAmong(const auto& names, const fs::path& name) {
 bool IsHidden(const std::string& name) {
   // `classify --explain` gives its drawings that ending.
   return name.starts_with('.') || IsAmong(kSystemNames, name) ||
-         name.ends_with(kExplanationSuffix) || name.ends_with(kDetectionSuffix);
+         name.ends_with(kExplanationSuffix) || name.ends_with(kDetectionSuffix) ||
+         name.ends_with(kMatchesSuffix);
 }
 
 bool Holds(const fs::path& outer, const fs::path& inner) {

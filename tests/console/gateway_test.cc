@@ -121,6 +121,14 @@ TEST_F(Gateway, EveryOperationOfTheOpenApiFileWorksAsItSays) {
   EXPECT_EQ(Succeed("BatchSearch", "", by_id.dump())["results"][0]["matches"][0]["image"]["id"],
             "ring/0");
   EXPECT_THAT(Call("FindDuplicates").body, HasSubstr(R"("identicalTo":"copy")"));
+  const std::string pair =
+      R"({"dismissals": [{"first": {"id": "copy"}, "second": {"id": "ring/0"}}]})";
+  const json dismissed = Succeed("BatchCreateDismissals", "", pair)["dismissals"];
+  EXPECT_EQ(dismissed, Succeed("ListDismissals")["dismissals"]);
+  Succeed("BatchDeleteDismissals", "", pair);
+  EXPECT_NE(
+      Succeed("Search", "duplicates.widest=RELATION_EDITED&draw=true", ring)["result"]["drawing"],
+      "");
   EXPECT_EQ(Succeed("LearnCosts")["classCount"], 4);
   EXPECT_THAT(Call("Reindex").body, HasSubstr(R"("reindexedImages":0)"));
 

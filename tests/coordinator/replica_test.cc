@@ -22,6 +22,8 @@ std::string Answers(const Client& client, bool must_answer = true) {
   };
   all +=
       MessageOf(client.ListImages({}, [&](const v1::Image& image) { all += image.DebugString(); }));
+  for (const v1::Dismissal& pair : client.ListDismissals().value_or(std::vector<v1::Dismissal>()))
+    all += pair.DebugString();
   note(client.GetCollection());
   note(client.GetModel());
   const std::string query = ShapePng("ring", 1);
@@ -86,6 +88,7 @@ TEST_F(Replica, FollowsEveryKindOfChange) {
   AwaitSameAnswers();
   Ok(client().AddImages({NewImage("new", "ring", ShapePng("ring", 1)),
                          NewImage("ring/0", "", ShapePng("wedge", 9))}));
+  Ok(client().Dismiss(StoredPair("new", "ring/1")));
   Ok(client().DeleteImages({"ring/1"}));
   v1::BatchUpdateImagesRequest relabel;
   relabel.add_ids("ring/2");

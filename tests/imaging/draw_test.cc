@@ -26,6 +26,24 @@ TEST(DrawObjects, CutsACaptionThatIsLargerThanItsScene) {
   EXPECT_EQ(Captioned(label, Picture(1, 5000)).width, 1);
 }
 
+TEST(DrawMatches, MarksTheOutlineInBothPicturesAndNothingFarFromIt) {
+  const imaging::Sighting right_half = {.outline = {{0.5, 0}, {1, 0}, {1, 1}, {0.5, 1}}};
+  const imaging::DrawnMatch match = {1, "a", Picture(100, 100), right_half, right_half};
+  const Picture drawing = imaging::DrawMatches(Picture(200, 200), {&match, 1});
+  const auto is_marked = [&](int x) { return drawing.Row(drawing.height / 2)[3 * x] > 100; };
+  EXPECT_TRUE(is_marked(imaging::kDrawnQuerySide / 2));
+  EXPECT_TRUE(is_marked(drawing.width - 256));
+  EXPECT_FALSE(is_marked(imaging::kDrawnQuerySide / 4));
+}
+
+TEST(DrawMatches, TakesPicturesOfAnyShapeAndOutlinesBeyondThem) {
+  const imaging::Sighting wild = {{{-1e12, 0}, {1e12, 0}, {0, 1e12}}, {{2, 2}}};
+  const std::vector<imaging::DrawnMatch> matches = {{1, "wide", Picture(384, 1), wild, wild},
+                                                    {2, "tall", Picture(1, 384), {}, {}}};
+  EXPECT_GT(imaging::DrawMatches(Picture(5000, 1), matches).width, imaging::kDrawnQuerySide);
+  EXPECT_EQ(imaging::DrawMatches(Picture(1, 5000), {}).width, 1);
+}
+
 TEST(RenderText, TakesMarkupForText) {
   const auto width = [](const std::string& text) { return imaging::RenderText(text, 14).width; };
   EXPECT_GT(width("<b>nut</b>"), 2 * width("nut"));

@@ -203,8 +203,8 @@ TEST_F(Commands, InspectDrawsWithNoDatabase) {
 
 TEST(Help, HasExamplesForEveryCommand) {
   for (const std::string command :
-       {"add", "train", "classify", "evaluate", "search", "duplicates", "images", "learn-costs",
-        "inspect", "models", "serve", "worker"}) {
+       {"add", "train", "classify", "evaluate", "search", "duplicates", "dismissals", "images",
+        "learn-costs", "inspect", "models", "serve", "worker"}) {
     const Outcome help = Bocage({command, "--help"});
     EXPECT_EQ(help.status, 0);
     EXPECT_THAT(help.out, HasSubstr("Examples:\n  bocage " + command));

@@ -66,10 +66,11 @@ TEST_F(SearchCommands, AnEditThatKeepsSizeAndTimeIsStillSeen) {
 TEST_F(SearchCommands, DuplicatesGroupsTheCollectionOrChecksAFolder) {
   const std::string twin = scratch_.Write("in/ring/twin.png", ShapePng("ring", 0));
   Run({"add", scratch_ / "in"});
-  EXPECT_THAT(Run({"duplicates", "--report", scratch_ / "page.html"}),
-              ElementsAre(json({{"images", {ring_, twin}},
-                                {"identical", {{twin, ring_}}},
-                                {"missing", json::array()}})));
+  const std::vector<json> within = Run({"duplicates", "--report", scratch_ / "page.html"});
+  ASSERT_EQ(within.size(), 1);
+  EXPECT_EQ(within[0]["images"], json({ring_, twin}));
+  EXPECT_EQ(within[0]["identical"], json({{twin, ring_}}));
+  EXPECT_EQ(within[0]["missing"], json::array());
   const std::string page = Ok(cli::ReadFile(scratch_ / "page.html"));
   EXPECT_THAT(page, HasSubstr("&lt;b&gt;.png"));
   EXPECT_THAT(page, HasSubstr("base64,/9j/"));
@@ -78,7 +79,8 @@ TEST_F(SearchCommands, DuplicatesGroupsTheCollectionOrChecksAFolder) {
   scratch_.Write("new/fresh.png", ShapePng("wedge", 0));
   const std::vector<json> groups = Run({"duplicates", scratch_ / "new"});
   ASSERT_EQ(groups.size(), 1);
-  EXPECT_EQ(groups[0]["images"], json({incoming, cross_}));
+  EXPECT_EQ(groups[0]["images"], json({cross_, incoming}));
+  EXPECT_EQ(groups[0]["checked"], incoming);
 }
 
 TEST_F(SearchCommands, AMovedFileIsNoDuplicateAndCanBePruned) {
