@@ -1,5 +1,7 @@
+import io
+
 import pytest
-from PIL import ImageOps
+from PIL import Image, ImageOps
 from pictures import part, scene
 
 import bocage
@@ -64,9 +66,30 @@ def test_duplicates_come_largest_first(archive):
     assert archive.duplicates(label="set 0") == []
 
 
+def test_a_duplicate_has_the_facts_of_its_file(archive):
+    [[best, small]] = archive.duplicates()
+
+    assert (best.relation, small.relation) == (None, "duplicate")
+    assert (small.format, small.jpeg_quality, small.colour) == ("PNG", None, True)
+    assert small.file_size > 1000
+
+
+def test_the_matches_can_be_drawn(archive):
+    assert archive.search(scene(0)).drawing is None
+    assert Image.open(io.BytesIO(archive.search(scene(0), draw=True).drawing)).format == "JPEG"
+
+
 @pytest.mark.parametrize(
     "options",
-    [{"image": b""}, {"id": None}, {"k": 0}, {"by": "copy"}, {"label": []}, {"region": (0,) * 4}],
+    [
+        {"image": b""},
+        {"id": None},
+        {"k": 0},
+        {"by": "copy"},
+        {"by": "duplicates", "widest": "all"},
+        {"label": []},
+        {"region": (0,) * 4},
+    ],
 )
 def test_a_slip_is_refused(archive, options):
     with pytest.raises(bocage.InvalidArgumentError):

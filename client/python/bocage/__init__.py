@@ -18,6 +18,16 @@ from bocage._errors import (
     SkippedImageWarning,
     UnavailableError,
 )
+from bocage._matches import (
+    Dismissal,
+    Duplicate,
+    Duplication,
+    Match,
+    Matches,
+    Point,
+    PointPair,
+    Transform,
+)
 from bocage._results import (
     AddReport,
     Classification,
@@ -28,14 +38,12 @@ from bocage._results import (
     Estimate,
     Failure,
     Guess,
-    Match,
     Model,
     Progress,
     Region,
     ReindexReport,
     StoredImage,
     Suspect,
-    Transform,
 )
 from bocage._sources import Image, Images, NewImage
 
@@ -50,6 +58,9 @@ __all__ = [
     "DetectedObject",
     "Detections",
     "Detector",
+    "Dismissal",
+    "Duplicate",
+    "Duplication",
     "Error",
     "Estimate",
     "FailedPreconditionError",
@@ -59,9 +70,12 @@ __all__ = [
     "Images",
     "InvalidArgumentError",
     "Match",
+    "Matches",
     "Model",
     "NewImage",
     "NotFoundError",
+    "Point",
+    "PointPair",
     "Progress",
     "Region",
     "ReindexReport",

@@ -10,7 +10,7 @@ from typing import Literal
 
 from google.protobuf.message import Message
 
-from bocage import _files, _results, _sources
+from bocage import _files, _matches, _results, _sources
 from bocage._adding import Adder
 from bocage._batches import ask_in_batches
 from bocage._connection import Backoff, Connection, Response
@@ -21,12 +21,12 @@ from bocage._errors import (
     UnavailableError,
     from_proto,
 )
+from bocage._matches import Dismissal, Duplicate, Matches, Relation
 from bocage._results import (
     AddReport,
     Classification,
     Detections,
     Failure,
-    Match,
     Model,
     Progress,
     ReindexReport,
@@ -314,27 +314,36 @@ class Client:
         *,
         id: str | None = None,
         k: int = 10,
-        by: Literal["look", "copies", "model"] = "look",
+        by: Literal["look", "copies", "duplicates", "model"] = "look",
+        widest: Relation = "duplicate",
         region: tuple[int, int, int, int] | None = None,
         label: str | Iterable[str] | None = None,
         where: Mapping[str, str] | None = None,
-    ) -> list[Match]:
+        points: bool = False,
+        draw: bool = False,
+    ) -> Matches:
         """The stored images most like `image`, or like the stored image `id`, best first.
 
-        By "copies", only confirmed copies come back; by "model", the active model ranks. `region`
-        is the x, y, width and height of a part of the query. Filters apply before ranking.
+        By "copies", only confirmed copies come back; by "duplicates", those that `duplicates` would
+        group with it under `widest`; by "model", the active model ranks. `region` is the x, y,
+        width and height of a part of the query. Filters apply before ranking. `points` also gives
+        the keypoints that match, and `draw` a picture of them and the outlines.
         """
         if (image is None) == (id is None):
             raise InvalidArgumentError("give either an image or the id of a stored one")
         if k < 1:
             raise InvalidArgumentError("k must be at least 1")
-        options = search_pb2.SearchOptions(k=k, filter=_filter(label, where))
+        options = search_pb2.SearchOptions(
+            k=k, filter=_filter(label, where), points=points, draw=draw
+        )
         if by == "copies":
             options.copies.SetInParent()
+        elif by == "duplicates":
+            options.duplicates.widest = _matches.parse_widest(widest)
         elif by == "model":
             options.by_model.SetInParent()
         elif by != "look":
-            raise InvalidArgumentError(f"by must be look, copies or model, not {by!r}")
+            raise InvalidArgumentError(f"by must be look, copies, duplicates or model, not {by!r}")
         query = search_pb2.Query(image_id=id or "")
         if image is not None:
             query.content = _sources.read(image)
@@ -347,25 +356,65 @@ class Client:
         for match in response.result.matches:
             if match.kinship == search_pb2.KINSHIP_IDENTICAL and _is_overwritten(match.image):
                 match.kinship = search_pb2.KINSHIP_COPY
-        return [_results.to_match(match) for match in response.result.matches]
+        return _matches.to_matches(response.result)
 
     def duplicates(
-        self, *, label: str | Iterable[str] | None = None, where: Mapping[str, str] | None = None
-    ) -> list[list[StoredImage]]:
-        """The groups of copies in the collection, each with its largest image first."""
+        self,
+        *,
+        widest: Relation = "duplicate",
+        label: str | Iterable[str] | None = None,
+        where: Mapping[str, str] | None = None,
+    ) -> list[list[Duplicate]]:
+        """Groups of images, each with its best first, to which the rest add nothing.
+
+        `widest` may be "edited" to group edited copies too, or "shot" for other shots of a scene.
+        """
         request = search_pb2.FindDuplicatesRequest(
-            collection=self._collection, filter=_filter(label, where)
+            collection=self._collection,
+            filter=_filter(label, where),
+            widest=_matches.parse_widest(widest),
         )
-        groups = [
-            [
-                _results.to_image(each.image)
-                for each in group.members
-                if not _is_overwritten(each.image)
-            ]
-            for response in self._connection.stream(request, search_pb2.FindDuplicatesResponse)
-            for group in response.groups
-        ]
-        return [group for group in groups if len(group) > 1]
+        groups = []
+        while True:
+            regrouped: list[str] = []
+            for response in self._connection.stream(request, search_pb2.FindDuplicatesResponse):
+                for group in response.groups:
+                    members = [each for each in group.members if not _is_overwritten(each.image)]
+                    if len(members) < 2:
+                        continue
+                    if members[0].image.id == group.members[0].image.id:
+                        groups.append([_matches.to_duplicate(each) for each in members])
+                    else:  # They were compared only with the one that is left out.
+                        regrouped.extend(each.image.id for each in members)
+            if not regrouped:
+                return sorted(groups, key=len, reverse=True)
+            request.filter.ids[:] = regrouped
+
+    def dismiss(self, id: str, other_id: str) -> Dismissal:
+        """Keeps two stored images' files from being reported as duplicates, under any ids."""
+        pair = _matches.from_dismissal(Dismissal((id, other_id), ("", "")))
+        request = search_pb2.BatchCreateDismissalsRequest(
+            parent=self._collection, dismissals=[pair]
+        )
+        response = self.call(request, search_pb2.BatchCreateDismissalsResponse)
+        return _matches.to_dismissal(response.dismissals[0])
+
+    def dismissals(self) -> Iterator[Dismissal]:
+        """The pairs that have been dismissed."""
+        request = search_pb2.ListDismissalsRequest(parent=self._collection)
+        while True:
+            page = self.call(request, search_pb2.ListDismissalsResponse)
+            yield from map(_matches.to_dismissal, page.dismissals)
+            if not page.next_page_token:
+                return
+            request.page_token = page.next_page_token
+
+    def delete_dismissal(self, pair: Dismissal) -> None:
+        """Lets a pair that `dismiss` or `dismissals` gave be reported again."""
+        request = search_pb2.BatchDeleteDismissalsRequest(
+            parent=self._collection, dismissals=[_matches.from_dismissal(pair)]
+        )
+        self.call(request, search_pb2.BatchDeleteDismissalsResponse)
 
     def reindex(self, *, progress: Callable[[int, int], object] | None = None) -> ReindexReport:
         """Recomputes missing, outdated and damaged features. `progress` gets (checked, total)."""

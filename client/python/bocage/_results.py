@@ -4,13 +4,11 @@ from __future__ import annotations
 
 import sys
 import warnings
-from dataclasses import dataclass, field
-from typing import Literal, NamedTuple
+from dataclasses import KW_ONLY, dataclass, field
+from typing import NamedTuple
 
 from bocage._errors import SkippedImageWarning
-from bocage.v1 import common_pb2, images_pb2, recognition_pb2, search_pb2
-
-Kind = Literal["identical", "copy", "similar"]
+from bocage.v1 import common_pb2, images_pb2, recognition_pb2
 
 
 class Region(NamedTuple):
@@ -88,6 +86,12 @@ class StoredImage:
     metadata: dict[str, str]
     width: int
     height: int
+    _: KW_ONLY
+    # The facts of its file. The first three are None if an older Bocage added it.
+    file_size: int | None = field(default=None, compare=False)
+    format: str | None = field(default=None, compare=False)
+    jpeg_quality: int | None = field(default=None, compare=False)  # From 1 to 100, for a JPEG.
+    colour: bool = field(default=False, compare=False)
 
 
 @dataclass(frozen=True)
@@ -199,37 +203,18 @@ class Detections:
     drawing: bytes | None = field(repr=False)  # A JPEG, if asked for.
 
 
-@dataclass(frozen=True)
-class Transform:
-    """Lays a query on its copy, by these steps in order. Rotation is in degrees clockwise."""
-
-    mirrored: bool
-    rotation: float
-    scale: float
-    shift_x: float
-    shift_y: float
-
-
-@dataclass(frozen=True)
-class Match(StoredImage):
-    """A stored image that is like the query. The last three fields are a copy's."""
-
-    score: float
-    kind: Kind | None  # None if not examined.
-    transform: Transform | None
-    region: Region | None
-    query_region: Region | None
-
-
-_KINDS: dict[int, Kind] = {
-    search_pb2.KINSHIP_IDENTICAL: "identical",
-    search_pb2.KINSHIP_COPY: "copy",
-    search_pb2.KINSHIP_SIMILAR: "similar",
-}
-
-
 def to_image(image: images_pb2.Image) -> StoredImage:
-    return StoredImage(image.id, image.label, dict(image.metadata), image.width, image.height)
+    return StoredImage(
+        id=image.id,
+        label=image.label,
+        metadata=dict(image.metadata),
+        width=image.width,
+        height=image.height,
+        file_size=image.file_size or None,
+        format=image.format or None,
+        jpeg_quality=image.jpeg_quality or None,
+        colour=image.colour,
+    )
 
 
 def _to_estimate(estimate: common_pb2.Estimate) -> Estimate:
@@ -280,7 +265,7 @@ def to_classification(
     )
 
 
-def _to_region(region: common_pb2.Region) -> Region:
+def to_region(region: common_pb2.Region) -> Region:
     return Region(region.x, region.y, region.width, region.height)
 
 
@@ -290,24 +275,9 @@ def to_detections(image: str, answer: recognition_pb2.Detections, model: str) ->
         width=answer.width,
         height=answer.height,
         objects=[
-            DetectedObject(each.label, each.confidence, _to_region(each.box))
+            DetectedObject(each.label, each.confidence, to_region(each.box))
             for each in answer.objects
         ],
         model=model,
         drawing=answer.drawing or None,
-    )
-
-
-def _to_transform(steps: search_pb2.Transform) -> Transform:
-    return Transform(steps.mirrored, steps.rotation, steps.scale, steps.shift_x, steps.shift_y)
-
-
-def to_match(match: search_pb2.Match) -> Match:
-    return Match(
-        **vars(to_image(match.image)),
-        score=match.score,
-        kind=_KINDS.get(match.kinship),
-        transform=_to_transform(match.transform) if match.HasField("transform") else None,
-        region=_to_region(match.region) if match.HasField("region") else None,
-        query_region=_to_region(match.query_region) if match.HasField("query_region") else None,
     )
