@@ -16,6 +16,15 @@ interface StoredImage {
   fileSha256: string;
   width: number;
   height: number;
+  fileSize: string;
+  format: string;
+  jpegQuality: number;
+  colour: boolean;
+}
+
+interface Point {
+  x: number;
+  y: number;
 }
 
 interface Region {
@@ -29,8 +38,11 @@ interface Match {
   image: StoredImage;
   score: number;
   kinship: string;
-  transform?: { mirrored: boolean; rotation: number };
+  transform?: { mirrored: boolean; rotation: number; stretch: number };
   region?: Region;
+  outline: Point[];
+  queryOutline: Point[];
+  points: { stored: Point; query: Point }[];
 }
 
 interface Classification {
@@ -114,7 +126,12 @@ interface TrainingRun {
 }
 
 interface DuplicateGroup {
-  members: { image: StoredImage; identicalTo: string }[];
+  members: { image: StoredImage; identicalTo: string; relation: string; changes: string[] }[];
+}
+
+interface Dismissal {
+  first: { id: string; fileSha256: string };
+  second: { id: string; fileSha256: string };
 }
 
 /** What a view keeps for one entry of the browser's history. */

@@ -117,3 +117,18 @@ scenario("a copy with a label or metadata of its own starts unmarked", async (c)
   await see(c.page, "4 copies");
   assert.deepEqual(await marks(c.page), ["gear-b"]);
 });
+
+scenario("a dismissed pair leaves its group, and can be brought back", async (c) => {
+  const { page } = c;
+  await showPairs(c, ["gear"]);
+  await see(page, /kB · JPEG quality 90 · colour/);
+  await press(page, "Not a duplicate");
+  await see(page, "No duplicate is left here.");
+  assert.equal((await c.api.get("/dismissals")).dismissals.length, 1);
+  await press(page, "Dismissed pairs");
+  await see(page, "gear-a and gear-b");
+  await press(page, "Undo");
+  await see(page, "No pair has been dismissed.");
+  await press(page, "Close");
+  await see(page, "2 copies");
+});

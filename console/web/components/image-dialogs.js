@@ -1,7 +1,7 @@
 // Looking at, relabelling and deleting stored images, from any view.
 
 import { fill, h } from "../lib/dom.js";
-import { count, pixels, sentences, shortName } from "../lib/format.js";
+import { count, fileFacts, pixels, sentences, shortName } from "../lib/format.js";
 import { BACKGROUND, labelled } from "../lib/roles.js";
 import { button, choice, linkButton } from "./controls.js";
 import { ask, openDialog, whileOpen } from "./dialog.js";
@@ -107,6 +107,7 @@ export function showImage(workspace, image) {
       facts,
       ...fact("Label", imageLabel(image)),
       ...fact("Size", `${pixels(image)} pixels`),
+      ...fact("File", fileFacts(image)),
       ...fact("Id", image.id),
       ...Object.entries(image.metadata).flatMap(([key, value]) => fact(key, value)),
     );

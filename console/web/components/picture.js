@@ -22,15 +22,15 @@ export const placement = (region, whole) => ({
  * A stored image, whole, in a square. Put it in the page at once, or it is not fetched.
  * @param {Workspace} workspace
  * @param {StoredImage} image
- * @param {{side?: number, region?: Region}} options `region` is outlined.
+ * @param {{side?: number, overlay?: Child}} options `overlay` is laid on it.
  */
-export function picture(workspace, image, { side = TILE_SIDE, region } = {}) {
+export function picture(workspace, image, { side = TILE_SIDE, overlay } = {}) {
   const photo = h("img", { alt: "", draggable: "false" });
   const frame = h(
     "span",
     { class: "frame", style: { "--ratio": image.width / image.height } },
     photo,
-    region && h("span", { class: "outline", style: placement(region, image) }),
+    overlay,
   );
   const square = h("span", { class: "picture" }, frame);
   const isWanted = () => square.isConnected;

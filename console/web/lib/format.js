@@ -48,3 +48,16 @@ export const sentences = (...parts) => parts.filter(Boolean).join(" ");
 
 /** @param {{width: number, height: number}} size */
 export const pixels = ({ width, height }) => `${width} × ${height}`;
+
+/**
+ * Such as "412 kB · JPEG quality 85 · grey". An image that an older Bocage added has only the last.
+ * @param {StoredImage} image
+ */
+export const fileFacts = ({ fileSize, format, jpegQuality, colour }) =>
+  [
+    Number(fileSize) > 0 && byteSize(Number(fileSize)),
+    jpegQuality > 0 ? `${format} quality ${jpegQuality}` : format,
+    colour ? "colour" : "grey",
+  ]
+    .filter(Boolean)
+    .join(" · ");

@@ -4,13 +4,36 @@ import { toast } from "../../components/notices.js";
 import { imageLabel, picture } from "../../components/picture.js";
 import { banner, gradualList } from "../../components/states.js";
 import { fill, h } from "../../lib/dom.js";
-import { count, pathOf, pixels, shortName } from "../../lib/format.js";
+import { count, fileFacts, pathOf, pixels, shortName } from "../../lib/format.js";
 import { losesEveryCopy, markedIn } from "./groups.js";
 
 /** @import { Workspace } from "../../lib/workspace.js" */
 /** @import { Duplicates, Group, Member } from "./groups.js" */
 
 const MEMBERS_AT_ONCE = 24;
+
+/** @type {Record<string, [string, "" | "warning"]>} A badge's text and tone. */
+const RELATIONS = {
+  RELATION_IDENTICAL: ["Identical", ""],
+  RELATION_DUPLICATE: ["Copy", ""],
+  RELATION_EDITED: ["Edited", "warning"],
+  RELATION_SHOT: ["Another shot", "warning"],
+};
+
+/** @type {Record<string, string>} For the changes whose names are not plain words. */
+const CHANGES = {
+  CHANGE_RETONED: "other brightness",
+  CHANGE_RECOLOURED: "other colours",
+  CHANGE_EXTENDED: "shows more",
+  CHANGE_PART: "only a part",
+};
+
+/** @param {Member} member */
+const changesText = ({ changes }) =>
+  changes.map((name) => CHANGES[name] ?? name.replace("CHANGE_", "").toLowerCase()).join(", ");
+
+/** @param {Member} member */
+const addsNothing = ({ relation }) => RELATIONS[relation]?.[1] === "";
 
 /**
  * @param {Workspace} workspace
@@ -45,13 +68,24 @@ export function groupCard(workspace, duplicates, group) {
     kind: "small",
     icon: "trash",
   });
-  // An edited copy is marked only once it has been shown.
+  // A copy is marked only once it has been shown.
   const markRest = () =>
     duplicates.mark(group, (member, index) => index > 0 && (boxes.has(member) || member.isMarked));
 
   /** @param {Member} member */
+  async function dismiss(member) {
+    await duplicates.dismiss(group, member);
+    toast(
+      `${shortName(member.image.id)} is no longer listed with ${shortName(group.members[0].image.id)}.`,
+    );
+  }
+
+  /** @param {Member} member */
   function memberTile(member) {
-    const { image, identicalTo, isMarked } = member;
+    const { image, relation, isMarked } = member;
+    const isFirst = member === group.members[0];
+    const isCompared = !isFirst && !group.hasLostFirst;
+    const changes = isCompared && changesText(member);
     const box = h("input", {
       type: "checkbox",
       checked: isMarked,
@@ -67,9 +101,18 @@ export function groupCard(workspace, duplicates, group) {
       imageLabel(image),
       h("small", {}, shortName(image.id)),
       h("small", {}, pixels(image)),
+      h("small", { class: "fact" }, fileFacts(image)),
+      changes && h("small", { class: "fact" }, h("b", {}, changes)),
     );
-    const isIdentical = group.members.some((other) => other.image.id === identicalTo);
-    return h("div", { class: "member" }, open, box, isIdentical && badge("Identical"));
+    return h(
+      "div",
+      { class: "member" },
+      open,
+      box,
+      isFirst && !group.hasLostFirst && badge("Best", "good"),
+      isCompared && badge(...RELATIONS[relation]),
+      isCompared && button("Not a duplicate", () => dismiss(member), { kind: "small quiet" }),
+    );
   }
 
   function draw() {
@@ -78,14 +121,23 @@ export function groupCard(workspace, duplicates, group) {
     if (members.length < 2) return fill(element, heading("Done", "No duplicate is left here."));
     const labels = new Set(members.map(({ image }) => image.label).filter(Boolean));
     const differ = labels.size > 1 && badge("Labels differ", "warning");
+    const areCopies = !group.hasLostFirst && members.slice(1).every(addsNothing);
+    const title = areCopies
+      ? count(members.length, "copy", "copies")
+      : count(members.length, "image");
     fill(
       element,
-      heading(count(members.length, "copy", "copies"), null, differ, noneLeft),
+      heading(title, null, differ, noneLeft),
+      group.hasLostFirst &&
+        banner("warning", "These were compared only with an image that is deleted. Search again."),
       gradualList("tiles", members, MEMBERS_AT_ONCE, memberTile, group),
       h(
         "footer",
         { class: "actions" },
-        button("Mark all but first", markRest, { kind: "small quiet" }),
+        button("Mark all but first", markRest, {
+          kind: "small quiet",
+          disabled: group.hasLostFirst,
+        }),
         remove,
       ),
     );

@@ -1,3 +1,4 @@
+import { call } from "../../lib/http.js";
 import { isSameRole, roleOf } from "../../lib/roles.js";
 
 /** @import { Edits, Workspace } from "../../lib/workspace.js" */
@@ -6,9 +7,10 @@ import { isSameRole, roleOf } from "../../lib/roles.js";
  * @typedef {object} Group
  * @property {Member[]} members
  * @property {number} [shown] How many of them are drawn.
+ * @property {boolean} [hasLostFirst] The rest were compared only with an image that is gone.
  */
 
-/** @typedef {{image: StoredImage, identicalTo: string, isMarked: boolean}} Member */
+/** @typedef {DuplicateGroup["members"][number] & {isMarked: boolean}} Member */
 
 /** @param {StoredImage} image A mark does not pass to another picture that takes the id. */
 const keyOf = ({ id, fileSha256 }) => `${fileSha256.slice(0, 16)} ${id}`;
@@ -39,6 +41,8 @@ export class Duplicates extends EventTarget {
   groups;
   /** Whether images have changed since, in ways that the groups do not show. */
   isOutdated = false;
+  /** The most distant relation to group by. */
+  widest = "RELATION_DUPLICATE";
   /** @type {{shown?: number}} */
   extent = {};
   #workspace;
@@ -78,6 +82,26 @@ export class Duplicates extends EventTarget {
   }
 
   /**
+   * Says for good that a member is no duplicate of its group's first. That goes by their files, so
+   * the member's twins leave the group too.
+   * @param {Group} group
+   * @param {Member} member
+   */
+  async dismiss(group, { image }) {
+    const [first, second] = [group.members[0].image, image].map(({ id, fileSha256 }) => ({
+      id,
+      fileSha256,
+    }));
+    await call(`${this.#workspace.name}/dismissals:batchCreate`, {
+      body: { dismissals: [{ first, second }] },
+    });
+    this.#change(group, (member, index) =>
+      index > 0 && member.image.fileSha256 === image.fileSha256 ? [] : member,
+    );
+    this.#commit([group]);
+  }
+
+  /**
    * Reads the groups' images again, as another tab may have deleted the copy that was to be kept.
    * @param {Group[]} groups
    */
@@ -97,15 +121,30 @@ export class Duplicates extends EventTarget {
       members.some(({ image }) => edits.has(image.id)),
     );
     for (const group of groups) {
-      for (const { image } of group.members) this.#choices.delete(keyOf(image));
-      group.members = group.members.flatMap((member) => {
+      this.#change(group, (member) => {
         const image = edits.has(member.image.id) ? edits.get(member.image.id) : member.image;
         return image ? { ...member, image } : [];
       });
-      // What is left alone is no duplicate.
-      if (group.members.length === 1) group.members[0].isMarked = false;
     }
     this.#commit(groups);
+  }
+
+  /**
+   * @param {Group} group
+   * @param {(member: Member, index: number) => Member | never[]} replace An empty list drops it.
+   */
+  #change(group, replace) {
+    const [first] = group.members;
+    for (const { image } of group.members) this.#choices.delete(keyOf(image));
+    group.members = group.members.flatMap(replace);
+    const [next] = group.members;
+    if (!next) return;
+    const isNewFirst = next.image.id !== first.image.id;
+    if (isNewFirst && next.relation !== "RELATION_IDENTICAL") group.hasLostFirst = true;
+    // A mark was made on the understanding that another image stays.
+    if (isNewFirst || group.members.length === 1) {
+      for (const member of group.hasLostFirst ? group.members : [next]) member.isMarked = false;
+    }
   }
 
   /** @param {Group[]} groups */

@@ -1,9 +1,10 @@
-import { button, heading, linkButton } from "../../components/controls.js";
+import { button, heading, linkButton, segmented } from "../../components/controls.js";
 import { banner, emptyState, errorState, gradualList } from "../../components/states.js";
 import { fill, h, latestOnly } from "../../lib/dom.js";
 import { count, number } from "../../lib/format.js";
 import { stream } from "../../lib/http.js";
 import { askDeleteMarked, groupCard } from "./card.js";
+import { showDismissals } from "./dismissals.js";
 import { Duplicates, markedIn } from "./groups.js";
 
 /** @import { Group } from "./groups.js" */
@@ -12,6 +13,13 @@ import { Duplicates, markedIn } from "./groups.js";
 const MAX_IMAGES_UNASKED = 2000;
 const GROUPS_AT_ONCE = 12;
 
+// What each choice groups by.
+const SCOPES = {
+  "Adds nothing": "RELATION_DUPLICATE",
+  "Also edited": "RELATION_EDITED",
+  "Also other shots": "RELATION_SHOT",
+};
+
 /** @type {Map<string, Duplicates>} By collection. */
 const searches = new Map();
 
@@ -19,7 +27,7 @@ const searches = new Map();
 export function duplicatesView(workspace, _query, lifetime) {
   const duplicates = searches.get(workspace.id) ?? new Duplicates(workspace);
   searches.set(workspace.id, duplicates);
-  const page = h("div", { class: "page" });
+  const page = h("div", { class: "stack" });
   const nextState = latestOnly(lifetime);
 
   function offer() {
@@ -31,7 +39,7 @@ export function duplicatesView(workspace, _query, lifetime) {
       const text = "This collection has no images.";
       return fill(page, emptyState("copies", "Nothing to compare", text, add));
     }
-    const text = `Compare ${count(imageCount, "image")} to find those that are the same picture, even if resized, cropped, turned or edited.`;
+    const text = `Compare ${count(imageCount, "image")} to find those that are the same picture, even if resized, cropped or turned.`;
     const start = button("Find duplicates", search, { kind: "primary", icon: "search" });
     fill(page, emptyState("copies", "Find duplicates", text, start));
   }
@@ -58,7 +66,7 @@ export function duplicatesView(workspace, _query, lifetime) {
     const tally = h("small");
     const header = heading(
       "",
-      "In each, the image with most pixels comes first. Identical spares are marked; edited copies are yours to judge.",
+      "In each, the best file comes first. Identical spares are marked; the rest are yours to judge.",
       tally,
       removeAll,
       again,
@@ -104,7 +112,8 @@ export function duplicatesView(workspace, _query, lifetime) {
     /** @type {DuplicateGroup[]} */
     const groups = [];
     try {
-      for await (const news of stream(`${workspace.name}:findDuplicates`, { body: {}, signal })) {
+      const body = { widest: duplicates.widest };
+      for await (const news of stream(`${workspace.name}:findDuplicates`, { body, signal })) {
         Object.assign(bar, { max: news.totalImages || 1, value: news.checkedImages });
         status.textContent = `${number(news.checkedImages)} of ${count(news.totalImages, "image")}`;
         groups.push(...news.groups);
@@ -124,6 +133,27 @@ export function duplicatesView(workspace, _query, lifetime) {
     else offer();
   }
 
+  /** Searches at once if that is quick, and otherwise offers to. */
+  function startOver() {
+    duplicates.groups = undefined;
+    open();
+  }
+
+  const choices = Object.entries(SCOPES).map(([text, widest]) => {
+    const choose = () => {
+      duplicates.widest = widest;
+      startOver();
+    };
+    return [text, choose];
+  });
+  const scope = segmented(
+    "What to group",
+    Object.fromEntries(choices),
+    Object.values(SCOPES).indexOf(duplicates.widest),
+  );
+  const dismissed = button("Dismissed pairs", () => showDismissals(workspace, startOver), {
+    kind: "quiet",
+  });
   open();
-  return page;
+  return h("div", { class: "page" }, h("div", { class: "actions" }, scope, dismissed), page);
 }

@@ -72,6 +72,7 @@ export function tryView(workspace, query, lifetime) {
       heading(queryImage.name, note, button("Try another", choose, { icon: "image" })),
       ...queryPicture(queryImage, place.region, matches.searchRegion),
     );
+    card.querySelector(".picker")?.append(matches.overlay);
     const results = h("div", { class: "stack" }, answer, ...matches.sections);
     if (workspace.collection.activeModel) {
       const objects = h("section", { class: "card stack", "aria-label": "Objects" });
