@@ -74,7 +74,8 @@ std::optional<int> QualityOfTables(std::string_view segment) {
     if ((header & 0xf) == 0) {
       int sum = 0;
       for (size_t at = 1; at < table_bytes; at += step_bytes)
-        sum += std::min<int>(NumberAt(segment, at, step_bytes, /*big_endian=*/true), 255);
+        sum += static_cast<int>(
+            std::min(NumberAt(segment, at, step_bytes, /*big_endian=*/true), 255U));
       return std::ranges::min(std::views::iota(1, 101), {},
                               [&](int quality) { return std::abs(SumOfSteps(quality) - sum); });
     }

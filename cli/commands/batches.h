@@ -33,7 +33,7 @@ struct FileBatch {
 // the reason that it has none, which has been reported. A failed call stops the loop.
 template <typename Item, typename Call, typename Take>
 Status SendInBatches(std::span<const ImageFile> files, const std::string& activity, Output& output,
-                     Call call, Take take, size_t max_files = kFilesPerCall) {
+                     Call call, const Take& take, size_t max_files = kFilesPerCall) {
   constexpr size_t kEnoughBytes = 48'000'000;
   static_assert(rpc::kMaxFileBytes + 1.5 * kEnoughBytes < rpc::kMaxMessageBytes);
 

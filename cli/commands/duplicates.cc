@@ -66,7 +66,7 @@ void Print(const DuplicateGroup& group, Output& output) {
 std::string SummaryOf(const FoundDuplicates& found, size_t checked_files, v1::Relation widest) {
   const bool has_shots = widest == v1::RELATION_SHOT;
   const std::string_view what = has_shots ? "copies or other shots" : "copies";
-  const std::string counts =
+  std::string counts =
       checked_files == 0
           ? fmt::format("{} of {}.", Count(std::ssize(found.groups), "group"), what)
           : fmt::format("The collection has {} of {} of {}.", what, found.files_with_copies,
