@@ -1,6 +1,6 @@
 bocage_library(
   bench
-  SOURCES line_chart.cc made_up_keypoints.cc served.cc support.cc
+  SOURCES line_chart.cc served.cc support.cc
   PUBLIC bocage_cli bocage_imaging bocage_reference)
 
 # Defines the program bocage_NAME, which also links the libraries that follow.
@@ -11,7 +11,7 @@ function(bocage_benchmark name)
 endfunction()
 
 bocage_benchmark(collection_scale)
-bocage_benchmark(copies_scale faiss)
+bocage_benchmark(fit_projection OpenCV::imgproc)
 bocage_benchmark(kernels benchmark::benchmark hwy::hwy)
 bocage_benchmark(load)
 bocage_benchmark(make_classes)

@@ -1,7 +1,9 @@
 // A real database and coordinator, on one thread: adding against decoding alone, then restart time,
-// memory and latency as made-up images join the real ones.
+// memory, latency and accuracy as more real images, and then made-up ones, join the references.
 //
-//   bocage_collection_scale PHOTO_FOLDER NEW_DATABASE [SIZE...]
+//   bocage_collection_scale QUERIES REFERENCES DISTRACTORS MORE_DISTRACTORS NEW_DATABASE [SIZE...]
+//
+// A query's reference has the same path within its folder.
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -14,7 +16,7 @@
 #include "cli/files.h"
 #include "cli/image_files.h"
 #include "core/features/feature.h"
-#include "imaging/encode.h"
+#include "store/image_counts.h"
 #include "store/image_store.h"
 
 namespace bocage::bench {
@@ -52,84 +54,105 @@ void TimeAdding(const std::string& photos, const cli::Common& common) {
       decoding, adding / decoding, again / decoding);
 }
 
-// Made-up images have ids of 55 bytes, a label and a key of metadata, and share one picture.
-void Fill(const std::string& photos, const cli::Common& common, int first, int end) {
-  constexpr int kImagesPerWrite = 5000;
-  Random random(0, Purpose::kExampleOrder);
-  std::vector<Picture> variants;
-  std::vector<similar::Descriptor> parents;
-  for (const FiledPicture& photo : ReadPictures(photos)) {
-    parents.push_back(similar::Descriptor::Of(RandomVariant(photo.picture, random)));
-    if (variants.size() < 100) variants.push_back(photo.picture);
-  }
-  const MadeUpDescriptors descriptors(std::move(parents));
-  const MadeUpKeypoints keypoints(variants);
+// Made-up images have ids of 55 bytes, a label and a key of metadata. Each shares the picture of a
+// real distractor.
+void Fill(const std::string& references, const cli::Common& common, int size) {
+  constexpr int kImagesPerWrite = 2000;
   const auto database = store::Database::Open(common.database, store::Access::kWrite).value();
   const store::ImageStore images(*database, common.collection);
-  store::ImageRecord record;
-  record.set_picture_digest(std::string(32, 'p'));
-  record.set_width(384);
-  record.set_height(256);
-  const std::string picture = imaging::PackPicture(Picture(24, 16));
-  for (int start = first; start < end; start += kImagesPerWrite) {
+  const Extractor& similar = *FindExtractor(kSimilarFeature);
+  const Extractor& keypoints = *FindExtractor(kKeypointsFeature);
+  std::vector<store::ImageRecord> records;
+  std::vector<similar::Descriptor> vectors;
+  std::vector<keypoints::Keypoints> points;
+  int count = 0;
+  Check(images.ForEach([&](std::string_view id, const store::ImageRecord& record) {
+    ++count;
+    if (id.starts_with(references) || record.metadata().contains("year")) return OkStatus();
+    records.push_back(record);
+    vectors.push_back(
+        Decode<similar::Descriptor>(images.GetFeature(similar.name, id)->bytes, id).value());
+    points.push_back(
+        Decode<keypoints::Keypoints>(images.GetFeature(keypoints.name, id)->bytes, id).value());
+    return OkStatus();
+  }));
+  const MadeUpDescriptors descriptors(std::move(vectors));
+  for (int start = count; start < size; start += kImagesPerWrite) {
     store::Batch batch;
-    for (int i = start; i < std::min(end, start + kImagesPerWrite); ++i) {
+    for (int i = start; i < std::min(size, start + kImagesPerWrite); ++i) {
+      Random random(i, Purpose::kExampleOrder);
+      store::ImageRecord record = records[i % records.size()];
       record.set_label(fmt::format("album {}", i / 1000));
       (*record.mutable_metadata())["year"] = std::to_string(2000 + i % 25);
-      images.Put(fmt::format("/mnt/archive/photographs/album-{:04}/picture-{:07}.jpg", i / 1000, i),
-                 record,
-                 {picture,
-                  {{kSimilarFeature, {1, Encode(descriptors.At(i))}},
-                   {kKeypointsFeature, {1, Encode(keypoints.Make(i))}}}},
-                 batch);
+      const std::string id =
+          fmt::format("/mnt/archive/photographs/album-{:04}/picture-{:07}.jpg", i / 1000, i);
+      images.Update(id, record, batch);
+      images.PutFeature(similar.name, id, {similar.version, Encode(descriptors.At(i))}, batch);
+      images.PutFeature(keypoints.name, id,
+                        {keypoints.version, Encode(LookAlike(points[i % points.size()], random))},
+                        batch);
     }
+    Check(store::UpdateCounts(*database, common.collection, store::ImageChanges::Of(batch).value(),
+                              batch)
+              .status());
     Check(database->Write(batch));
   }
 }
 
-void TimeSearching(const std::string& photos, const cli::Common& common, int size) {
-  constexpr size_t kQueries = 20;
+void TimeSearching(const std::string& queries, const std::string& references,
+                   const cli::Common& common) {
   cli::Output output(/*json=*/false);
-  const std::vector<cli::ImageFile> files = cli::FindImages({photos}, output);
+  const std::vector<cli::ImageFile> files = cli::FindImages({queries}, output);
+  const auto count = static_cast<double>(files.size());
   Check(cli::ReadImage(files.at(0).path).status());
   const Client client = cli::Connect(common, cli::Access::kRead).value();
   const double idle = ResidentBytes();
-  fmt::print("| {} |", size);
+  const auto search = [&](const cli::ImageFile& file, const v1::SearchOptions& options) {
+    return client.Search(FileQuery(cli::ReadFile(file.path).value()), options).value().result();
+  };
+  const double first = SecondsFor([&] { search(files.back(), {}); });
+  double right = 0;
+  double same = 0;
+  const double plain = SecondsFor([&] {
+    for (const cli::ImageFile& file : files) {
+      const v1::Match best = search(file, {}).matches(0);
+      if (best.image().id() != std::filesystem::path(references) / file.relative) continue;
+      ++right;
+      same += best.kinship() == v1::KINSHIP_SIMILAR ? 0 : 1;
+    }
+  });
   v1::SearchOptions copies;
   copies.mutable_copies();
-  for (const v1::SearchOptions& options : {v1::SearchOptions(), copies}) {
-    const auto search = [&](size_t query) {
-      const std::string content =
-          cli::ReadFile(files[(query + 1) * files.size() / (kQueries + 2)].path).value();
-      Check(client.Search(FileQuery(content), options).status());
-    };
-    const double first = SecondsFor([&] { search(kQueries); });
-    const double others = SecondsFor([&] {
-      for (size_t query = 0; query < kQueries; ++query) search(query);
-    });
-    fmt::print(" {:.1f} s | {:.0f} ms |", first, 1000 * others / kQueries);
-  }
-  fmt::print(" {:.0f} |\n", (ResidentBytes() - idle) / size);
+  const double of_copies = SecondsFor([&] {
+    for (const cli::ImageFile& file : files) search(file, copies);
+  });
+  fmt::print("| {} | {:.1f} | {:.1f} | {:.1f} s | {:.0f} ms | {:.0f} ms | {:.0f} MB |\n",
+             client.GetCollection().value().image_count(), 100 * right / count, 100 * same / count,
+             first, 1000 * plain / count, 1000 * of_copies / count, (ResidentBytes() - idle) / 1e6);
 }
 
 void Run(const std::vector<std::string>& arguments) {
-  const std::string& photos = arguments[0];
-  const cli::Common common{.database = arguments[1]};
+  const std::string& queries = arguments[0];
+  const std::string references = std::filesystem::canonical(arguments[1]);
+  const cli::Common common{.database = arguments[4]};
   if (std::filesystem::exists(common.database))
     throw std::runtime_error(common.database + " exists");
-  InFreshProcess([&] { TimeAdding(photos, common); });
+  InFreshProcess([&] { TimeAdding(arguments[2], common); });
   fmt::print(
-      "| made-up images | first similar search | next ones | first copy search | next ones | bytes "
-      "an image |\n"
-      "|--:|--:|--:|--:|--:|--:|\n");
-  std::vector<std::string> sizes(arguments.begin() + 2, arguments.end());
-  if (sizes.empty()) sizes = {"10000", "100000", "1000000"};
-  int filled = 0;
-  for (const std::string& word : sizes) {
-    const int size = std::stoi(word);
-    InFreshProcess([&] { Fill(photos, common, filled, size); });
-    InFreshProcess([&] { TimeSearching(photos, common, size); });
-    filled = size;
+      "| images | reference first, % | and called the same, % | first search | next ones | with "
+      "`--copies` | memory |\n"
+      "|--:|--:|--:|--:|--:|--:|--:|\n");
+  for (const std::string& photos : {references, arguments[3]}) {
+    InFreshProcess([&] {
+      dup2(STDERR_FILENO, STDOUT_FILENO);  // Its summary is no row of the table.
+      cli::Output output(/*json=*/false);
+      Check(cli::Add({.paths = {photos}}, common, output));
+    });
+    InFreshProcess([&] { TimeSearching(queries, references, common); });
+  }
+  for (const std::string& size : std::span(arguments).subspan(5)) {
+    InFreshProcess([&] { Fill(references, common, std::stoi(size)); });
+    InFreshProcess([&] { TimeSearching(queries, references, common); });
   }
 }
 
@@ -137,8 +160,10 @@ void Run(const std::vector<std::string>& arguments) {
 }  // namespace bocage::bench
 
 int main(int argc, char** argv) try {
-  if (argc < 3)
-    throw std::runtime_error("usage: bocage_collection_scale PHOTO_FOLDER NEW_DATABASE [SIZE...]");
+  if (argc < 6)
+    throw std::runtime_error(
+        "usage: bocage_collection_scale QUERIES REFERENCES DISTRACTORS MORE_DISTRACTORS "
+        "NEW_DATABASE [SIZE...]");
   bocage::bench::Run({argv + 1, argv + argc});
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());

@@ -15,8 +15,8 @@
 #include "core/learners/paper/grower.h"
 #include "tests/reference/anchored.h"
 #include "tests/reference/codes.h"
-#include "tests/reference/copies.h"
 #include "tests/reference/detection.h"
+#include "tests/reference/keypoints.h"
 #include "tests/reference/paper.h"
 #include "tests/reference/signature.h"
 #include "tests/reference/similar.h"
@@ -223,11 +223,33 @@ std::vector<Kernel> SignatureKernels() {
 }
 
 struct SearchData {
+  SearchData() {
+    space.Build(plane);
+    blobs = space.Strongest(keypoints::kDiscsAtOnce);
+    keypoints::MeasureDiscs(space, blobs, discs.data());
+    odds = keypoints::Project(discs[0].harmonics);
+    code = keypoints::WeightedCode::Of(odds);
+    for (keypoints::BinaryCode& each : codes) {
+      each = code.code ^ random.Next() >> keypoints::Postings::kShardBits;
+      postings.Add(each, {});
+    }
+    postings.SettleSome();
+  }
+
   Random random = test::Seeded(3);
   Picture grey = test::Noise(384, 256, 1, random);
   Plane plane = reference::Resample(grey, 222, 148);
+  Plane finer = reference::Blur(plane, 1);
   Plane result;
-  keypoints::Patch patch{};
+  std::vector<Pixel> maxima;
+  keypoints::ScaleSpace space;
+  std::vector<keypoints::Blob> blobs;
+  std::array<keypoints::Disc, keypoints::kDiscsAtOnce> discs{};
+  keypoints::BitOdds odds{};
+  keypoints::WeightedCode code{};
+  std::vector<keypoints::BinaryCode> codes = std::vector<keypoints::BinaryCode>(1000);
+  keypoints::Postings postings;
+  std::vector<keypoints::Neighbour> neighbours;
   std::vector<similar::Vector> vectors{1000};
   std::vector<uint32_t> distances = std::vector<uint32_t>(vectors.size());
 };
@@ -241,12 +263,32 @@ std::vector<Kernel> SearchKernels() {
            DoNotOptimize(reference::SquaredDistance(data.vectors[0], other));
        },
        [] { similar::MeasureDistances(data.vectors[0], data.vectors, data.distances.data()); }},
-      {"resample for keypoints", [] { DoNotOptimize(reference::Resample(data.grey, 222, 148)); },
+      {"resample for alignment", [] { DoNotOptimize(reference::Resample(data.grey, 222, 148)); },
        [] { Resample(data.grey, 222, 148, data.result); }},
       {"blur a level", [] { DoNotOptimize(reference::Blur(data.plane, 1.4)); },
        [] { Blur(data.plane, 1.4, data.result); }},
-      Pair("describe a patch", reference::Describe, keypoints::Describe,
-           [](auto describe) { DoNotOptimize(describe(data.patch)); }),
+      {"take the Hessian of a level",
+       [] { DoNotOptimize(reference::HessianResponse(data.plane, 1)); },
+       [] { keypoints::HessianResponse(data.plane, 1, data.result); }},
+      {"find its maxima",
+       [] { DoNotOptimize(reference::FindMaxima(data.finer, data.plane, data.finer, 0, 3)); },
+       [] { keypoints::FindMaxima(data.finer, data.plane, data.finer, 0, 3, data.maxima); }},
+      {"measure 16 discs",
+       [] {
+         for (const keypoints::Blob& blob : data.blobs)
+           DoNotOptimize(reference::MeasureDisc(data.space, blob));
+       },
+       [] { keypoints::MeasureDiscs(data.space, data.blobs, data.discs.data()); }},
+      Pair("project a disc", reference::Project, keypoints::Project,
+           [](auto project) { DoNotOptimize(project(data.discs[0].harmonics)); }),
+      {"match 1,000 codes",
+       [] {
+         DoNotOptimize(reference::FindCodes(data.codes, data.odds, {&data.code.code, 1}, 12, 8));
+       },
+       [] {
+         data.neighbours.clear();
+         data.postings.Find(data.code, {&data.code.code, 1}, 12, 8, data.neighbours);
+       }},
   };
 }
 

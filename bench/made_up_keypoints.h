@@ -1,29 +1,23 @@
 // Keypoints of pictures that do not exist, to fill an index faster than real ones can be read.
 #pragma once
 
-#include <cstdint>
-#include <span>
-#include <vector>
-
+#include "core/base/random.h"
 #include "core/features/keypoints/keypoints.h"
-#include "core/image/picture.h"
 
 namespace bocage::bench {
 
-// Recombines points from real pictures, so that common codes are as common as they really are.
-class MadeUpKeypoints {
- public:
-  // Pools every point of the pictures, under 3 tilts and 8 symmetries. Some must have detail.
-  explicit MadeUpKeypoints(std::span<const Picture> pictures);
-
-  // A full set for a 384x256 picture, always the same for one number. Each point is drawn from the
-  // pool, with its place, and has up to three bits of its detail changed.
-  keypoints::Keypoints Make(uint64_t number) const;
-
-  size_t pool_size() const { return pool_.size(); }
-
- private:
-  std::vector<keypoints::Keypoint> pool_;
-};
+// A look-alike of a real picture. It keeps the points' layout, and changes each bit of their codes
+// with a chance that rises from 0 for the steadiest to a third. So codes are as unevenly common as
+// real ones, and a picture that resembles a query by chance has many look-alikes that do too.
+inline keypoints::Keypoints LookAlike(keypoints::Keypoints real, Random& random) {
+  for (std::vector<keypoints::Keypoint>& points : real.points) {
+    for (keypoints::Keypoint& point : points) {
+      const uint64_t quarter = random.Next() & random.Next();
+      const uint64_t eighth = random.Next() & random.Next() & random.Next();
+      point.code ^= eighth >> 2 | quarter >> 16;
+    }
+  }
+  return real;
+}
 
 }  // namespace bocage::bench

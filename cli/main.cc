@@ -1,4 +1,5 @@
 #include <grpc/support/log.h>
+#include <malloc.h>
 
 #include <cstdio>
 #include <exception>
@@ -8,6 +9,10 @@
 #include "monitoring/printable.h"
 
 int main(int argc, char** argv) try {
+  // Each image takes and frees some megabytes. By default those go back to the system every time,
+  // and clearing them again takes a sixth of a search.
+  mallopt(M_MMAP_THRESHOLD, 16 << 20);
+  mallopt(M_TRIM_THRESHOLD, 32 << 20);
   // What gRPC would print also comes back as a status, which we explain better.
   gpr_set_log_function([](gpr_log_func_args* entry) {
     Log(bocage::monitoring::Level::kDebug, "gRPC", {{"says", entry->message}});

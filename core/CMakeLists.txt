@@ -1,7 +1,7 @@
 bocage_library(
   core
   PUBLIC absl::status absl::statusor fmt::fmt
-  PRIVATE absl::strings hwy::hwy OpenCV::imgproc OpenSSL::Crypto)
+  PRIVATE absl::strings hwy::hwy hwy::hwy_contrib absl::flat_hash_map OpenCV::imgproc OpenSSL::Crypto)
 
 # In the builds of scripts/sanitize, these checks would keep a kernel's vectors out of registers and
 # make training many times slower. Its loads and stores are still held to their bounds.

@@ -41,6 +41,12 @@ class Reporter final : public store::CheckVisitor {
       if (!is_expected && !images.GetFeature(extractor.name, id).ok()) continue;
       ASSIGN_OR_RETURN(const store::StoredFeature stored, images.GetFeature(extractor.name, id));
       if (stored.version == extractor.version) RETURN_IF_ERROR(extractor.check(stored.bytes));
+      if (const auto given = collection.feature_versions().find(extractor.name);
+          given != collection.feature_versions().end() && given->second == extractor.version &&
+          stored.version < given->second) {
+        return Error(Code::kDataLoss, "its stored feature '{}' has lost its version",
+                     extractor.name);
+      }
     }
     const StatusOr<store::StoredFeature> embedding = images.GetFeature(kEmbeddingFeature, id);
     return embedding.ok() ? CheckEmbedding(embedding->bytes) : OkStatus();

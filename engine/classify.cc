@@ -27,6 +27,7 @@ StatusOr<Classification> ClassifyByModel(const NamedModel& named, std::string_vi
                                          const ClassifyOptions& options,
                                          imaging::DecodedImage& image) {
   ASSIGN_OR_RETURN(image, imaging::DecodeImage(file));
+  image.detail = {};  // The caller may hold many images.
   const Forest& forest = named.model.forest();
   const Picture fitted = named.Fit(image.picture);
   const Prediction prediction = forest.Classify(fitted);

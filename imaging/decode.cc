@@ -157,7 +157,7 @@ StatusOr<DecodedImage> DecodeAs(std::string_view file, Format format, const Pref
     ASSIGN_OR_RETURN(picture, Cut(decoded, *region));
   }
   if (!scene_side && std::max(picture.width, picture.height) > kPictureSide) {
-    picture = ShrinkToFit(picture);
+    decoded.detail = std::exchange(picture, ShrinkToFit(picture));
   }
   return decoded;
 }

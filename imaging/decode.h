@@ -46,6 +46,8 @@ struct DecodedImage {
   int frames = 1;  // The picture is of the first. Some formats only tell that there are several.
   // Whether the picture holds all of the file's content: every frame, pixel, band and bit.
   bool lossless = false;
+  // What `picture` was shrunk from, with under three times its side; empty if it was not shrunk.
+  Picture detail;
   std::string_view format;  // One of kFormatNames.
   int jpeg_quality = 0;     // On libjpeg's scale, from 1 to 100; zero if it is no JPEG.
 };

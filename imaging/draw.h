@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "core/features/signature/contrast.h"
+#include "core/image/homography.h"
 #include "core/image/picture.h"
-#include "core/image/similarity_transform.h"
 #include "core/learners/detector/detection.h"
 #include "core/learning/forest.h"
 

@@ -5,12 +5,13 @@ bocage_library(
   reference
   SOURCES reference/anchored.cc
           reference/codes.cc
-          reference/copies.cc
           reference/detection.cc
+          reference/keypoints.cc
           reference/paper.cc
           reference/signature.cc
           reference/strings.cc
           support/anchored_scene.cc
+          support/copies.cc
           support/pictures.cc
   PUBLIC bocage_core)
 target_compile_options(bocage_reference PRIVATE -fno-tree-vectorize)

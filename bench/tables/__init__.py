@@ -42,7 +42,6 @@ TABLES = {
     "copies": Table(copies.copies),
     "collection-scale": Table(cpp.collection_scale, is_cpp=True),
     "similar-scale": Table(cpp.similar_scale, is_cpp=True),
-    "copies-scale": Table(cpp.copies_scale, is_cpp=True),
     "signature": Table(cpp.signature, cores=2, is_cpp=True),
     "fingerprint": Table(cpp.fingerprint, cores=2, is_cpp=True),
     "workers": Table(workers.workers, cores=2),

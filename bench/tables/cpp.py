@@ -9,8 +9,8 @@ from pathlib import Path
 
 from harness.context import ROOT, Bench
 from harness.markdown import header, parse, row, times
+from tables.same_thing import DISTRACTORS, MORE_DISTRACTORS
 from tasks.classes import coil20
-from tasks.copies import edited_copies
 from tasks.similar import generality
 
 
@@ -39,8 +39,11 @@ def diffusion(bench: Bench) -> Iterator[str]:
 
 def collection_scale(bench: Bench) -> Iterator[str]:
     """Restarts, searches and memory of a database of up to a million images"""
-    database = bench.new_folder() / "db"
-    yield bench.run_program("collection_scale", _corel(bench), database, *_sizes(bench))
+    first = bench.sets.images(*DISTRACTORS)
+    others = bench.sets.images(*MORE_DISTRACTORS)
+    lists = [bench.sets.images("same/queries"), bench.sets.images("same/references"), first, others]
+    folders = (bench.folder_of(files) for files in lists)
+    yield bench.run_program("collection_scale", *folders, bench.new_folder() / "db", *_sizes(bench))
 
 
 def similar_scale(bench: Bench) -> Iterator[str]:
@@ -65,18 +68,6 @@ def similar_scale(bench: Bench) -> Iterator[str]:
             *cells(rows, "hnswlib, graph"),
             *cells(rows, "Faiss IVF.*"),
         )
-
-
-def copies_scale(bench: Bench) -> Iterator[str]:
-    """The index of copies, against Faiss's exact scan"""
-    task, folder = edited_copies(bench), bench.new_folder()
-    for part, files in task._asdict().items():
-        bench.folder_of(list(files), into=folder / part)
-    rows = _rows(bench.run_program("copies_scale", folder, 275, _sizes(bench)[-1]))
-    yield header("images", "time", "copies found, %", "index, bytes an image", text_columns=0)
-    for it in rows:
-        images, size = (f"{int(it[title]):,}" for title in ("images", "bytes an image"))
-        yield row(images, times(float(it["ratio"])), it["copies found, %"], size)
 
 
 def signature(bench: Bench) -> Iterator[str]:

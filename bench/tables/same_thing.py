@@ -12,6 +12,7 @@ from peers.root_sift import RootSiftIndex
 
 KINDS = "covers", "paintings", "buildings"
 DISTRACTORS = "corel1k", "photos/flowers", "photos/caltech"
+MORE_DISTRACTORS = "coil20", "neu", "photos/beans", "photos/grocery", "photos/rubbish", "boxes"
 
 
 def same_thing(bench: Bench) -> Iterator[str]:

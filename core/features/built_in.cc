@@ -11,7 +11,7 @@ namespace {
 std::vector<Extractor>& ExtractorRegistry() {
   static std::vector<Extractor> extractors = {
       Extractor::For<similar::Index>(kSimilarFeature, 1, /*preload=*/true),
-      Extractor::For<keypoints::Index>(kKeypointsFeature, 1, /*preload=*/true),
+      Extractor::For<keypoints::Index>(kKeypointsFeature, 2, /*preload=*/true),
       Extractor::For<HistogramIndex>(kSignatureFeature, 1, /*preload=*/false),
   };
   return extractors;

@@ -11,30 +11,29 @@
 
 #include "core/base/bytes.h"
 #include "core/features/rows.h"
-#include "core/image/geometry.h"
+#include "core/image/homography.h"
 #include "core/image/picture.h"
 
 namespace bocage {
 
-// Maps a query onto a stored picture. The steps apply in this order, in the pictures' pixels.
-struct Transform {
-  bool mirrored = false;  // Swaps left and right, in place.
-  float rotation = 0;     // Clockwise about the top left corner, in degrees from -180 to 180.
-  float scale = 1;
-  float shift_x = 0;
-  float shift_y = 0;
-  float stretch = 1;  // Multiplies heights. It comes first of all.
+// Closest first.
+enum class MatchKind : uint8_t { kIdentical, kCopy, kSame, kSimilar, kUnexamined };
 
-  bool operator==(const Transform&) const = default;
+// One point of a thing, in two pictures.
+struct PointPair {
+  Position stored;
+  Position query;
+
+  bool operator==(const PointPair&) const = default;
 };
 
-// A candidate that was compared with the query in full, and found to show the same picture.
+// A candidate that was compared with the query in full. Places are in the two pictures' pixels.
 struct VerifiedMatch {
   Row row;
-  float score;  // From 0 to 1, which an uncropped, unedited copy gets.
-  Transform transform;
-  Box query_region;  // The bounds of the overlap, in fractions of each picture.
-  Box stored_region;
+  MatchKind kind;  // kSimilar for a guess: it may show the same thing, but nothing proves that.
+  float score;     // From 0 to 1, among those of its kind. An uncropped, unedited copy gets 1.
+  Homography map;  // From the query to the stored picture; affine for a copy.
+  std::vector<PointPair> points;
 
   bool operator==(const VerifiedMatch&) const = default;
 };
@@ -51,16 +50,22 @@ struct IndexQuery {
   std::string_view stored;
   int k;
   RowFilter filter;
+  MatchKind loosest = MatchKind::kCopy;  // Of the matches that reranking is to give.
 };
 
-// Gives the picture of a row, or NOT_FOUND if its image has been deleted since.
-using RowPictures = std::function<StatusOr<Picture>(Row)>;
+// What reranking may ask about candidates. NOT_FOUND passes over a row, such as one deleted since.
+struct StoredRows {
+  std::function<StatusOr<std::string>(Row)> feature;
+  std::function<StatusOr<Picture>(Row)> picture;
+  // Whether the caller wants a match. Its picture is the last that was asked for.
+  std::function<bool(const VerifiedMatch&)> accept = [](const VerifiedMatch&) { return true; };
+};
 
 struct Candidates {
   std::vector<ScoredRow> rows;  // In any order. They include the best k.
   // If set, picks and scores the matches among the rows. It does not use the index, which may
-  // change while it runs.
-  std::function<StatusOr<std::vector<VerifiedMatch>>(const RowPictures&)> rerank;
+  // change while it runs, but it does use the query's picture.
+  std::function<StatusOr<std::vector<VerifiedMatch>>(const StoredRows&)> rerank;
 };
 
 // One feature of a collection's images, in memory. Any number of threads may search while none
@@ -73,6 +78,9 @@ class FeatureIndex {
   virtual Status Load(Row row, std::string_view bytes) = 0;
   // Does nothing if the row is absent.
   virtual void Erase(Row row) = 0;
+  // An index may put off work that only a search needs, and do it in steps of some milliseconds.
+  virtual bool IsSettled() const { return true; }
+  virtual void SettleSome() {}
   virtual StatusOr<Candidates> Find(const IndexQuery& query) const = 0;
 };
 

@@ -58,16 +58,19 @@ StatusOr<std::shared_ptr<const IndexSet::LoadedIndex>> IndexSet::Prepare(
     const auto found = current_.find(extractor.name);
     if (found != current_.end() && found->second->source == source) loaded = found->second;
     return next_row_to_load_ || applied_writes_ < writes || loaded == nullptr ||
-           loaded->next_to_load;
+           loaded->next_to_load || !loaded->index->IsSettled();
   };
   const auto step = [&] {
     if (next_row_to_load_) return LoadSomeRows();
     if (applied_writes_ < writes) return ApplyOneWrite();
     if (loaded == nullptr) loaded = StartIndex(extractor, source);
-    return LoadSomeFeatures(*loaded);
+    if (loaded->next_to_load) return LoadSomeFeatures(*loaded);
+    loaded->index->SettleSome();
+    return OkStatus();
   };
   RETURN_IF_ERROR(Repeat(is_behind, step, cancelled));
   RETURN_IF_ERROR(Repair(*loaded, cancelled));
+  RETURN_IF_ERROR(Repeat(is_behind, step, cancelled));
   return loaded;
 }
 

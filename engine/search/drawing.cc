@@ -19,14 +19,14 @@ StatusOr<imaging::DecodedImage> WholeQuery(const Query& query, const store::Imag
 }
 
 imaging::Sighting SightingOf(const std::vector<Position>& outline,
-                             const std::vector<Match::PointPair>& pairs,
-                             Position Match::PointPair::* side, int width, int height) {
+                             const std::vector<PointPair>& pairs, Position PointPair::* side,
+                             int width, int height) {
   const auto in_fractions = [&](Position p) {
     return Position(p.real() / width, p.imag() / height);
   };
   imaging::Sighting sighting;
   for (const Position corner : outline) sighting.outline.push_back(in_fractions(corner));
-  for (const Match::PointPair& pair : pairs) sighting.points.push_back(in_fractions(pair.*side));
+  for (const PointPair& pair : pairs) sighting.points.push_back(in_fractions(pair.*side));
   return sighting;
 }
 
@@ -50,9 +50,9 @@ StatusOr<std::string> DrawMatches(const Collection& collection, const Query& que
                      .name = image.id.substr(image.id.rfind('/') + 1),
                      .picture = std::move(picture),
                      .in_picture = SightingOf(placement->outline, placement->points,
-                                              &Match::PointPair::stored, image.width, image.height),
+                                              &PointPair::stored, image.width, image.height),
                      .in_query = SightingOf(placement->query_outline, placement->points,
-                                            &Match::PointPair::query, whole.width, whole.height)});
+                                            &PointPair::query, whole.width, whole.height)});
   }
   return imaging::EncodeDrawing(imaging::DrawMatches(whole.picture, drawn));
 }

@@ -17,8 +17,9 @@ struct Duplicate {
   Changes changes;
 };
 
-// Groups the images that are linked by being copies: the largest group first, and in each the image
-// with most pixels. `progress` is told how many of the images have been checked.
+// Groups the images around the best of each group, which comes first. Every other member was itself
+// compared with that one, and is at least as close to it as `widest`. The largest group comes
+// first. `progress` is told how many of the images have been checked.
 StatusOr<std::vector<std::vector<Duplicate>>> FindDuplicates(
     Collection& collection, const Filter& filter, Relation widest,
     const std::function<void(int checked, int total)>& progress, const Cancelled& cancelled);

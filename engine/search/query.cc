@@ -27,6 +27,7 @@ StatusOr<QueryImage> QueryImage::Of(const Query& query, const store::ImageStore&
   }
   shown.frame = query.region.value_or(Region{0, 0, image.width, image.height});
   shown.picture = std::move(image.picture);
+  shown.detail = std::move(image.detail);
   return shown;
 }
 

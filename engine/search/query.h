@@ -3,10 +3,11 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <tuple>
+#include <vector>
 
 #include "core/features/feature.h"
 #include "core/features/relation.h"
-#include "core/image/similarity_transform.h"
 #include "engine/image.h"
 
 namespace bocage::engine {
@@ -33,17 +34,20 @@ struct QueryImage {
   Region frame;                       // Where the picture lies in the query's original.
   std::optional<ImageRecord> record;  // Absent for a region.
   std::string stored_id;              // Empty for a file.
+  Picture detail;                     // The same view, larger; may be empty.
 };
 
-// Closest first.
-enum class MatchKind : uint8_t { kIdentical, kCopy, kSame, kSimilar, kUnexamined };
+// Maps a query onto a stored image. The steps apply in this order.
+struct Transform {
+  float stretch = 1;      // Multiplies heights.
+  bool mirrored = false;  // Swaps left and right, in place.
+  float rotation = 0;     // Clockwise about the top left corner, in degrees from -180 to 180.
+  float scale = 1;
+  float shift_x = 0;
+  float shift_y = 0;
+};
 
 struct Match {
-  struct PointPair {
-    Position stored;
-    Position query;
-  };
-
   // Where a copy or the same thing lies, in the pixels of the two originals.
   struct Placement {
     std::optional<Transform> transform;  // Only a copy has one.
@@ -60,6 +64,9 @@ struct Match {
     Changes changes;
     bool query_is_better;
   };
+
+  // Sorts the closest first.
+  auto Rank() const { return std::tuple(kind, -score, std::string_view(image.id)); }
 
   Image image;
   float score;

@@ -10,7 +10,7 @@
 #include "core/features/signature/comparer.h"
 #include "engine/images.h"
 #include "engine/indexing/stored_features.h"
-#include "engine/search/copies.h"
+#include "engine/search/verification.h"
 
 namespace bocage::engine {
 namespace {
@@ -44,53 +44,130 @@ std::vector<Match> BestMatches(std::vector<ScoredRow> rows, const Images& images
   return matches;
 }
 
-// Finds candidates in an index, under its lock, and then checks them in the database, without it.
+// Whether a closer look may find more: the query has the detail, and no match fills much of it.
+bool MayHoldSmallThings(const QueryImage& query, std::span<const Match> matches) {
+  constexpr double kMinZoom = 1.5;
+  constexpr double kLargeShare = 0.25;
+  const auto is_large = [&](const Match& match) {
+    if (!match.placement) return false;
+    const Region& region = match.placement->query_region;
+    return 1.0 * region.width * region.height >
+           kLargeShare * query.frame.width * query.frame.height;
+  };
+  return query.detail.width >= kMinZoom * query.picture.width &&
+         std::ranges::none_of(matches, is_large);
+}
+
+// Keeps the better match of each image, and a guess only if there is nothing else.
+std::vector<Match> Join(std::vector<Match> matches, std::vector<Match> more) {
+  std::ranges::move(more, std::back_inserter(matches));
+  std::ranges::sort(matches, {}, &Match::Rank);
+  absl::flat_hash_set<std::string> ids;
+  std::erase_if(matches, [&](const Match& match) {
+    return (match.kind == MatchKind::kSimilar && !ids.empty()) ||
+           !ids.insert(match.image.id).second;
+  });
+  return matches;
+}
+
+// Puts the verified matches before the similar ones. Each kind's scores are spread over the room
+// above the next kind's best, so that scores only fall.
+std::vector<Match> Merge(std::vector<Match> verified, std::vector<Match> similar, size_t k) {
+  absl::flat_hash_set<std::string> ids;
+  for (const Match& match : verified) ids.insert(match.image.id);
+  std::erase_if(similar, [&](const Match& match) { return ids.contains(match.image.id); });
+  float best = similar.empty() ? 0 : similar.front().score;
+  float floor = best;
+  for (size_t i = verified.size(); i-- > 0;) {
+    if (i + 1 < verified.size() && verified[i].kind != verified[i + 1].kind) floor = best;
+    best = verified[i].score = 1 - (1 - floor) * (1 - verified[i].score);
+  }
+  for (Match& match : similar) {
+    match.kind = MatchKind::kSimilar;
+    verified.push_back(std::move(match));
+  }
+  verified.resize(std::min(verified.size(), k));
+  return verified;
+}
+
+// Finds candidates in indexes, under their lock, and then checks them in the database, without it.
 class IndexSearch {
  public:
-  IndexSearch(Collection& collection, std::shared_ptr<IndexSet> indexes,
-              std::shared_ptr<const IndexSet::LoadedIndex> loaded, const SearchOptions& options)
+  using Loaded = std::shared_ptr<const IndexSet::LoadedIndex>;
+
+  // A search for similar images has `keypoints` too, to put the same thing first.
+  IndexSearch(Collection& collection, std::shared_ptr<IndexSet> indexes, Loaded loaded,
+              Loaded keypoints, const SearchOptions& options, const Dismissals& dismissals)
       : collection_(collection),
         indexes_(std::move(indexes)),
         loaded_(std::move(loaded)),
-        options_(options) {}
+        keypoints_(std::move(keypoints)),
+        options_(options) {
+    if (options.duplicates) duplicates_.emplace(*options.duplicates, dismissals, options.skips);
+  }
 
   StatusOr<SearchResult> Run(const Query& asked) {
-    constexpr size_t kExaminedMatches = 10;
     const store::View at_start = collection_.database().Snapshot();
     const store::ImageStore query_images(at_start, collection_.name());
     ASSIGN_OR_RETURN(
         const QueryImage query,
         QueryImage::Of(asked, query_images, /*find_twins=*/options_.feature != kSignatureFeature));
-    const std::string feature = query.StoredFeature(loaded_->extractor, query_images);
-
+    // Stored keypoints are fewer than a query's, which is enough among a collection's duplicates.
+    const bool uses_stored = options_.feature != kKeypointsFeature || options_.duplicates;
+    const std::string feature =
+        uses_stored ? query.StoredFeature(loaded_->extractor, query_images) : "";
+    const MatchKind loosest =
+        options_.duplicates == Relation::kShot ? MatchKind::kSame : MatchKind::kCopy;
     SearchResult result{.query_is_blank = IsBlank(query.picture)};
-    Candidates candidates;
-    std::map<Row, Image> to_verify;
-    RETURN_IF_ERROR(indexes_->WithRows([&](const RowMap& rows) -> Status {
-      const std::shared_ptr<const std::vector<bool>> allowed = Select(rows);
-      ASSIGN_OR_RETURN(candidates, loaded_->index->Find({query.picture, feature, options_.k + 1,
-                                                         RowFilter(allowed.get(), &rows.ranks())}));
-      if (!candidates.rerank)
-        result.matches = BestMatches(std::exchange(candidates.rows, {}), rows, query, options_);
-      for (const ScoredRow candidate : candidates.rows)
-        to_verify.try_emplace(candidate.row, rows[candidate.row]);
-      return OkStatus();
-    }));
+    ASSIGN_OR_RETURN(
+        result.matches,
+        Find(*loaded_, query, {query.picture, feature, options_.k + 1, {}, loosest}, options_.k));
+    if (keypoints_ == nullptr) return result;
 
-    const store::View snapshot = collection_.database().Snapshot();
-    const store::ImageStore images(snapshot, collection_.name());
-    if (candidates.rerank) {
-      ASSIGN_OR_RETURN(result.matches, VerifyCandidates(query, candidates, to_verify, images));
-      RETURN_IF_ERROR(AddTwins(query, options_.filter, options_.k, images, result.matches));
-    } else if (options_.feature == kSimilarFeature) {
-      RETURN_IF_ERROR(ExamineMatches(
-          query, std::span(result.matches).first(std::min(kExaminedMatches, result.matches.size())),
-          images));
-    }
+    ASSIGN_OR_RETURN(std::vector<Match> verified, FindSameThings(query));
+    result.matches = Merge(std::move(verified), std::move(result.matches), options_.k);
     return result;
   }
 
  private:
+  StatusOr<std::vector<Match>> FindSameThings(const QueryImage& query) {
+    // Each takes a millisecond or two, and a common thing may have thousands.
+    constexpr int kMaxVerified = 100;
+    const auto find = [&](const QueryImage& view) {
+      const int k = std::min(options_.k, kMaxVerified);
+      return Find(*keypoints_, view, {view.picture, {}, k, {}, MatchKind::kSimilar}, options_.k);
+    };
+    ASSIGN_OR_RETURN(std::vector<Match> matches, find(query));
+    if (!MayHoldSmallThings(query, matches)) return matches;
+    ASSIGN_OR_RETURN(std::vector<Match> small, find({query.detail, query.frame}));
+    return Join(std::move(matches), std::move(small));
+  }
+
+  StatusOr<std::vector<Match>> Find(const IndexSet::LoadedIndex& loaded, const QueryImage& query,
+                                    IndexQuery asked, size_t k) {
+    Candidates candidates;
+    std::vector<Match> matches;
+    std::map<Row, Image> to_verify;
+    RETURN_IF_ERROR(indexes_->WithRows([&](const RowMap& rows) -> Status {
+      const std::shared_ptr<const std::vector<bool>> allowed = Select(rows);
+      asked.filter = RowFilter(allowed.get(), &rows.ranks());
+      ASSIGN_OR_RETURN(candidates, loaded.index->Find(asked));
+      if (!candidates.rerank)
+        matches = BestMatches(std::exchange(candidates.rows, {}), rows, query, options_);
+      for (const ScoredRow candidate : candidates.rows)
+        to_verify.try_emplace(candidate.row, rows[candidate.row]);
+      return OkStatus();
+    }));
+    if (!candidates.rerank) return matches;
+
+    const store::View snapshot = collection_.database().Snapshot();
+    const store::ImageStore images(snapshot, collection_.name());
+    const MatchVerifier verifier(query, images, duplicates_ ? &*duplicates_ : nullptr);
+    ASSIGN_OR_RETURN(matches, verifier.Verify(loaded.extractor, candidates, to_verify));
+    RETURN_IF_ERROR(verifier.AddTwins(options_.filter, k, matches));
+    return matches;
+  }
+
   // The rows that pass the filter, or null for all. A batch shares them until the rows change.
   std::shared_ptr<const std::vector<bool>> Select(const RowMap& rows) {
     if (options_.filter.MatchesAll()) return nullptr;
@@ -104,8 +181,10 @@ class IndexSearch {
 
   Collection& collection_;
   const std::shared_ptr<IndexSet> indexes_;
-  const std::shared_ptr<const IndexSet::LoadedIndex> loaded_;
+  const Loaded loaded_;
+  const Loaded keypoints_;
   const SearchOptions& options_;
+  std::optional<DuplicateFilter> duplicates_;
   std::mutex selecting_;
   uint64_t selected_generation_ = 0;
   std::shared_ptr<const std::vector<bool>> selected_;
@@ -206,7 +285,16 @@ StatusOr<Answers<SearchResult>> Search(Collection& collection, std::span<const Q
   }
   std::shared_ptr<IndexSet> indexes = collection.indexes();
   ASSIGN_OR_RETURN(auto loaded, indexes->Prepare(extractor, answers.model, cancelled));
-  IndexSearch search(collection, std::move(indexes), std::move(loaded), options);
+  IndexSearch::Loaded keypoints;
+  if (options.feature == kSimilarFeature) {
+    ASSIGN_OR_RETURN(keypoints, indexes->Prepare(*FindExtractor(kKeypointsFeature), "", cancelled));
+  }
+  Dismissals dismissals;
+  if (options.duplicates) {
+    ASSIGN_OR_RETURN(dismissals, Dismissals::Load(collection.database(), collection.name()));
+  }
+  IndexSearch search(collection, std::move(indexes), std::move(loaded), std::move(keypoints),
+                     options, dismissals);
   RETURN_IF_ERROR(collection.ForEach(
       queries.size(), [&](int i) { answers.items[i] = search.Run(queries[i]); }, cancelled));
   return answers;

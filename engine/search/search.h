@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -22,6 +23,8 @@ struct SearchOptions {
   bool one_per_label = false;
   // With kKeypointsFeature: gives the images that are at least this close to the query.
   std::optional<Relation> duplicates;
+  // With `duplicates`, if set: the images to pass over. Unlike a filter, it sees only candidates.
+  std::function<bool(const Image&)> skips;
 };
 
 struct SearchResult {

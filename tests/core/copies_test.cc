@@ -1,10 +1,8 @@
 #include <algorithm>
 #include <cmath>
-#include <map>
 #include <numbers>
 
 #include "core/features/keypoints/index.h"
-#include "core/image/similarity_transform.h"
 #include "tests/support/checks.h"
 #include "tests/support/copies.h"
 #include "tests/support/pictures.h"
@@ -17,41 +15,26 @@ using ::testing::IsEmpty;
 constexpr int kWidth = 240;
 constexpr int kHeight = 160;
 
-// Small blobs all over, so that every part has detail.
-Picture Scene(uint64_t seed) {
-  Random random = Seeded(seed);
-  Picture scene = Blobs(kWidth, kHeight, 1, random);
-  for (int blob = 0; blob < 300; ++blob) {
-    const int side = random.Between(3, 14);
-    const int left = random.Below(kWidth - side);
-    const int top = random.Below(kHeight - side);
-    const int tone = random.Below(256);
-    for (int y = top; y < top + side; ++y) std::fill_n(scene.Row(y) + left, side, tone);
-  }
-  return scene;
-}
+Picture Scene(uint64_t seed) { return DetailedScene(seed, kWidth, kHeight); }
 
-// The picture that `transform` lays on `stored`, with black where that has nothing.
-Picture Edited(const Picture& stored, const Transform& transform, int width, int height) {
-  const Position factor =
-      std::polar<double>(transform.scale, transform.rotation * std::numbers::pi / 180);
-  Picture edited(width, height);
-  for (int y = 0; y < height; ++y) {
-    for (int x = 0; x < width; ++x) {
-      int sum = 0;
-      for (const Position within :
-           {Position(0.25, 0.25), {0.75, 0.25}, {0.25, 0.75}, {0.75, 0.75}}) {
-        Position p = Position(x, y) + within;
-        if (transform.mirrored) p.real(width - p.real());
-        p = factor * p + Position(transform.shift_x, transform.shift_y);
-        if (p.real() >= 0 && p.real() < stored.width && p.imag() >= 0 && p.imag() < stored.height) {
-          sum += stored.Row(static_cast<int>(p.imag()))[static_cast<int>(p.real())];
-        }
-      }
-      edited.Row(y)[x] = sum / 4;
-    }
+// The steps of an edit, backwards: from the copy to the original.
+struct Edit {
+  Homography MapFor(int width) const {
+    return Homography::Similarity(std::polar(scale, degrees * std::numbers::pi / 180),
+                                  {shift_x, shift_y}) *
+           (mirrored ? Homography::Mirror(width) : Homography()) * Homography{.d = stretch};
   }
-  return edited;
+
+  bool mirrored;
+  double degrees;
+  double scale;
+  double shift_x;
+  double shift_y;
+  double stretch = 1;
+};
+
+Picture Edited(const Picture& stored, const Edit& edit, int width, int height) {
+  return ViewOf(stored, edit.MapFor(width), width, height);
 }
 
 // The same band of detail covers the top of any picture.
@@ -61,41 +44,31 @@ Picture Captioned(Picture picture, int rows) {
   return picture;
 }
 
-class Copies : public testing::Test {
+class Copies : public testing::Test, protected IndexedPictures {
  protected:
-  void Put(Row row, const Picture& picture) {
-    index_.Put(row, keypoints::Keypoints::Of(picture));
-    pictures_[row] = picture;
-  }
-
-  std::vector<VerifiedMatch> Find(const Picture& query, int k = 10, RowFilter filter = {}) {
-    return Ok(FindCopies(index_, query, k, filter, [&](Row row) -> StatusOr<Picture> {
-      ++fetches_;
-      return pictures_.at(row);
-    }));
+  std::vector<VerifiedMatch> CopiesOf(const Picture& query, int k = 10, RowFilter filter = {}) {
+    return Ok(Find({query, {}, k, filter}));
   }
 
   std::vector<Row> Rows(const Picture& query, int k = 10, RowFilter filter = {}) {
     std::vector<Row> rows;
-    for (const VerifiedMatch& copy : Find(query, k, filter)) rows.push_back(copy.row);
+    for (const VerifiedMatch& copy : CopiesOf(query, k, filter)) rows.push_back(copy.row);
     return rows;
   }
 
-  void ExpectRecovered(const Transform& transform, int columns, int rows) {
-    const std::vector<VerifiedMatch> found =
-        Find(Edited(pictures_.at(0), transform, columns, rows));
-    ASSERT_EQ(found.size(), 1);
-    EXPECT_GT(found[0].score, 0.85);
-    EXPECT_EQ(found[0].transform.mirrored, transform.mirrored);
-    EXPECT_NEAR(std::remainder(found[0].transform.rotation - transform.rotation, 360), 0, 0.3);
-    EXPECT_NEAR(found[0].transform.scale / transform.scale, 1, 0.01);
-    EXPECT_NEAR(found[0].transform.shift_x, transform.shift_x, 1);
-    EXPECT_NEAR(found[0].transform.shift_y, transform.shift_y, 1);
+  // Searches with the copy's picture, and with its stored points.
+  void ExpectRecovered(const Edit& edit, int columns, int rows) {
+    const Picture copy = Edited(*pictures.at(0), edit, columns, rows);
+    for (const std::string& stored : {std::string(), Encode(keypoints::Keypoints::Of(copy))}) {
+      const std::vector<VerifiedMatch> found = Ok(Find({copy, stored, 10}));
+      ASSERT_EQ(found.size(), 1);
+      EXPECT_EQ(found[0].kind, MatchKind::kCopy);
+      EXPECT_GT(found[0].score, 0.8);
+      for (const Position corner : {Position(0), Position(columns), SizeOf(copy)}) {
+        EXPECT_LT(Length(found[0].map(corner) - edit.MapFor(columns)(corner)), 1);
+      }
+    }
   }
-
-  keypoints::Index index_;
-  std::map<Row, Picture> pictures_;
-  int fetches_ = 0;
 };
 
 TEST_F(Copies, AreFoundUnderEveryMirrorAndQuarterTurn) {
@@ -115,7 +88,7 @@ TEST_F(Copies, AreFoundWhenResizedCroppedFramedOrTilted) {
   ExpectRecovered({false, 0, 0.5, 60, 30}, 300, 200);
   ExpectRecovered({false, 0, 1, -40, -25}, 320, 220);
   ExpectRecovered({false, 9, 1, 15, -15}, kWidth, kHeight);
-  ExpectRecovered({true, 83, 0.8F, 190, 20}, 150, 200);
+  ExpectRecovered({true, 83, 0.8, 190, 20}, 150, 200);
 }
 
 TEST_F(Copies, AreFoundUnderNewTonesNoiseAndACaption) {
@@ -126,15 +99,19 @@ TEST_F(Copies, AreFoundUnderNewTonesNoiseAndACaption) {
   EXPECT_THAT(Rows(query), ElementsAre(0));
 }
 
-TEST_F(Copies, AStoredCropIsFoundWithItsRegion) {
+TEST_F(Copies, AreFoundWhenStretchedOneWay) {
+  Put(0, Scene(0));
+  ExpectRecovered({false, 0, 1.2, 0, 0, 2.0 / 3}, 200, 200);
+  ExpectRecovered({true, 0, 2.5, 0, 0, 0.2}, 96, 320);
+  ExpectRecovered({false, 90, 1, kWidth, 0, 1.5}, kHeight, kHeight);
+}
+
+TEST_F(Copies, AStoredCropIsFoundInItsPlace) {
   Put(0, Edited(Scene(0), {false, 0, 1, 60, 16}, 144, 120));
-  const std::vector<VerifiedMatch> found = Find(Scene(0));
+  const std::vector<VerifiedMatch> found = CopiesOf(Scene(0));
   ASSERT_EQ(found.size(), 1);
-  EXPECT_NEAR(found[0].query_region.left(), 0.25, 0.01);
-  EXPECT_NEAR(found[0].query_region.top(), 0.1, 0.01);
-  EXPECT_NEAR(found[0].query_region.width, 0.6, 0.01);
-  EXPECT_NEAR(found[0].query_region.height, 0.75, 0.01);
-  EXPECT_NEAR(found[0].stored_region.width * found[0].stored_region.height, 1, 0.01);
+  EXPECT_LT(Length(found[0].map({60, 16})), 0.5);
+  EXPECT_LT(Length(found[0].map({204, 136}) - Position(144, 120)), 0.5);
 }
 
 TEST_F(Copies, PicturesThatShareACaptionNeitherMatchNorBuryACopy) {
@@ -142,7 +119,7 @@ TEST_F(Copies, PicturesThatShareACaptionNeitherMatchNorBuryACopy) {
   for (Row row = 1; row <= 30; ++row) Put(row, Captioned(Scene(row), kRows));
   const Picture query = Captioned(Scene(0), kRows);
   EXPECT_THAT(Rows(query), IsEmpty());
-  EXPECT_LE(fetches_, 8);
+  EXPECT_LE(fetches, 8);
   Put(31, Edited(Scene(0), {false, 0, 1, 50, kRows}, 140, kHeight - kRows));
   EXPECT_THAT(Rows(query), ElementsAre(31));
 }
@@ -161,13 +138,13 @@ TEST_F(Copies, FlatAndTinyPicturesMatchNothing) {
 TEST_F(Copies, ManyAreFoundBestFirstAndFiltersApplyBeforeRanking) {
   const Picture scene = Scene(0);
   for (Row row = 0; row < 50; ++row) {
-    const auto shift = static_cast<float>(row);
-    Put(row, Edited(scene, {row % 2 == 1, 0, 1.1F, shift, shift / 3}, 170, 130));
+    const auto shift = static_cast<double>(row);
+    Put(row, Edited(scene, {row % 2 == 1, 0, 1.1, shift, shift / 3}, 170, 130));
   }
-  const std::vector<VerifiedMatch> all = Find(scene, 100);
+  const std::vector<VerifiedMatch> all = CopiesOf(scene, 100);
   EXPECT_EQ(all.size(), 50);
   EXPECT_TRUE(std::ranges::is_sorted(all, std::greater(), &VerifiedMatch::score));
-  EXPECT_EQ(Find(scene, 3).size(), 3);
+  EXPECT_EQ(CopiesOf(scene, 3).size(), 3);
   std::vector<bool> allowed(50);
   allowed[all.back().row] = true;
   EXPECT_THAT(Rows(scene, 1, RowFilter(&allowed)), ElementsAre(all.back().row));
@@ -177,13 +154,13 @@ TEST_F(Copies, EachChangeShowsInTheNextQuery) {
   const Picture first = Scene(0);
   const Picture second = Scene(1);
   EXPECT_THAT(Rows(first), IsEmpty());
-  index_.Erase(7);
+  index.Erase(7);
   Put(7, first);
   EXPECT_THAT(Rows(first), ElementsAre(7));
   Put(7, second);
   EXPECT_THAT(Rows(first), IsEmpty());
   EXPECT_THAT(Rows(second), ElementsAre(7));
-  index_.Erase(7);
+  index.Erase(7);
   EXPECT_THAT(Rows(second), IsEmpty());
 }
 
@@ -192,21 +169,21 @@ TEST_F(Copies, AnswersDoNotDependOnHistory) {
   std::vector<keypoints::Keypoints> keypoints;
   for (Row row = 0; row < 8; ++row) {
     Put(row, row < 6 ? scene : Scene(row));
-    keypoints.push_back(keypoints::Keypoints::Of(pictures_[row]));
+    keypoints.push_back(keypoints::Keypoints::Of(*pictures[row]));
   }
-  const std::vector<VerifiedMatch> expected = Find(scene, 2);
+  const std::vector<VerifiedMatch> expected = CopiesOf(scene, 2);
   // Enough changes for several sweeps.
   Random random = Seeded(3);
-  for (int i = 0; i < 300; ++i) index_.Put(random.Below(8), keypoints[random.Below(8)]);
-  for (Row row = 8; row-- > 0;) index_.Put(row, keypoints[row]);
-  EXPECT_EQ(Find(scene, 2), expected);
-  EXPECT_THAT(Rows(pictures_[7]), ElementsAre(7));
+  for (int i = 0; i < 300; ++i) index.Put(random.Below(8), keypoints[random.Below(8)]);
+  for (Row row = 8; row-- > 0;) index.Put(row, keypoints[row]);
+  EXPECT_EQ(CopiesOf(scene, 2), expected);
+  EXPECT_THAT(Rows(*pictures[7]), ElementsAre(7));
 }
 
 TEST_F(Copies, AFailedFetchFailsTheSearch) {
   Put(0, Scene(0));
-  const auto fetch = [](Row) -> StatusOr<Picture> { return Error(Code::kDataLoss, "lost"); };
-  EXPECT_TRUE(Fails(FindCopies(index_, Scene(0), 1, {}, fetch), Code::kDataLoss, "lost"));
+  pictures[0] = Error(Code::kDataLoss, "lost");
+  EXPECT_TRUE(Fails(Find({Scene(0), {}, 1}), Code::kDataLoss, "lost"));
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 //
 //   build/bocage_tests --gtest_also_run_disabled_tests --gtest_filter=Formats.DISABLED_Keep
 #include <filesystem>
+#include <regex>
 
 #include "cli/files.h"
 #include "core/learning/model.h"
@@ -69,6 +70,13 @@ std::string AnswersOf(const fs::path& database, const std::string& query) {
   return lines;
 }
 
+// The first two kinds of search use keypoints, which are computed anew when they improve. Only
+// their best match must stay.
+std::string WithoutLesserMatches(const std::string& answers) {
+  const std::regex searches(R"((classified .*\nfound \S+ \S+).*(\nfound \S+ \S+).*)");
+  return std::regex_replace(answers, searches, "$1$2");
+}
+
 class Formats : public Served {
  protected:
   void Fill(const Client& client, v1::Preset preset) const {
@@ -110,8 +118,9 @@ TEST_F(Formats, EveryKeptDatabaseAndBackupGivesItsAnswers) {
     Ok(store::Restore(kept / "backup", scratch / "restored", /*overwrite=*/false));
     for (const char* name : {"copied", "restored"}) {
       Ok(store::Database::Open(scratch / name, store::Access::kWrite));
-      EXPECT_EQ(AnswersOf(scratch / name, Ok(cli::ReadFile(kept / "query.png"))),
-                Ok(cli::ReadFile(kept / "answers.txt")));
+      EXPECT_EQ(
+          WithoutLesserMatches(AnswersOf(scratch / name, Ok(cli::ReadFile(kept / "query.png")))),
+          WithoutLesserMatches(Ok(cli::ReadFile(kept / "answers.txt"))));
     }
   }
 }

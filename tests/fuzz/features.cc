@@ -62,11 +62,12 @@ bool RunDescriptor(std::string_view bytes) {
 
 bool RunKeypoints(std::string_view bytes) {
   static const Picture photo = Photo(96, 64);
-  static keypoints::Index index;  // Its buckets are slow to make.
-  const auto keypoints = Decode<keypoints::Keypoints>(bytes, "keypoints");
-  if (!keypoints.ok()) return false;
-  index.Put(0, *keypoints);
-  const auto found = test::FindCopies(index, photo, 1, {}, [](Row) { return photo; });
+  static test::IndexedPictures stored;  // Its shards are slow to make.
+  if (!stored.index.Load(0, bytes).ok()) return false;
+  stored.features[0] = bytes;
+  stored.pictures[0] = photo;
+  Require(stored.Find({photo, bytes, 1, {}, MatchKind::kSame}).ok(), "a stored query is sound");
+  const auto found = stored.Find({photo, {}, 1, {}, MatchKind::kSimilar});
   Require(found.ok(), "a search fails only if its pictures do");
   for (const VerifiedMatch& copy : *found) RequireShare(copy.score);
   return true;

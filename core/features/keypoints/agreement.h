@@ -4,7 +4,7 @@
 #include <span>
 
 #include "core/features/keypoints/cells.h"
-#include "core/image/similarity_transform.h"
+#include "core/image/homography.h"
 
 namespace bocage::keypoints {
 

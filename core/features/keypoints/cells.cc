@@ -47,11 +47,11 @@ bool Contains(const Plane& plane, Position p) {
 
 }  // namespace
 
-Layer Layer::Of(const Picture& grey, double pitch) {
+Layer Layer::Of(const Picture& grey, Position pitch) {
   // Hides noise, and the differences between resampling filters.
   constexpr double kBlur = 0.8;
-  const int width = std::max(2, static_cast<int>(std::lround(grey.width / pitch)));
-  const int height = std::max(2, static_cast<int>(std::lround(grey.height / pitch)));
+  const int width = std::max(2, static_cast<int>(std::lround(grey.width / pitch.real())));
+  const int height = std::max(2, static_cast<int>(std::lround(grey.height / pitch.imag())));
   Layer layer;
   Resample(grey, width, height, layer.plane);
   Blur(layer.plane, kBlur, layer.plane);
@@ -75,16 +75,22 @@ Position Layer::ToPicture(Position p) const {
   return origin + Position(p.real() * pitch.real(), p.imag() * pitch.imag());
 }
 
+Position PitchOf(const Affine& to_query, const Affine& to_other, double pitch) {
+  const auto along = [&](Position axis) {
+    return std::max(
+        {1.0, pitch / Length(Stretched(to_query, axis)), 1 / Length(Stretched(to_other, axis))});
+  };
+  return {along({1, 0}), along({0, 1})};
+}
+
 float Dot(const Cell::Values& a, const Cell::Values& b) {
   return Sum([&](int i) { return a[i] * b[i]; });
 }
 
-void CutCells(const Layer& query, const SimilarityTransform& transform, const Layer& stored,
+void CutCells(const Layer& query, const Homography& transform, const Layer& stored,
               std::vector<CellPair>& pairs) {
   constexpr double kSide = Cell::kSide;
   const auto map = [&](Position p) { return stored.ToPlane(transform(query.ToPicture(p))); };
-  const Position across = map(1) - map(0);
-  const Position down = map({0, 1}) - map(0);
   // What does not fill a cell is left at both edges alike.
   const int first_left = (query.plane.width() - 1) % Cell::kSide / 2;
   const int first_top = (query.plane.height() - 1) % Cell::kSide / 2;
@@ -92,6 +98,8 @@ void CutCells(const Layer& query, const SimilarityTransform& transform, const La
   for (int top = first_top; top + kSamples <= query.plane.height(); top += Cell::kSide) {
     for (int left = first_left; left + kSamples <= query.plane.width(); left += Cell::kSide) {
       const Position corner = map(Position(left, top));
+      const Position across = (map(Position(left + kSide, top)) - corner) / kSide;
+      const Position down = (map(Position(left, top + kSide)) - corner) / kSide;
       const std::array corners = {corner, corner + kSide * across, corner + kSide * down,
                                   corner + kSide * (across + down)};
       if (!std::ranges::all_of(corners, [&](Position p) { return Contains(stored.plane, p); })) {

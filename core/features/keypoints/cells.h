@@ -4,16 +4,20 @@
 #include <array>
 #include <vector>
 
+#include "core/image/homography.h"
 #include "core/image/picture.h"
 #include "core/image/plane.h"
-#include "core/image/similarity_transform.h"
 
 namespace bocage::keypoints {
+
+// The pitch, across and down, at which a picture has no more detail than another, nor than the
+// query has at `pitch`. The maps start from this picture.
+Position PitchOf(const Affine& to_query, const Affine& to_other, double pitch);
 
 // A picture at some resolution.
 struct Layer {
   // Has a pixel for about every `pitch` pixels of the picture, and at least two each way.
-  static Layer Of(const Picture& grey, double pitch);
+  static Layer Of(const Picture& grey, Position pitch);
   Layer Halved() const;
 
   // Between the picture's positions and the plane's, whose pixels lie at whole numbers.
@@ -45,7 +49,7 @@ struct CellPair {
 };
 
 // Replaces `pairs` with the cells of the query that lie wholly on the stored picture.
-void CutCells(const Layer& query, const SimilarityTransform& transform, const Layer& stored,
+void CutCells(const Layer& query, const Homography& transform, const Layer& stored,
               std::vector<CellPair>& pairs);
 
 }  // namespace bocage::keypoints

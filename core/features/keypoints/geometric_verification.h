@@ -1,28 +1,52 @@
-// Geometric verification: finds the matches that agree on one scale, rotation and translation.
+// Geometric verification: grows a hypothesis into a homography, by looking for each stored point
+// where it should lie in the query, and weighs the evidence.
 #pragma once
 
-#include <optional>
 #include <span>
 #include <vector>
 
-#include "core/features/keypoints/index.h"
-#include "core/image/similarity_transform.h"
+#include "core/features/keypoints/homography_fit.h"
+#include "core/features/keypoints/keypoints.h"
+#include "core/features/keypoints/voting.h"
 
 namespace bocage::keypoints {
 
-// Support is the number of squares, in a grid over the query, that hold an inlier. A blob that is
-// found at several scales then counts once.
-inline constexpr int kSupportSide = 16;
-inline constexpr int kMinSupport = 3;
+struct Geometry {
+  // Whether a camera could see the matched points so: neither mirrored, nor nearly edge on.
+  bool IsViewOfPlane() const;
 
-struct Candidate {
-  Row row;
-  SimilarityTransform transform;  // From the query's pixels to the stored picture's.
-  std::vector<uint8_t> support;   // The squares that hold an agreeing match.
+  Homography map;  // From the stored plain view to the query's.
+  std::vector<Correspondence> inliers;
+  // About how many separate, distinctive and close matches there are.
+  double evidence = 0;
 };
 
-// `points` are those that the group's poses name, in a query of `query_size` pixels.
-std::optional<Candidate> VerifyGeometry(std::span<const InterestPoint> points, Position query_size,
-                                        const MatchGroup& group);
+// A query's points, sorted into a grid.
+class GuidedMatcher {
+ public:
+  explicit GuidedMatcher(const QueryPoints& query);
+
+  Geometry Verify(const Keypoints& stored, const Hypothesis& hypothesis) const;
+
+ private:
+  // With their frames in the plain view.
+  struct Points {
+    std::vector<WeightedCode> codes;
+    std::vector<Frame> frames;
+  };
+  struct Round;
+
+  std::vector<Correspondence> Match(const Points& stored, const Homography& map, Position centre,
+                                    const Round& round) const;
+  void ListLikeAround(Position place, double reach, BinaryCode code, float least,
+                      std::vector<LikeCode>& found) const;
+  double Weigh(const Points& stored, std::span<Correspondence> inliers) const;
+
+  Position size_;
+  int columns_;
+  int rows_;
+  Points points_;                 // By cell.
+  std::vector<uint32_t> starts_;  // Of each cell.
+};
 
 }  // namespace bocage::keypoints

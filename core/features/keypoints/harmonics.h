@@ -1,55 +1,78 @@
-// Describes a round patch by circular harmonics. Rotating the patch shifts the phase of each
-// complex coefficient, and mirroring it conjugates them, so one descriptor serves for every
-// orientation.
+// Describes the disc around a blob by circular harmonics of its gradients, after Bursuc, Tolias and
+// Jégou, "Kernel local descriptors with implicit rotation matching". Turning the disc only shifts
+// their phases, so it is sampled once, whatever directions it is then seen from.
 #pragma once
 
 #include <array>
-#include <cstdint>
+#include <complex>
 #include <span>
+#include <vector>
+
+#include "core/features/keypoints/scale_space.h"
 
 namespace bocage::keypoints {
 
-inline constexpr int kPatchSide = 13;
-inline constexpr int kPatchPixels = kPatchSide * kPatchSide;
-using Patch = std::array<float, kPatchPixels>;
+// The disc is cut into cells by rings and spokes, and the rings are pooled into a few bands.
+inline constexpr int kRings = 6;
+inline constexpr int kSpokes = 24;
+inline constexpr int kBands = 3;
 
-// Real and imaginary parts in turn, from the coarsest filter to the finest.
-inline constexpr int kCodeBits = 40;
-using Harmonics = std::array<float, kCodeBits>;
+// A cell has these channels: its tone, its gradient's weight, and that weight times the cosine and
+// the sine of 1, 2 and 3 times the angle from its spoke to its gradient.
+inline constexpr int kGradientOrders = 3;
+inline constexpr int kChannels = 2 + 2 * kGradientOrders;
+inline constexpr int kSeries = kBands * kChannels;
 
-// For each pixel, its weight in each coefficient, padded to whole vectors.
-using Weights = std::array<float, 64>;
-std::span<const Weights, kPatchPixels> HarmonicFilters();
+// Each channel of each band is a Fourier series around the disc. Term 0 is the mean; terms 2k - 1
+// and 2k go with the cosine and the sine of k times the angle.
+inline constexpr int kOrders = 4;
+inline constexpr int kTerms = 1 + 2 * kOrders;
+using Harmonics = std::array<std::array<float, kSeries>, kTerms>;
 
-Harmonics Describe(const Patch& patch);
+// Whether a coefficient changes its sign in a mirror.
+constexpr bool IsOdd(int term, int series) {
+  const int channel = series % kChannels;
+  return (term > 0 && term % 2 == 0) != (channel > 1 && channel % 2 == 1);
+}
 
-// Gives the harmonics of a patch turned clockwise by some angle.
-class HarmonicRotator {
- public:
-  explicit HarmonicRotator(double radians);
-  Harmonics operator()(const Harmonics& harmonics) const;
+// A disc's radius, in sizes of its blob.
+inline constexpr float kDiscRadius = 11;
 
- private:
-  Harmonics factors_;
+using Direction = std::complex<float>;  // Of length 1.
+
+struct DiscTables {
+  static const DiscTables& Get();
+
+  // The direction of a spoke's cells, with its angle multiplied by `order`.
+  Direction Wave(int order, int spoke) const {
+    return half_steps[2 * order * spoke % (2 * kSpokes)];
+  }
+
+  std::array<Direction, size_t{2} * kSpokes> half_steps;  // Rays lie at the odd ones.
+  float bands[kRings][kBands];                            // How much of a ring goes to a band.
 };
 
-// A binary descriptor: a bit for each coefficient, set if it is positive. The low bits, which are
-// the most stable, are the key in the inverted index. The others, the detail, are stored under it.
-using SignCode = uint64_t;
-inline constexpr int kKeyBits = 16;
-inline constexpr int kDetailBits = kCodeBits - kKeyBits;
+// In the histogram of directions, the weights of the bands and of the orders from 1.
+inline constexpr std::array<float, kBands> kBandsInDirection = {1, 1, 0.3F};
+inline constexpr std::array<float, kGradientOrders> kOrdersInDirection = {1, 1, 0.7F};
 
-SignCode SignsOf(const Harmonics& harmonics);
-inline uint16_t KeyOf(SignCode code) { return static_cast<uint16_t>(code); }
-inline uint32_t DetailOf(SignCode code) { return static_cast<uint32_t>(code >> kKeyBits); }
+struct Disc {
+  Harmonics harmonics;
+  // A smooth histogram of its gradients' directions, with a bin for each spoke.
+  std::array<float, kSpokes> directions;
 
-// The code of the patch with top and bottom swapped.
-SignCode Flipped(SignCode code);
+  bool operator==(const Disc&) const = default;
+};
 
-// The code of the patch after a clockwise quarter turn.
-SignCode QuarterTurned(SignCode code);
+inline constexpr size_t kDiscsAtOnce = 16;
 
-// Where a quarter turn takes these bits of a code. A flip moves none.
-SignCode MovedByQuarterTurn(SignCode bits);
+// Takes at most kDiscsAtOnce blobs.
+void MeasureDiscs(const ScaleSpace& space, std::span<const Blob> blobs, Disc* discs);
+
+// Replaces `found` with the disc's main direction, and any others that are `min_share` as strong.
+void FindDirections(const Disc& disc, float min_share, std::vector<Direction>& found);
+
+// The harmonics of the disc, turned so that this direction points right.
+Harmonics Turned(const Harmonics& harmonics, Direction direction);
 
 }  // namespace bocage::keypoints

@@ -1,46 +1,52 @@
 #include "core/features/keypoints/index.h"
 
+#include <absl/container/flat_hash_map.h>
+
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <numeric>
+#include <tuple>
 #include <utility>
+
+#include "core/features/keypoints/probes.h"
 
 namespace bocage::keypoints {
 namespace {
 
-constexpr int kMinLocations = 3;
+static_assert(Index::kMaxRows / 7 * 8 < uint64_t{1} << Posting::kSlotBits);
 
-// From the lowest bit, a posting holds a detail, a place and a slot.
-constexpr int kSlotShift = kDetailBits + Location::kBits;
-static_assert(Index::kMaxRows / 7 * 8 < uint64_t{1} << (64 - kSlotShift));
+// How hard one point is looked up. Keys lengthen as a collection grows, so that time grows slowly.
+struct Effort {
+  // The codes of a copy are nearly exact.
+  static Effort Of(size_t images, bool for_copies) {
+    const auto bits = static_cast<int>(std::bit_width(images));
+    return {std::clamp(8 + bits * 2 / 3, Postings::kShardBits, kMaxKeyBits), for_copies ? 3U : 40U,
+            (for_copies ? 4.9F : 4.3F) + 0.07F * static_cast<float>(std::max(0, bits - 12))};
+  }
 
-uint64_t PostingOf(const Keypoint& keypoint, uint32_t slot) {
-  return keypoint.detail | uint64_t{keypoint.location.bits} << kDetailBits |
-         uint64_t{slot} << kSlotShift;
+  int key_bits;
+  size_t keys;
+  float min_likeness;
+};
+
+// The votes for one view of one picture, mirrored or not, share a number.
+uint32_t GroupOf(uint32_t slot, View view, bool mirrored) {
+  return (slot * 2 + view) * 2 + uint32_t{mirrored};
 }
-
-uint32_t SlotOf(uint64_t posting) { return static_cast<uint32_t>(posting >> kSlotShift); }
-
-Location LocationOf(uint64_t posting) {
-  return {static_cast<uint16_t>((posting >> kDetailBits) % (1U << Location::kBits))};
-}
-
-// Hashes a location to one of 16 bits, by a 4 by 4 tile that repeats across the picture.
-uint16_t LocationBit(Location location) {
-  return static_cast<uint16_t>(1U << (static_cast<int>(location.x() * 16) % 4 +
-                                      static_cast<int>(location.y() * 16) % 4 * 4));
-}
+uint32_t SlotOfGroup(uint32_t group) { return group / 4; }
+bool IsMirrored(uint32_t group) { return group % 2 == 1; }
 
 }  // namespace
 
 struct Index::Hit {
-  uint32_t slot;
-  Match match;
+  uint32_t group;
+  Vote vote;
 };
 
 void Index::Put(Row row, const Keypoints& keypoints) {
   Erase(row);
-  if (keypoints.points.empty()) return;
-  buckets_.resize(size_t{1} << kKeyBits);
+  if (keypoints.points[kPlain].empty()) return;
   if (free_slots_.empty()) {
     free_slots_.push_back(static_cast<uint32_t>(slots_.size()));
     slots_.emplace_back();
@@ -50,9 +56,12 @@ void Index::Put(Row row, const Keypoints& keypoints) {
   slots_[slot] = {row, keypoints.width, keypoints.height};
   if (row >= slot_of_row_.size()) slot_of_row_.resize(size_t{row} + 1, kNone);
   slot_of_row_[row] = slot;
-
-  for (const Keypoint& point : keypoints.points) buckets_[point.key].PrefetchEnd();
-  for (const Keypoint& point : keypoints.points) buckets_[point.key].Append(PostingOf(point, slot));
+  for (const View view : {kPlain, kSquare}) {
+    const std::span points(keypoints.points[view]);
+    for (const Keypoint& point : points.first(std::min(points.size(), kIndexedPoints[view]))) {
+      postings_.Add(point.code, {slot, PoseOf(point.frame(), view, keypoints.size())});
+    }
+  }
 }
 
 void Index::Erase(Row row) {
@@ -63,80 +72,133 @@ void Index::Erase(Row row) {
   // Compaction visits every posting, so it waits until enough rows have been erased.
   constexpr size_t kMinCompacted = 64;
   const size_t taken = slots_.size() - free_slots_.size();
-  if (vacated_slots_.size() >= std::max(kMinCompacted, taken / 8)) Compact();
-}
-
-void Index::Compact() {
+  if (vacated_slots_.size() < std::max(kMinCompacted, taken / 8)) return;
   std::vector<bool> is_vacated(slots_.size());
   for (const uint32_t slot : vacated_slots_) is_vacated[slot] = true;
-  for (Bucket& bucket : buckets_) {
-    bucket.EraseIf([&](uint64_t posting) -> bool { return is_vacated[SlotOf(posting)]; });
-  }
+  postings_.EraseSlots(is_vacated);
   free_slots_.insert(free_slots_.end(), vacated_slots_.begin(), vacated_slots_.end());
   vacated_slots_.clear();
 }
 
-Index::HitsBySymmetry Index::FindHits(std::span<const Probe> probes, RowFilter filter,
-                                      size_t max_per_probe) const {
-  constexpr size_t kAhead = 8;
-  HitsBySymmetry hits;
-  std::vector<uint32_t> positions;
-  for (size_t i = 0; i < probes.size(); ++i) {
-    if (i + kAhead < probes.size()) buckets_[probes[i + kAhead].key].PrefetchStart();
-    const Bucket& bucket = buckets_[probes[i].key];
-    positions.clear();
-    bucket.Scan(probes[i], positions);
-    if (positions.size() > max_per_probe) {
-      std::erase_if(positions, [&](uint32_t p) { return !IsWanted(SlotOf(bucket[p]), filter); });
-      const auto end =
-          positions.begin() + static_cast<ptrdiff_t>(std::min(positions.size(), max_per_probe));
-      std::ranges::nth_element(positions, end, {}, [&](uint32_t p) {
-        return std::pair(filter.Rank(slots_[SlotOf(bucket[p])].row), LocationOf(bucket[p]));
-      });
-      positions.erase(end, positions.end());
-    }
-    for (const uint32_t position : positions) {
-      const uint64_t posting = bucket[position];
-      hits[probes[i].pose.symmetry].push_back(
-          {SlotOf(posting), {probes[i].pose, LocationOf(posting)}});
+void Index::KeepNearest(size_t count, View view, RowFilter filter,
+                        std::vector<Neighbour>& neighbours) const {
+  // Most are never looked at, so they are only dealt out by distance.
+  static thread_local std::vector<Neighbour> sorted;
+  std::array<uint32_t, 3 * kCodeBits / 2 + 2> starts{};
+  for (const Neighbour& neighbour : neighbours) ++starts[neighbour.distance];
+  std::partial_sum(starts.begin(), starts.end(), starts.begin());
+  sorted.resize(neighbours.size());
+  for (const Neighbour& neighbour : neighbours) sorted[--starts[neighbour.distance]] = neighbour;
+
+  for (size_t i = 0; i < std::min(sorted.size(), count + 2); ++i)
+    __builtin_prefetch(sorted[i].tail);
+  neighbours.clear();
+  for (const Neighbour& neighbour : sorted) {
+    if (neighbours.size() >= count && neighbour.distance > neighbours.back().distance) break;
+    const Row row = slots_[neighbour.posting().slot].row;
+    if (ViewOf(neighbour.posting().pose) == view && row != kNone && filter.Allows(row)) {
+      neighbours.push_back(neighbour);
     }
   }
-  return hits;
-}
-
-// Drops the hits of pictures that match at only one or two locations, as most do by chance. This is
-// much quicker than sorting all the hits.
-void Index::DropIsolatedHits(std::vector<Hit>& hits) const {
-  std::vector<uint16_t> locations(slots_.size());
-  for (const Hit& hit : hits) locations[hit.slot] |= LocationBit(hit.match.location);
-  std::erase_if(hits,
-                [&](const Hit& hit) { return std::popcount(locations[hit.slot]) < kMinLocations; });
-}
-
-std::vector<MatchGroup> Index::Lookup(std::vector<Probe> probes, RowFilter filter,
-                                      size_t max_per_probe) const {
-  if (buckets_.empty()) return {};
-  // Once buckets outgrow the cache, it pays to read each only once.
-  constexpr size_t kManySlots = 50'000;
-  if (slots_.size() >= kManySlots) std::ranges::sort(probes, {}, &Probe::key);
-
-  std::vector<MatchGroup> groups;
-  for (std::vector<Hit>& hits : FindHits(probes, filter, max_per_probe)) {
-    DropIsolatedHits(hits);
-    std::erase_if(hits, [&](const Hit& hit) { return !IsWanted(hit.slot, filter); });
-    std::ranges::sort(hits, {}, &Hit::slot);
-    for (size_t i = 0; i < hits.size(); ++i) {
-      const Slot& slot = slots_[hits[i].slot];
-      if (i == 0 || hits[i].slot != hits[i - 1].slot)
-        groups.push_back({slot.row, slot.width, slot.height});
-      groups.back().matches.push_back(hits[i].match);
-    }
-  }
-  for (MatchGroup& group : groups) std::ranges::sort(group.matches);
-  std::ranges::sort(groups, {}, [&](const MatchGroup& group) {
-    return std::pair(filter.Rank(group.row), group.matches.front().pose.symmetry);
+  if (neighbours.size() <= 2 * count) return;
+  std::ranges::sort(neighbours, {}, [&](const Neighbour& n) {
+    return std::tuple(n.distance, filter.Rank(slots_[n.posting().slot].row), n.posting().pose);
   });
-  return groups;
+  neighbours.resize(2 * count);
+}
+
+void Index::AddHits(const QueryPoint& point, uint16_t number, bool mirrored, const Request& request,
+                    std::vector<Hit>& hits) const {
+  static thread_local std::vector<BinaryCode> keys;
+  static thread_local std::vector<Neighbour> neighbours;
+  const size_t images = slots_.size() - free_slots_.size() - vacated_slots_.size();
+  // Only a copy can be mirrored.
+  const Effort effort = Effort::Of(images, mirrored || request.copies_only);
+  WeightedCode code = point.code;
+  ListKeys(point, effort.key_bits, effort.keys, keys);
+  if (mirrored) {
+    code.code = Mirrored(code.code);
+    for (BinaryCode& key : keys) key = Mirrored(key);
+  }
+  neighbours.clear();
+  postings_.Find(code, keys, effort.key_bits,
+                 static_cast<int>((code.mean - effort.min_likeness) / code.step), neighbours);
+  KeepNearest(request.wanted, point.view, request.filter, neighbours);
+
+  // A point shares its vote among its neighbours, by their odds, so a common one counts little.
+  const size_t first = hits.size();
+  float sum = 1;
+  for (const Neighbour& neighbour : neighbours) {
+    const float odds = std::exp(2 * (code.Likeness(neighbour.distance) - effort.min_likeness));
+    const Posting posting = neighbour.posting();
+    sum += odds;
+    hits.push_back({GroupOf(posting.slot, point.view, mirrored), {odds, posting.pose, number}});
+  }
+  for (Hit& hit : std::span(hits).subspan(first)) {
+    const float root = std::sqrt(hit.vote.weight / sum);
+    hit.vote.weight = root * std::sqrt(root);
+  }
+}
+
+std::vector<Candidate> Index::RankGroups(const QueryPoints& query, std::span<const Hit> hits,
+                                         const Request& request) const {
+  constexpr size_t kSpareGroups = 50;
+  const size_t min_votes = request.copies_only ? 3 : 2;
+  struct Group {
+    uint32_t number;
+    uint32_t count = 0;
+    float sum = 0;
+  };
+  absl::flat_hash_map<uint32_t, Group> totals(hits.size());
+  for (const Hit& hit : hits) {
+    Group& group = totals.try_emplace(hit.group, Group{hit.group}).first->second;
+    group.sum += hit.vote.weight;
+    ++group.count;
+  }
+  std::vector<Group> groups;
+  for (const auto& [number, group] : totals) {
+    if (group.count >= min_votes) groups.push_back(group);
+  }
+  const size_t kept = std::min(groups.size(), request.wanted + kSpareGroups);
+  std::ranges::partial_sort(
+      groups, groups.begin() + static_cast<ptrdiff_t>(kept), {}, [&](const Group& g) {
+        return std::tuple(-g.sum, request.filter.Rank(slots_[SlotOfGroup(g.number)].row), g.number);
+      });
+  groups.resize(kept);
+
+  absl::flat_hash_map<uint32_t, std::vector<Vote>> votes(kept);
+  for (const Group& group : groups) votes[group.number].reserve(group.count);
+  for (const Hit& hit : hits) {
+    if (const auto found = votes.find(hit.group); found != votes.end())
+      found->second.push_back(hit.vote);
+  }
+  std::vector<Candidate> candidates;
+  for (const Group& group : groups) {
+    std::vector<Vote>& own = votes[group.number];
+    std::ranges::sort(own, {},
+                      [](const Vote& v) { return std::tuple(-v.weight, v.point, v.pose); });
+    const Slot& slot = slots_[SlotOfGroup(group.number)];
+    Hypothesis hypothesis =
+        FindConsensus(query, own, IsMirrored(group.number), Position(slot.width, slot.height));
+    if (hypothesis.points.size() >= min_votes)
+      candidates.push_back({slot.row, std::move(hypothesis)});
+  }
+  std::ranges::stable_sort(candidates, std::greater(),
+                           [](const Candidate& c) { return c.hypothesis.score; });
+  return candidates;
+}
+
+std::vector<Candidate> Index::Lookup(const QueryPoints& query, const Request& request) const {
+  // The strongest points of a copy are enough to find it.
+  constexpr size_t kPointsOfCopy = 320;
+  std::vector<Hit> hits;
+  for (size_t i = 0; i < query.points.size(); ++i) {
+    const QueryPoint& point = query.points[i];
+    const bool is_strong = i < kPointsOfCopy || point.view == kSquare;
+    if (is_strong || !request.copies_only) AddHits(point, i, /*mirrored=*/false, request, hits);
+    if (is_strong) AddHits(point, i, /*mirrored=*/true, request, hits);
+  }
+  return RankGroups(query, hits, request);
 }
 
 }  // namespace bocage::keypoints

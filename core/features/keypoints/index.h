@@ -1,4 +1,4 @@
-// An inverted index from codes to the keypoints that have them.
+// Finds the stored pictures that share points with a query.
 #pragma once
 
 #include <array>
@@ -7,43 +7,40 @@
 #include <vector>
 
 #include "core/features/feature.h"
-#include "core/features/keypoints/bucket.h"
 #include "core/features/keypoints/keypoints.h"
-#include "core/features/keypoints/probes.h"
+#include "core/features/keypoints/postings.h"
+#include "core/features/keypoints/voting.h"
 
 namespace bocage::keypoints {
 
-struct Match {
-  Pose pose;
-  Location location;
-
-  auto operator<=>(const Match&) const = default;
-};
-
-// The matches with one stored picture under one symmetry.
-struct MatchGroup {
+struct Candidate {
   Row row;
-  int width;  // Of the stored picture.
-  int height;
-  std::vector<Match> matches;  // Sorted.
+  Hypothesis hypothesis;
 };
 
-// Lookups may run on many threads at once, but not during a Put or an Erase.
+// Lookups may run on many threads at once, but not during a change.
 class Index final : public TypedIndex<Keypoints> {
  public:
   // The caller must not put more rows than this at one time.
   static constexpr size_t kMaxRows = 29'000'000;
+  // Of each view, the strongest. The others serve only to verify.
+  static constexpr std::array<size_t, 2> kIndexedPoints = {232, 16};
 
   void Put(Row row, const Keypoints& keypoints) override;
   void Erase(Row row) override;
-  // Its reranking gives at most k verified copies, best first; see search.cc.
+  bool IsSettled() const override { return postings_.IsSettled(); }
+  void SettleSome() override { postings_.SettleSome(); }
+  // Its reranking gives at most k verified matches, best first; see search.cc.
   StatusOr<Candidates> Find(const IndexQuery& query) const override;
 
-  // The groups that match at several locations, in order of rank and symmetry. A probe that matches
-  // more than `max_per_probe` allowed keypoints, as one on a common logo may, keeps the lowest
-  // ranks.
-  std::vector<MatchGroup> Lookup(std::vector<Probe> probes, RowFilter filter,
-                                 size_t max_per_probe) const;
+  struct Request {
+    size_t wanted;
+    bool copies_only;
+    RowFilter filter;
+  };
+
+  // Some more candidates than are wanted, best first. A row may come for each view and mirror.
+  std::vector<Candidate> Lookup(const QueryPoints& query, const Request& request) const;
 
  private:
   static constexpr uint32_t kNone = UINT32_MAX;
@@ -57,18 +54,16 @@ class Index final : public TypedIndex<Keypoints> {
   };
 
   struct Hit;
-  using HitsBySymmetry = std::array<std::vector<Hit>, kSymmetries>;
 
-  bool IsWanted(uint32_t slot, RowFilter filter) const {
-    return slots_[slot].row != kNone && filter.Allows(slots_[slot].row);
-  }
+  void AddHits(const QueryPoint& point, uint16_t number, bool mirrored, const Request& request,
+               std::vector<Hit>& hits) const;
+  std::vector<Candidate> RankGroups(const QueryPoints& query, std::span<const Hit> hits,
+                                    const Request& request) const;
+  // Keeps the `count` nearest that are allowed, and some that are as near as the last.
+  void KeepNearest(size_t count, View view, RowFilter filter,
+                   std::vector<Neighbour>& neighbours) const;
 
-  HitsBySymmetry FindHits(std::span<const Probe> probes, RowFilter filter,
-                          size_t max_per_probe) const;
-  void DropIsolatedHits(std::vector<Hit>& hits) const;
-  void Compact();
-
-  std::vector<Bucket> buckets_;  // By key; empty until the first keypoint comes.
+  Postings postings_;
   std::vector<Slot> slots_;
   std::vector<uint32_t> slot_of_row_;
   std::vector<uint32_t> vacated_slots_;

@@ -16,6 +16,7 @@ namespace {
 
 // The overlap is compared at this many pixels, unless either picture has fewer there.
 constexpr double kComparedArea = 16000;
+constexpr double kCountedArea = 10000;
 constexpr int kLayers = 3;
 // Steps of alignment in each layer, from the finest.
 constexpr std::array<int, kLayers> kSteps = {1, 2, 3};
@@ -24,7 +25,7 @@ constexpr size_t kMinCells = 6;
 constexpr double kMinExtent = 0.6;
 constexpr double kMinFidelity = 0.65;
 
-// The normal equations for a small change of scale, rotation and translation.
+// The normal equations for a small affine change: scale, rotation, translation, and two shears.
 class Equations {
  public:
   // Adds one cell's residuals. `offset` is from the centre of scaling and rotation to the cell.
@@ -49,35 +50,38 @@ class Equations {
     const double xy = Dot(mixed.across, mixed.down);
     const cv::Matx22d tensor(Dot(mixed.across, mixed.across), xy, xy, Dot(mixed.down, mixed.down));
     const cv::Vec2d residual(Dot(mixed.across, mixed.tone), Dot(mixed.down, mixed.tone));
-    const cv::Matx<double, 2, 4> jacobian(offset.real(), -offset.imag(), 1, 0, offset.imag(),
-                                          offset.real(), 0, 1);
+    const double x = offset.real();
+    const double y = offset.imag();
+    const cv::Matx<double, 2, 6> jacobian(x, -y, 1, 0, x, y, y, x, 0, 1, -y, x);
     left_ += weight * jacobian.t() * tensor * jacobian;
     right_ += weight * jacobian.t() * residual;
   }
 
-  cv::Vec4d Solve() const { return left_.solve(right_, cv::DECOMP_LU); }
+  cv::Vec6d Solve() const { return left_.solve(right_, cv::DECOMP_LU); }
 
  private:
   // Starts with a damping, which keeps still what the cells do not determine.
-  cv::Matx44d left_ = cv::Matx44d::diag({10, 10, 0.1, 0.1});
-  cv::Vec4d right_;
+  cv::Matx66d left_ = cv::Matx66d::diag({10, 10, 0.1, 0.1, 30, 30});
+  cv::Vec6d right_;
 };
 
 // One Lucas-Kanade step: improves `transform`, with which `pairs` were cut from `query`. Brightness
 // and contrast are normalised in each cell, and cells that differ, as under a caption, weigh
 // little.
-SimilarityTransform RefineAlignment(const Layer& query, const SimilarityTransform& transform,
-                                    std::span<const CellPair> pairs) {
+Homography RefineAlignment(const Layer& query, const Homography& transform,
+                           std::span<const CellPair> pairs) {
   if (pairs.empty()) return transform;
   Position centre = 0;
   for (const CellPair& pair : pairs) centre += pair.centre / static_cast<double>(pairs.size());
-  const double pitch = (query.pitch.real() + query.pitch.imag()) / 2;
+  const Homography from_cells =
+      Homography::Similarity(1, centre) * Homography::Resizing({1, 1}, query.pitch);
+  const Homography to_cells = from_cells.Inverse();
   Equations equations;
-  for (const CellPair& pair : pairs) equations.Add(pair, (pair.centre - centre) / pitch);
-  const cv::Vec4d step = equations.Solve();
-  const Position change(step[0], step[1]);
-  return {transform.flips, transform.factor * transform.Flip(1.0 + change),
-          transform(pitch * Position(step[2], step[3]) - change * centre)};
+  for (const CellPair& pair : pairs) equations.Add(pair, to_cells(pair.centre));
+  const cv::Vec6d step = equations.Solve();
+  const Homography change{1 + step[0] + step[4], step[5] - step[1],     step[2],
+                          step[5] + step[1],     1 + step[0] - step[4], step[3]};
+  return transform * from_cells * change * to_cells;
 }
 
 // How much sharper the query is than the stored picture, in the median cell where they are alike.
@@ -102,7 +106,7 @@ double RelativeSharpness(std::span<const CellPair> pairs) {
 }
 
 // Cuts the cells after blurring the sharper layer to match, as a copy may be an enlarged thumbnail.
-void CutEquallySharpCells(Layer& query, const SimilarityTransform& transform, Layer& stored,
+void CutEquallySharpCells(Layer& query, const Homography& transform, Layer& stored,
                           std::vector<CellPair>& pairs) {
   constexpr double kMaxSharper = 1.15;
   CutCells(query, transform, stored, pairs);
@@ -115,47 +119,71 @@ void CutEquallySharpCells(Layer& query, const SimilarityTransform& transform, La
   }
 }
 
-std::array<Layer, kLayers> Pyramid(const Picture& grey, double pitch) {
+std::array<Layer, kLayers> Pyramid(const Picture& grey, Position pitch) {
   std::array<Layer, kLayers> layers = {Layer::Of(grey, pitch)};
   for (int i = 1; i < kLayers; ++i) layers[i] = layers[i - 1].Halved();
   return layers;
 }
 
-}  // namespace
-
-bool IsPlausible(Position query_size, const SimilarityTransform& transform, Position stored_size) {
-  constexpr double kMinOfOne = 0.55;
-  constexpr double kMinOfBoth = 0.04;
-  const double of_query = CommonRegion::Of(query_size, transform, stored_size).share;
-  const double of_stored = of_query * query_size.real() * query_size.imag() *
-                           SquaredLength(transform.factor) /
-                           (stored_size.real() * stored_size.imag());
-  return std::max(of_query, of_stored) >= kMinOfOne && std::min(of_query, of_stored) >= kMinOfBoth;
+// How far a map is from one that only turns, mirrors and stretches along a picture's sides.
+double Skew(const Affine& m) {
+  const double of_columns = (m.a * m.b + m.c * m.d) / (Length({m.a, m.c}) * Length({m.b, m.d}));
+  const double of_rows = (m.a * m.c + m.b * m.d) / (Length({m.a, m.b}) * Length({m.c, m.d}));
+  return std::min(std::abs(of_columns), std::abs(of_rows));
 }
 
-std::optional<PixelMatch> VerifyPixels(const Picture& query, const SimilarityTransform& rough,
-                                       const Picture& stored) {
-  const Position size = SizeOf(query);
-  if (!IsPlausible(size, rough, SizeOf(stored))) return std::nullopt;
+// Whether a map could lay a picture on its copy.
+bool IsPlausible(Position query_size, const Homography& map, Position stored_size,
+                 double max_skew) {
+  constexpr double kMinOfOne = 0.55;
+  constexpr double kMinOfBoth = 0.04;
+  const double of_query = CommonRegion::Of(query_size, map, stored_size).share;
+  const double of_stored = CommonRegion::Of(stored_size, map.Inverse(), query_size).share;
+  return std::max(of_query, of_stored) >= kMinOfOne &&
+         std::min(of_query, of_stored) >= kMinOfBoth && Skew(map.Near(0)) <= max_skew;
+}
 
-  const double area =
-      CommonRegion::Of(size, rough, SizeOf(stored)).share * query.width * query.height;
-  const double pitch = std::max({std::sqrt(area / kComparedArea), 1.0, 1 / rough.scale()});
-  auto query_layers = Pyramid(query, pitch);
-  auto stored_layers = Pyramid(stored, pitch * rough.scale());
+}  // namespace
+
+std::optional<Homography> AsCopyMap(Position query_size, const Homography& rough,
+                                    Position stored_size) {
+  constexpr double kMaxRoughSkew = 0.06;
+  constexpr double kMaxPerspective = 1.12;
+  const CommonRegion overlap = CommonRegion::Of(query_size, rough, stored_size);
+  if (overlap.outline.empty()) return std::nullopt;
+  const auto depth = [&](Position corner) { return rough.Depth(corner); };
+  const auto [nearest, farthest] = std::ranges::minmax(overlap.outline, {}, depth);
+  const Affine near =
+      rough.Near({overlap.bounds.x * query_size.real(), overlap.bounds.y * query_size.imag()});
+  const Homography map{near.a, near.b, near.x, near.c, near.d, near.y};
+  if (depth(farthest) > kMaxPerspective * depth(nearest) ||
+      !IsPlausible(query_size, map, stored_size, kMaxRoughSkew)) {
+    return std::nullopt;
+  }
+  return map;
+}
+
+std::optional<PixelMatch> VerifyPixels(const Picture& query, const Homography& rough,
+                                       const Picture& stored) {
+  constexpr double kMaxSkew = 0.015;
+  const Position size = SizeOf(query);
+  const double area = CommonRegion::Of(size, rough, SizeOf(stored)).share * AreaOf(size);
+  const double pitch = std::max(std::sqrt(area / kComparedArea), 1.0);
+  const Affine back = rough.Inverse().Near(0);
+  auto query_layers = Pyramid(query, PitchOf({}, rough.Near(0), pitch));
+  auto stored_layers = Pyramid(stored, PitchOf(back, back, pitch));
   static thread_local std::vector<CellPair> pairs;
-  SimilarityTransform transform = rough;
+  Homography map = rough;
   for (int layer = kLayers - 1; layer >= 0; --layer) {
     for (int step = 0; step < kSteps[layer]; ++step) {
-      CutCells(query_layers[layer], transform, stored_layers[layer], pairs);
-      if (pairs.size() >= kMinCells)
-        transform = RefineAlignment(query_layers[layer], transform, pairs);
+      CutCells(query_layers[layer], map, stored_layers[layer], pairs);
+      if (pairs.size() >= kMinCells) map = RefineAlignment(query_layers[layer], map, pairs);
     }
   }
-  if (!IsPlausible(size, transform, SizeOf(stored))) return std::nullopt;
+  if (!IsPlausible(size, map, SizeOf(stored), kMaxSkew)) return std::nullopt;
 
-  CutEquallySharpCells(query_layers[0], transform, stored_layers[0], pairs);
-  const CommonRegion overlap = CommonRegion::Of(size, transform, SizeOf(stored));
+  CutEquallySharpCells(query_layers[0], map, stored_layers[0], pairs);
+  const CommonRegion overlap = CommonRegion::Of(size, map, SizeOf(stored));
   const Agreement agreement = Agreement::Of(pairs, size, overlap.bounds);
   if (agreement.cells < kMinCells || agreement.extent < kMinExtent ||
       agreement.fidelity < kMinFidelity) {
@@ -163,8 +191,20 @@ std::optional<PixelMatch> VerifyPixels(const Picture& query, const SimilarityTra
   }
   // Of two equally faithful copies, the one that is cropped less ranks first.
   const double framing =
-      overlap.share * CommonRegion::Of(SizeOf(stored), transform.Inverse(), size).share;
-  return PixelMatch{transform, static_cast<float>(agreement.correlation * (0.95 + 0.05 * framing))};
+      overlap.share * CommonRegion::Of(SizeOf(stored), map.Inverse(), size).share;
+  return PixelMatch{map, static_cast<float>(agreement.correlation * (0.95 + 0.05 * framing))};
+}
+
+size_t CountAlikeCells(const Picture& query, const Homography& map, const Picture& stored) {
+  const Position size = SizeOf(query);
+  const CommonRegion overlap = CommonRegion::Of(size, map, SizeOf(stored));
+  if (overlap.outline.empty()) return 0;
+  const Affine near = map.Near({overlap.bounds.x * size.real(), overlap.bounds.y * size.imag()});
+  const double pitch = std::max(std::sqrt(overlap.share * AreaOf(size) / kCountedArea), 1.0);
+  static thread_local std::vector<CellPair> pairs;
+  CutCells(Layer::Of(query, PitchOf({}, near, pitch)), map,
+           Layer::Of(stored, PitchOf(near.Inverse(), near.Inverse(), pitch)), pairs);
+  return Agreement::Of(pairs, size, overlap.bounds).cells;
 }
 
 }  // namespace bocage::keypoints

@@ -3,26 +3,27 @@
 
 #include <optional>
 
+#include "core/image/homography.h"
 #include "core/image/picture.h"
-#include "core/image/similarity_transform.h"
 
 namespace bocage::keypoints {
 
 struct PixelMatch {
-  SimilarityTransform transform;
+  Homography map;
   float score;  // From 0 to 1.
 };
 
-// Aligns two grey pictures, starting from a rough transform from the first to the second. Gives
+// The affine map that a rough one is like, unless it has too much perspective, shear or too little
+// overlap for one picture to be a copy of the other.
+std::optional<Homography> AsCopyMap(Position query_size, const Homography& rough,
+                                    Position stored_size);
+
+// Aligns two grey pictures, starting from a rough affine map from the first to the second. Gives
 // nothing unless they overlap widely, and most of the detail there is the same.
-std::optional<PixelMatch> VerifyPixels(const Picture& query, const SimilarityTransform& rough,
+std::optional<PixelMatch> VerifyPixels(const Picture& query, const Homography& rough,
                                        const Picture& stored);
 
-inline Position SizeOf(const Picture& picture) {
-  return {static_cast<double>(picture.width), static_cast<double>(picture.height)};
-}
-
-// Whether a transform overlaps two pictures enough for one to be a copy of the other.
-bool IsPlausible(Position query_size, const SimilarityTransform& transform, Position stored_size);
+// Of about 150 small squares of two views of a plane, how many show like detail.
+size_t CountAlikeCells(const Picture& query, const Homography& map, const Picture& stored);
 
 }  // namespace bocage::keypoints

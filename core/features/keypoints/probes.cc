@@ -1,62 +1,57 @@
 #include "core/features/keypoints/probes.h"
 
-#include <array>
+#include <algorithm>
 #include <bit>
-#include <cmath>
+#include <numeric>
 
 namespace bocage::keypoints {
 namespace {
 
-constexpr int kUnreliableKeyBits = 1;
-constexpr int kUnreliableDetailBits = 6;
+constexpr int kMaxFlippedBits = 10;
+// A key is not worth a try if it is 20 times less likely than the point's own.
+constexpr int kMaxCost = 48;
 
-// The `count` bits from `first` to before `last` whose coefficients are the smallest.
-SignCode Weakest(const Harmonics& harmonics, int first, int last, int count) {
-  // Magnitudes sort as integers do, and the lowest bits, which name the coefficient, break ties.
-  std::array<int32_t, kCodeBits> sizes;
-  for (int i = first; i < last; ++i) {
-    sizes[i] = (std::bit_cast<int32_t>(std::abs(harmonics[i])) & ~63) | i;
-  }
-  SignCode bits = 0;
-  for (int i = first; i < last; ++i) {
-    int smaller = 0;
-    for (int j = first; j < last; ++j) smaller += static_cast<int>(sizes[j] < sizes[i]);
-    bits |= static_cast<SignCode>(smaller < count) << i;
-  }
-  return bits;
-}
-
-void AddProbes(SignCode code, SignCode unreliable, Pose pose, std::vector<Probe>& probes) {
-  const uint32_t reliable = DetailOf(unreliable) ^ ((1U << kDetailBits) - 1);
-  // Steps through every subset of the key's unreliable bits.
-  SignCode changed = 0;
-  do {
-    probes.push_back({DetailOf(code), reliable, KeyOf(code ^ changed), pose});
-    changed = (changed - KeyOf(unreliable)) & KeyOf(unreliable);
-  } while (changed != 0);
+// Sets of bits to flip, each numbered by its rank in sureness, in the order of their usual odds.
+const std::vector<uint16_t>& FlipOrder() {
+  static const std::vector<uint16_t> kOrder = [] {
+    std::vector<uint16_t> order(1 << kMaxFlippedBits);
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::stable_sort(order, {}, [](unsigned set) {
+      int cost = 0;
+      for (; set != 0; set &= set - 1) cost += std::countr_zero(set) + 1;
+      return cost;
+    });
+    return order;
+  }();
+  return kOrder;
 }
 
 }  // namespace
 
-std::vector<Probe> MakeProbes(std::span<const InterestPoint> points) {
-  std::vector<Probe> probes;
-  probes.reserve(points.size() * 3 * kSymmetries << kUnreliableKeyBits);
-  for (int8_t tilt = -1; tilt <= 1; ++tilt) {
-    const HarmonicRotator turn(tilt * kTiltStep);
-    for (size_t point = 0; point < points.size(); ++point) {
-      const Harmonics harmonics = turn(points[point].harmonics);
-      SignCode code = SignsOf(harmonics);
-      SignCode unreliable = Weakest(harmonics, 0, kKeyBits, kUnreliableKeyBits) |
-                            Weakest(harmonics, kKeyBits, kCodeBits, kUnreliableDetailBits);
-      for (uint8_t symmetry = 0; symmetry < kSymmetries; ++symmetry) {
-        if (symmetry == kSymmetries / 2) code = Flipped(code);
-        AddProbes(code, unreliable, {static_cast<uint16_t>(point), symmetry, tilt}, probes);
-        code = QuarterTurned(code);
-        unreliable = MovedByQuarterTurn(unreliable);
-      }
-    }
+void ListKeys(const QueryPoint& point, int key_bits, size_t count, std::vector<BinaryCode>& keys) {
+  keys.assign(1, point.code.code);
+  if (count == 1) return;
+  // A bit's rank is the number of those before it; counting has no branch to mispredict.
+  std::array<uint16_t, kMaxKeyBits> tagged;
+  for (int bit = 0; bit < kMaxKeyBits; ++bit) {
+    tagged[bit] = bit < key_bits ? point.sureness[bit] * kMaxKeyBits + bit : INT16_MAX;
   }
-  return probes;
+  std::array<uint8_t, kMaxKeyBits> by_rank{};
+  for (int bit = 0; bit < key_bits; ++bit) {
+    uint16_t rank = 0;
+    for (const uint16_t other : tagged) rank += uint16_t{other < tagged[bit]};
+    by_rank[rank] = bit;
+  }
+  for (unsigned set : std::span(FlipOrder()).subspan(1, count - 1)) {
+    BinaryCode key = point.code.code;
+    int cost = 0;
+    for (; set != 0; set &= set - 1) {
+      const int bit = by_rank[std::countr_zero(set)];
+      key ^= BinaryCode{1} << (kCodeBits - 1 - bit);
+      cost += point.sureness[bit];
+    }
+    if (cost < kMaxCost) keys.push_back(key);
+  }
 }
 
 }  // namespace bocage::keypoints
