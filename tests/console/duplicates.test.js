@@ -132,3 +132,25 @@ scenario("a dismissed pair leaves its group, and can be brought back", async (c)
   await press(page, "Close");
   await see(page, "2 copies");
 });
+
+scenario("edited copies are shown on request, and marks end with the best", async (c) => {
+  const { page, api } = c;
+  const shrunk = (by) => ({
+    size: { width: 400 * by, height: 300 * by },
+    matrix: [by, 0, 0, by, 0, 0],
+  });
+  await api.add("best", await c.poster("best.jpg", 1));
+  await api.add("small", await c.poster("small.jpg", 1, shrunk(0.75)));
+  await api.add("sale", await c.poster("sale.jpg", 1, { ...shrunk(0.8), caption: "FOR SALE" }));
+  await c.show("duplicates");
+  await see(page, "2 copies");
+  await see(page.locator(".member", { hasText: "small" }), "resized");
+  await press(page, "Also edited");
+  await see(page.locator(".member", { hasText: "sale" }), "Edited");
+
+  await page.getByLabel("Mark small").check();
+  await api.post("/images:batchDelete", { ids: ["best"] });
+  await press(page, "Delete marked");
+  await see(page, "compared only with an image that is deleted");
+  assert.deepEqual(await marks(page), []);
+});

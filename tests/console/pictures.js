@@ -135,3 +135,37 @@ export async function writePart(page, file, part, seed, side = 160) {
   await writeFile(file, await page.evaluate(draw, { part, seed, side }), "base64");
   return file;
 }
+
+/** Runs in the browser, and returns a JPEG in base64. */
+function drawPoster({ seed, size, matrix, caption }) {
+  let state = Math.imul(seed + 1, 0x9e3779b1);
+  const random = (most) => {
+    state = Math.imul(state ^ (state >>> 15), 0x2c1b3c6d) + 0x297a2d39;
+    return ((state >>> 0) / 2 ** 32) * most;
+  };
+  const canvas = Object.assign(document.createElement("canvas"), size);
+  const pen = canvas.getContext("2d");
+  pen.fillStyle = "#a98";
+  pen.fillRect(0, 0, size.width, size.height);
+  pen.transform(...matrix);
+  pen.rect(0, 0, 400, 300);
+  pen.clip();
+  for (let reach = 600; reach > 15; reach *= 0.99) {
+    const [x, y] = [random(400) - reach / 2, random(300) - reach / 2];
+    pen.fillStyle = `hsl(${random(360)} 60% ${10 + random(80)}%)`;
+    pen.beginPath();
+    for (let i = 0; i < 3; ++i) pen.lineTo(x + random(reach), y + random(reach));
+    pen.fill();
+  }
+  Object.assign(pen, { font: "bold 48px sans-serif", fillStyle: "#fff" });
+  pen.fillText(caption, 40, 270);
+  return canvas.toDataURL("image/jpeg", 0.9).split(",")[1];
+}
+
+/** Draws a busy picture of 400 by 300, placed by a canvas's matrix, and returns the file's path. */
+export async function writePoster(page, file, seed, options = {}) {
+  const plain = { size: { width: 400, height: 300 }, matrix: [1, 0, 0, 1, 0, 0], caption: "" };
+  await mkdir(dirname(file), { recursive: true });
+  await writeFile(file, await page.evaluate(drawPoster, { seed, ...plain, ...options }), "base64");
+  return file;
+}

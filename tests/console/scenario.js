@@ -5,7 +5,7 @@ import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { launch, newPage, scratch, serve } from "./harness.js";
-import { writePart, writeRoom } from "./pictures.js";
+import { writePart, writePoster, writeRoom } from "./pictures.js";
 
 export const PHONE = { viewport: { width: 360, height: 640 }, isMobile: true, hasTouch: true };
 
@@ -69,6 +69,7 @@ export async function setUp(...flags) {
         api,
         pathOf,
         part,
+        poster: (path, seed, options) => writePoster(painter, pathOf(path), seed, options),
         room: (path, seed, parts) => writeRoom(painter, pathOf(path), seed, parts),
         async show(view) {
           await page.goto(`${url}#/${id}/${view}`);

@@ -81,7 +81,25 @@ scenario(
     await see(page, "What it looked at");
     await dragOver(page, page.getByRole("application"), [0.1, 0.1], [0.8, 0.8]);
     await page.waitForFunction(() => document.querySelector("main").scrollTop > 0);
-    await assertOnScreen(card(page, "Copies"), card(page, "Similar").locator(".tile").first());
+    await assertOnScreen(card(page, "Copies"), page.locator(".trial .tile").first());
   },
   PHONE,
 );
+
+scenario("the same thing is outlined in both pictures, with its points", async (c) => {
+  const { page } = c;
+  for (const seed of [1, 2]) await c.api.add(`poster${seed}`, await c.poster(`${seed}.jpg`, seed));
+  const askew = { size: { width: 800, height: 500 }, matrix: [0.9, 0.3, 0.15, 0.8, 340, 60] };
+  await c.show("try");
+  await choose(page, "Choose a picture", await c.poster("wall.jpg", 2, askew));
+  const tile = card(page, "The same thing").getByTitle("poster2");
+  const picture = page.getByRole("application");
+  for (const scope of [tile, picture]) {
+    assert.ok((await scope.locator(".sighting path").getAttribute("d")).split("M").length > 8);
+  }
+  const [outline, whole] = [
+    await picture.locator("polygon").boundingBox(),
+    await picture.boundingBox(),
+  ];
+  assert.ok(outline.x > whole.x + 0.38 * whole.width && outline.width > 0.3 * whole.width);
+});

@@ -2,7 +2,7 @@ import io
 
 import pytest
 from PIL import Image, ImageOps
-from pictures import part, scene
+from pictures import part, save, scene
 
 import bocage
 
@@ -72,6 +72,48 @@ def test_a_duplicate_has_the_facts_of_its_file(archive):
     assert (best.relation, small.relation) == (None, "duplicate")
     assert (small.format, small.jpeg_quality, small.colour) == ("PNG", None, True)
     assert small.file_size > 1000
+
+
+def test_the_same_thing_has_outlines_and_on_request_points(archive):
+    askew = scene(2).transform((480, 360), Image.QUAD, (-90, -20, -30, 300, 380, 270, 350, -70))
+    match = archive.search(askew, points=True)[0]
+
+    assert (match.id, match.kind, match.transform) == ("2", "same", None)
+    assert len(match.outline) >= 3 and len(match.query_outline) >= 3
+    assert len(match.points) >= 8
+    assert all(0 <= x <= 320 and 0 <= y <= 240 for (x, y), _ in match.points)
+    assert archive.search(askew)[0].points == []
+
+
+def test_a_search_for_duplicates_tells_which_is_better(archive):
+    matches = archive.search(scene(0).resize((280, 210)), by="duplicates")
+
+    assert {match.id: match.duplication.query_is_better for match in matches} == {
+        "0": False,
+        "small": True,
+    }
+    assert "resized" in matches[0].duplication.changes
+
+
+def test_a_dismissed_pair_stays_apart_until_that_is_undone(archive):
+    pair = archive.dismiss("small", "0")
+    assert archive.duplicates(widest="shot") == []
+    assert list(archive.dismissals()) == [pair]
+
+    archive.delete_dismissal(pair)
+    assert len(archive.duplicates()) == 1
+
+
+def test_when_the_first_is_overwritten_the_rest_are_grouped_anew(client, tmp_path):
+    whole = save(scene(0), tmp_path / "whole.png")
+    save(scene(0).crop((0, 0, 270, 240)), tmp_path / "left.png")
+    save(scene(0).crop((50, 0, 320, 240)), tmp_path / "right.png")
+    client.add(tmp_path)
+    assert [len(group) for group in client.duplicates()] == [3]
+    save(scene(1), whole)
+
+    with pytest.warns(UserWarning, match="whole.png has changed"):
+        assert client.duplicates() == []
 
 
 def test_the_matches_can_be_drawn(archive):

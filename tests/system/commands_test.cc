@@ -136,6 +136,10 @@ TEST_F(Commands, EvaluateTellsWhatWasTrainedOnAndWhichLabelsAreMissing) {
   const std::string test = scratch_.WriteShapes("test", 1, 2);
   std::filesystem::copy(train_ + "/ring/0.png", test + "/ring/again.png");
   scratch_.Write("test/hoop/0.png", ShapePng("ring", 77));
+  // Made-up shapes are resized copies of each other, and copies count only while they are stored.
+  std::vector<std::string> deletion = {"images", "delete"};
+  for (const json& image : Run({"images", "list"})) deletion.push_back(image["id"]);
+  Run(deletion);
   const json figures = Run({"evaluate", test}).at(0);
   EXPECT_EQ(figures["trained_on"], 1);
   EXPECT_EQ(figures["missing_labels"], json::array({"hoop"}));

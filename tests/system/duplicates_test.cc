@@ -15,6 +15,7 @@ namespace {
 
 namespace fs = std::filesystem;
 using nlohmann::json;
+using testing::Contains;
 using testing::IsEmpty;
 
 // Busy enough to have many keypoints.
@@ -29,6 +30,28 @@ Picture Photo(uint64_t seed) {
     cv::fillConvexPoly(AsMat(photo), triangle, AsMat(colour).at<cv::Vec3b>(0), cv::LINE_AA);
   }
   return photo;
+}
+
+Picture Cropped(const Picture& photo, const cv::Rect& part) {
+  Picture crop(part.width, part.height, 3);
+  AsMat(photo)(part).copyTo(AsMat(crop));
+  return crop;
+}
+
+Picture WithCaption(Picture photo) {
+  AsMat(photo)(cv::Rect(60, 280, 250, 50)) = cv::Scalar::all(255);
+  cv::putText(AsMat(photo), "FOR SALE", {70, 320}, cv::FONT_HERSHEY_SIMPLEX, 1.5, {0, 0, 0}, 3);
+  return photo;
+}
+
+// The photo in perspective, with its corners at these places of a larger scene.
+Picture LaidOnTable(const Picture& photo, const std::vector<cv::Point2f>& corners) {
+  Random random = Seeded(99);
+  Picture scene = Blobs(800, 600, 3, random);
+  const std::vector<cv::Point2f> own = {{0, 0}, {480, 0}, {480, 360}, {0, 360}};
+  cv::warpPerspective(AsMat(photo), AsMat(scene), cv::getPerspectiveTransform(own, corners),
+                      {scene.width, scene.height}, cv::INTER_LINEAR, cv::BORDER_TRANSPARENT);
+  return scene;
 }
 
 class Photos : public testing::Test {
@@ -87,6 +110,108 @@ TEST_F(Photos, EachDuplicateHasTheFactsToChooseBy) {
   for (const std::string& shown :
        {text, Text({"images", "show", small}), Ok(cli::ReadFile(scratch_ / "page"))})
     EXPECT_THAT(shown, testing::ContainsRegex("JPEG quality [0-9]+, grey"));
+}
+
+TEST_F(Photos, AnEditedCopyIsListedOnlyOnRequestAndSaysSo) {
+  const std::string small = Write("in/small.png", ToGrey(ResizeToFit(photo_, 300)));
+  const std::string edited = Write("in/edited.jpg", ResizeToFit(WithCaption(photo_), 400));
+  Run({"add", scratch_ / "in"});
+  EXPECT_THAT(Groups(), ElementsAre(json({original_, small})));
+  EXPECT_THAT(Text({"duplicates"}), testing::ContainsRegex("copy: resized, .*grey"));
+  for (const char* flag : {"--edited", "--shots"}) {
+    EXPECT_THAT(Groups({flag}).at(0), Contains(edited));
+    EXPECT_THAT(Text({"duplicates", flag}), testing::ContainsRegex("edited: .*retouched"));
+  }
+}
+
+TEST_F(Photos, WhenTheFirstIsGoneTheRestAreGroupedAnew) {
+  const Picture left_part = Cropped(photo_, {0, 0, 400, 360});
+  const std::string left = Write("in/left.png", left_part);
+  const std::string small = Write("in/small-left.png", ResizeToFit(left_part, 300));
+  Write("in/right.png", Cropped(photo_, {90, 0, 390, 360}));
+  Run({"add", scratch_ / "in"});
+  EXPECT_EQ(Groups().at(0).size(), 4);
+  fs::remove(original_);
+  EXPECT_THAT(Groups(), ElementsAre(json({left, small})));
+}
+
+TEST_F(Photos, ACheckedFileComesFirstOnlyIfItIsBetter) {
+  const std::string middling = Write("stored.png", ResizeToFit(photo_, 360));
+  const std::string small = Write("small.png", ResizeToFit(photo_, 240));
+  Run({"add", middling});
+  EXPECT_THAT(Groups({original_, small}),
+              ElementsAre(json({original_, middling}), json({middling, small})));
+  EXPECT_THAT(Groups({Write("edited.png", WithCaption(photo_))}), IsEmpty());
+
+  const std::string tiny = Write("tiny.png", ResizeToFit(photo_, 180));
+  Run({"add", tiny});
+  const json group = Run({"duplicates", small}).at(0);
+  EXPECT_EQ(group["images"], json({middling, small}));
+  EXPECT_EQ(group["others"], json({tiny}));
+  EXPECT_EQ(group["members"][1]["width"], 240);
+  EXPECT_THAT(group["members"][1]["changes"], Contains("resized"));
+}
+
+TEST_F(Photos, ADismissedPairStaysApartWhenItIsMovedAndAddedAgain) {
+  const std::string small = Write("in/small.png", ResizeToFit(photo_, 300));
+  Run({"add", scratch_ / "in"});
+  Run({"dismissals", "add", small, original_});
+  EXPECT_THAT(Groups(), IsEmpty());
+  EXPECT_THAT(Groups({small}), IsEmpty());
+  EXPECT_EQ(Run({"search", "--copies", "--id", small}).at(0)["matches"].size(), 1);
+
+  const std::string moved = scratch_ / "in/moved.png";
+  fs::rename(small, moved);
+  Run({"add", scratch_ / "in", "--prune"});
+  EXPECT_THAT(Groups(), IsEmpty());
+  Run({"dismissals", "delete", moved, original_});
+  EXPECT_THAT(Groups(), ElementsAre(json({original_, moved})));
+}
+
+TEST_F(Photos, TheSameThingHasItsOutlineAndOnRequestItsPoints) {
+  Write("in/other.png", Photo(2));
+  Run({"add", scratch_ / "in"});
+  const std::vector<cv::Point2f> corners = {{250, 120}, {680, 190}, {640, 480}, {170, 500}};
+  const std::string query = Write("query.jpg", LaidOnTable(photo_, corners));
+  const json match = Run({"search", query, "--matched-points"}).at(0)["matches"][0];
+  EXPECT_EQ(match["id"], original_);
+  ASSERT_EQ(match["kind"], "same");
+  EXPECT_FALSE(match.contains("transform"));
+  const auto depth_within = [&](const json& point) {
+    return cv::pointPolygonTest(corners, {point[0], point[1]}, /*measureDist=*/true);
+  };
+  EXPECT_GE(match["query_outline"].size(), 3);
+  for (const json& corner : match["query_outline"]) EXPECT_GT(depth_within(corner), -20);
+  EXPECT_GT(match["query_region"]["width"], 350);
+  EXPECT_GE(match["points"].size(), 8);
+  for (const json& pair : match["points"]) EXPECT_GT(depth_within(pair["query"]), -5);
+
+  EXPECT_FALSE(Run({"search", query}).at(0)["matches"][0].contains("points"));
+  EXPECT_THAT(Text({"search", query}), testing::ContainsRegex("same: at [0-9,]+ in the query"));
+  EXPECT_THAT(Run({"search", query, "--copies"}).at(0)["matches"], IsEmpty());
+}
+
+TEST_F(Photos, AStretchedCopySaysByHowMuch) {
+  Run({"add", original_});
+  const std::string square = Write("square.png", Resize(photo_, 320, 320));
+  EXPECT_NEAR(Run({"search", square, "--copies"}).at(0)["matches"].at(0)["transform"]["stretch"],
+              0.75, 0.02);
+}
+
+TEST_F(Photos, EvaluateCountsCopiesOfTrainingImagesApartFromTheImagesThemselves) {
+  for (int i = 0; i < 6; ++i) Write(fmt::format("train/{}/{}.png", i % 2, i), Photo(i));
+  Run({"train", scratch_ / "train", "--trees", "5"});
+  Run({"add", Write("not-trained-on.png", Photo(6))});
+  Write("test/0/exact.png", Photo(0));
+  const std::string copy = Write("test/1/copy.jpg", ResizeToFit(Photo(1), 300));
+  Write("test/0/retouched.png", WithCaption(Photo(2)));
+  Write("test/0/copy-of-another.jpg", Photo(6));
+  const json figures = Run({"evaluate", scratch_ / "test"}).at(0);
+  EXPECT_EQ(figures["trained_on"], 1);
+  EXPECT_THAT(figures["copies"],
+              ElementsAre(json({{"image", copy}, {"copy_of", scratch_ / "train/1/1.png"}})));
+  EXPECT_THAT(Text({"evaluate", scratch_ / "test"}),
+              HasSubstr("1 of these images, and on copies of 1 more"));
 }
 
 TEST_F(Photos, ALinkNeverStandsInForItsFile) {
