@@ -38,6 +38,14 @@ std::string IdentityOf(const Member& member) {
   return fmt::format("file {} {}", state.st_dev, state.st_ino);
 }
 
+// The last release answers too, but with pictures that only look alike, and with no relations.
+Status CheckRelation(v1::Relation relation) {
+  if (relation != v1::RELATION_UNSPECIFIED) return OkStatus();
+  return Error(Code::kFailedPrecondition,
+               "the server is of an earlier release, which takes different pictures for "
+               "duplicates; upgrade it");
+}
+
 // Drops the members that are not really second copies.
 class FalseCopyFilter {
  public:
@@ -126,6 +134,7 @@ StatusOr<std::vector<DuplicateGroup>> GroupStored(
     for (const v1::DuplicateGroup& group : found) {
       Members members;
       for (const auto& member : group.members()) {
+        if (!members.empty()) RETURN_IF_ERROR(CheckRelation(member.relation()));
         const auto file = files.find(member.image().id());
         members.push_back({member, file == files.end() ? nullptr : file->second});
       }
@@ -246,7 +255,10 @@ StatusOr<FoundDuplicates> CheckFiles(const Client& client, std::span<const Image
   *asked.search.mutable_filter() = options.filter;
   FileChecker checker(false_copies);
   const auto check = [&](const ImageFile& file, const StatusOr<v1::SearchResult>& result) {
-    const Status checked = result.ok() ? checker.Check(file, *result) : OkStatus();
+    if (!result.ok()) return OkStatus();
+    for (const v1::Match& match : result->matches())
+      RETURN_IF_ERROR(CheckRelation(match.duplication().relation()));
+    const Status checked = checker.Check(file, *result);
     if (!checked.ok()) output.Fail(WithContext(file.NameAndOrigin(), checked));
     return OkStatus();
   };

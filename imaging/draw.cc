@@ -235,10 +235,11 @@ Picture DrawMatches(const Picture& query, std::span<const DrawnMatch> matches) {
     const DrawnMatch& match = matches[i];
     DrawCaption(fmt::format("{}: {:.24}", match.rank, match.name), places[i], CaptionColour(i), 1,
                 mat);
-    // Each at another corner, as several pictures of one thing have much the same outline.
+    // Each inside another corner, as outlines often coincide or touch.
     const std::vector<cv::Point> corners = InPixels(match.in_query.outline, in_query);
     if (corners.empty()) continue;
-    const cv::Point corner = corners[i % corners.size()];
+    const cv::Rect bounds = cv::boundingRect(corners);
+    const cv::Point corner = 0.8 * corners[i % corners.size()] + 0.1 * (bounds.tl() + bounds.br());
     DrawCaption(std::to_string(match.rank), {corner, corner}, CaptionColour(i), 2, mat);
   }
   return canvas;

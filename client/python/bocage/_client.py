@@ -379,6 +379,11 @@ class Client:
             regrouped: list[str] = []
             for response in self._connection.stream(request, search_pb2.FindDuplicatesResponse):
                 for group in response.groups:
+                    if not group.members[-1].relation:
+                        raise FailedPreconditionError(
+                            "the server is of an earlier release, which takes different pictures"
+                            " for duplicates; upgrade it"
+                        )
                     members = [each for each in group.members if not _is_overwritten(each.image)]
                     if len(members) < 2:
                         continue

@@ -111,7 +111,7 @@ export function groupCard(workspace, duplicates, group) {
       box,
       isFirst && !group.hasLostFirst && badge("Best", "good"),
       isCompared && badge(...RELATIONS[relation]),
-      isCompared && button("Not a duplicate", () => dismiss(member), { kind: "small quiet" }),
+      isCompared && button("Not a duplicate", () => dismiss(member), { kind: "small" }),
     );
   }
 

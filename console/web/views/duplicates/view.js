@@ -15,9 +15,9 @@ const GROUPS_AT_ONCE = 12;
 
 // What each choice groups by.
 const SCOPES = {
-  "Adds nothing": "RELATION_DUPLICATE",
+  Copies: "RELATION_DUPLICATE",
   "Also edited": "RELATION_EDITED",
-  "Also other shots": "RELATION_SHOT",
+  "Also shots": "RELATION_SHOT",
 };
 
 /** @type {Map<string, Duplicates>} By collection. */
