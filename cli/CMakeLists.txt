@@ -1,10 +1,13 @@
 find_library(LIBCSV csv REQUIRED)
 pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0)
+pkg_check_modules(xml REQUIRED IMPORTED_TARGET libxml-2.0)
+pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 
 bocage_library(
   cli
   PUBLIC bocage_client bocage_coordinator bocage_worker nlohmann_json::nlohmann_json
-  PRIVATE bocage_console bocage_imaging CLI11::CLI11 PkgConfig::glib ${LIBCSV})
+  PRIVATE bocage_console bocage_imaging CLI11::CLI11 PkgConfig::glib PkgConfig::xml PkgConfig::yaml
+          ${LIBCSV})
 set_source_files_properties(flags/command_line.cc PROPERTIES COMPILE_DEFINITIONS
                                                        BOCAGE_VERSION="${PROJECT_VERSION}")
 

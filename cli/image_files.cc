@@ -132,16 +132,19 @@ std::vector<ImageFile> FindImages(const std::vector<std::string>& paths, Output&
 }
 
 Listing FindImagesToAdd(const std::vector<std::string>& paths, bool wants_labels, int label_depth,
-                        Output& output) {
+                        Output& output, bool insists_on_boxes) {
   Listing all;
   for (const std::string& path : paths) {
-    StatusOr<Listing> listing = ListPath(path, output);
+    StatusOr<Listing> listing =
+        wants_labels && label_depth == 0
+            ? ListScenes(path, {BoxRules::Purpose::kAdding, insists_on_boxes}, output)
+            : ListPath(path, output);
     if (!listing.ok()) {
       output.Fail(listing.status());
       ++all.failed;
       continue;
     }
-    if (wants_labels && !listing->images.front().IsListed()) {
+    if (wants_labels && !listing->has_boxes && !listing->images.front().IsListed()) {
       LabelUnlessSplit(path, label_depth, *listing, output);
     }
     std::ranges::move(listing->images, std::back_inserter(all.images));
@@ -154,7 +157,9 @@ Listing FindImagesToAdd(const std::vector<std::string>& paths, bool wants_labels
 StatusOr<Listing> FindLabelledImages(const std::string& path, const LabelRules& rules,
                                      Output& output) {
   constexpr std::string_view kLayout = "a sub-folder for each class, such as bolt/ and nut/";
-  ASSIGN_OR_RETURN(Listing listing, ListPath(path, output));
+  ASSIGN_OR_RETURN(Listing listing, rules.boxes && rules.depth == 0
+                                        ? ListScenes(path, *rules.boxes, output)
+                                        : ListPath(path, output));
   std::erase_if(listing.images, [&](const ImageFile& file) {
     if (rules.backgrounds.empty() || !rules.backgrounds.contains(file.Id())) return false;
     for (fs::path folder; const fs::path& name : file.relative)
@@ -167,6 +172,7 @@ StatusOr<Listing> FindLabelledImages(const std::string& path, const LabelRules& 
                  "none of the classes",
                  AsText(path));
   }
+  if (listing.has_boxes) return listing;
   const bool is_list = listing.images.front().IsListed();
   if (!is_list && listing.images.front().path == path) {
     return Error(Code::kInvalidArgument, "{} is a file; give a .csv list, or a folder with {}",

@@ -1,10 +1,12 @@
 // Finds the images among what users name: files, folders and lists.
 #pragma once
 
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
 
+#include "cli/annotations/scenes.h"
 #include "cli/input/image_file.h"
 #include "cli/output.h"
 #include "core/base/status.h"
@@ -19,9 +21,10 @@ StatusOr<Listing> ListPath(const std::string& path, Output& output);
 std::vector<ImageFile> FindImages(const std::vector<std::string>& paths, Output& output);
 
 // As FindImages, with the labels that folders give. `label_depth` is how many levels of folders
-// name a class; 0 leaves that to their shape, and says what was chosen.
+// name a class; 0 leaves that to their shape, and says what was chosen, or takes the boxes that
+// there are.
 Listing FindImagesToAdd(const std::vector<std::string>& paths, bool wants_labels, int label_depth,
-                        Output& output);
+                        Output& output, bool insists_on_boxes = false);
 
 struct LabelRules {
   int depth = 0;  // As `label_depth` above.
@@ -29,6 +32,8 @@ struct LabelRules {
   std::set<std::string> known;
   // The ids of images to pass over, as if they were kept elsewhere.
   std::set<std::string> backgrounds;
+  // With these and no depth, annotated scenes are taken too.
+  std::optional<BoxRules> boxes;
 };
 
 // The labelled images of a list, or of a folder that has a sub-folder for each class. There is at

@@ -18,6 +18,8 @@ Image Image::Of(std::string_view id, const ImageRecord& record) {
               .jpeg_quality = record.jpeg_quality(),
               .colour = record.colour()};
   record.file_digest().copy(image.file_digest.data(), image.file_digest.size());
+  if (record.has_annotation())
+    image.annotation = std::make_shared<storage::v1::Annotation>(record.annotation());
   return image;
 }
 

@@ -4,6 +4,7 @@
 #include <absl/container/flat_hash_set.h>
 
 #include <array>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -32,6 +33,7 @@ struct Image {
   std::string format;
   int jpeg_quality = 0;
   bool colour = false;
+  std::shared_ptr<const storage::v1::Annotation> annotation;  // Null if it is not annotated.
 };
 
 struct Filter {
@@ -58,6 +60,12 @@ bool AreIdentical(const ImageRecord& a, const ImageRecord& b);
 
 inline StatusOr<Picture> PictureOf(const store::ImageStore& images, const ImageRecord& record) {
   ASSIGN_OR_RETURN(const std::string packed, images.GetPicture(record.picture_digest()));
+  return imaging::UnpackPicture(packed);
+}
+
+// The largest picture that is kept of it.
+inline StatusOr<Picture> SceneOf(const store::ImageStore& images, const ImageRecord& record) {
+  ASSIGN_OR_RETURN(const std::string packed, images.GetPicture(store::SceneDigest(record)));
   return imaging::UnpackPicture(packed);
 }
 

@@ -42,6 +42,12 @@ Status CheckNewImage(const NewImage& image) {
   return CheckMetadata("metadata", image.metadata);
 }
 
+// The one that the image is to have; null if none.
+const Annotation* AnnotationOf(const NewImage& image, const std::optional<ImageRecord>& stored) {
+  if (image.annotation) return &*image.annotation;
+  return stored && stored->has_annotation() ? &stored->annotation() : nullptr;
+}
+
 // `repeated` says that another image of the batch has its id, and may replace the stored file
 // first.
 StatusOr<PreparedImage> PrepareImage(const store::ImageStore& images, const NewImage& image,
@@ -52,19 +58,27 @@ StatusOr<PreparedImage> PrepareImage(const store::ImageStore& images, const NewI
   const bool is_same_file = stored && (is_offer ? stored->stamp() == image.stamp
                                                 : stored->file_digest() == Digest(image.content));
   const bool lacks_features = is_same_file && !FindUnsoundFeatures(images, image.id).empty();
-  if (is_same_file && !lacks_features && stored->decoder_version() >= imaging::kDecoderVersion &&
-      (is_offer || !repeated)) {
+  const Annotation* annotation = AnnotationOf(image, stored);
+  const bool lacks_detail = is_same_file && annotation != nullptr &&
+                            SceneSideFor(*annotation, *stored) > store::SceneSide(*stored);
+  if (is_same_file && !lacks_features && !lacks_detail &&
+      stored->decoder_version() >= imaging::kDecoderVersion && (is_offer || !repeated)) {
     return PreparedImage{.file_digest = stored->file_digest()};
   }
   if (is_offer) return PreparedImage{.needs_content = true};
 
   ASSIGN_OR_RETURN(const imaging::DecodedImage decoded, imaging::DecodeImage(image.content));
   ImageRecord record = RecordOf(image.content, decoded);
+  std::string scene;
+  if (annotation != nullptr) {
+    ASSIGN_OR_RETURN(scene, PackScene(image.content, *annotation, record));
+  }
   PreparedImage prepared{
       .file_digest = record.file_digest(),
       .record = std::move(record),
-      .content = {.picture = imaging::PackPicture(decoded.picture)},
-      .is_repair = lacks_features || (is_same_file && !PictureOf(images, *stored).ok())};
+      .content = {.picture = imaging::PackPicture(decoded.picture), .scene = std::move(scene)},
+      .is_repair = lacks_features || (is_same_file && !(PictureOf(images, *stored).ok() &&
+                                                        SceneOf(images, *stored).ok()))};
   for (const Extractor& extractor : Extractors()) {
     prepared.content.features[extractor.name] = {extractor.version,
                                                  extractor.extract(decoded.picture)};
@@ -84,6 +98,21 @@ StatusOr<bool> MergeMetadata(const Metadata& changes, ImageRecord& record) {
   return changed;
 }
 
+// Returns whether the boxes changed.
+StatusOr<bool> MergeAnnotation(const NewImage& image, const ImageRecord& before,
+                               ImageRecord& record) {
+  if (before.has_annotation()) *record.mutable_annotation() = before.annotation();
+  if (image.annotation) return Annotate(*image.annotation, record);
+  if (before.annotation().ByteSizeLong() == 0 ||
+      (record.width() == before.width() && record.height() == before.height())) {
+    return false;
+  }
+  return Error(Code::kInvalidArgument,
+               "the stored image has boxes for {} by {} pixels, and this file has {} by {}; give "
+               "its boxes too, or delete the stored image first",
+               before.width(), before.height(), record.width(), record.height());
+}
+
 // Puts an image in the batch, and its record in `stored`. Changes neither if it fails.
 StatusOr<AddResult> StageImage(const store::ImageStore& images, const NewImage& image,
                                const PreparedImage& prepared, std::optional<ImageRecord>& stored,
@@ -95,8 +124,9 @@ StatusOr<AddResult> StageImage(const store::ImageStore& images, const NewImage& 
     return Error(Code::kAborted, "another call changed this image meanwhile; add it again");
   }
   ImageRecord record = prepared.record.value_or(before);
-  const bool new_content =
-      new_file || prepared.is_repair || record.picture_digest() != before.picture_digest();
+  const bool new_content = new_file || prepared.is_repair ||
+                           record.picture_digest() != before.picture_digest() ||
+                           record.scene_digest() != before.scene_digest();
   const bool keeps_label =
       (image.label.empty() && !image.clear_label) ||
       (image.keep_label && (!before.label().empty() || store::IsBackground(before)));
@@ -104,7 +134,8 @@ StatusOr<AddResult> StageImage(const store::ImageStore& images, const NewImage& 
   record.set_stamp(image.stamp);
   *record.mutable_metadata() = before.metadata();
   ASSIGN_OR_RETURN(const bool new_metadata, MergeMetadata(image.metadata, record));
-  const bool changed = new_content || new_metadata || record.label() != before.label();
+  ASSIGN_OR_RETURN(const bool new_boxes, MergeAnnotation(image, before, record));
+  const bool changed = new_content || new_metadata || new_boxes || record.label() != before.label();
 
   AddResult result{!stored   ? Outcome::kAdded
                    : changed ? Outcome::kReplaced
@@ -179,6 +210,8 @@ StatusOr<ChangedImages> ChangeImages(Collection& collection, std::span<const std
     }
     if (update->label) record.set_label(*update->label);
     RETURN_IF_ERROR(MergeMetadata(update->metadata, record).status());
+    if (update->clear_annotation) record.clear_annotation();
+    if (update->annotation) RETURN_IF_ERROR(Annotate(*update->annotation, record).status());
     images.Update(id, record, batch);
     changed.after.push_back(Image::Of(id, record));
   }
@@ -215,7 +248,9 @@ StatusOr<std::pair<Image, std::string>> GetImage(const Collection& collection,
   const store::ImageStore images(snapshot, collection.name());
   ASSIGN_OR_RETURN(const ImageRecord record, images.Get(id));
   if (thumbnail_side == 0) return std::pair(Image::Of(id, record), std::string());
-  ASSIGN_OR_RETURN(const Picture picture, PictureOf(images, record));
+  ASSIGN_OR_RETURN(const Picture picture, thumbnail_side > imaging::kPictureSide
+                                              ? SceneOf(images, record)
+                                              : PictureOf(images, record));
   const int side = std::min(thumbnail_side, std::max(picture.width, picture.height));
   return std::pair(Image::Of(id, record), imaging::EncodeThumbnail(picture, side));
 }

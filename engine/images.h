@@ -7,6 +7,7 @@
 #include <string>
 #include <vector>
 
+#include "engine/annotation.h"
 #include "engine/collection.h"
 #include "engine/image.h"
 
@@ -21,6 +22,7 @@ struct NewImage {
   std::string stamp;
   bool keep_label = false;
   bool clear_label = false;
+  std::optional<Annotation> annotation;
 };
 
 struct AddResult {
@@ -40,6 +42,8 @@ StatusOr<std::vector<StatusOr<AddResult>>> AddImages(Collection& collection,
 struct ImageUpdate {
   std::optional<std::string> label;
   Metadata metadata;  // An empty value removes its key.
+  std::optional<Annotation> annotation;
+  bool clear_annotation = false;
 };
 
 struct ChangedImages {

@@ -102,6 +102,12 @@ Picture ShrinkToFit(const Picture& picture) {
   return shrunk;
 }
 
+StatusOr<Format> FormatOf(std::string_view file) {
+  if (file.empty()) return Error(Code::kInvalidArgument, "the file is empty");
+  if (const std::optional<Format> format = Sniff(file)) return *format;
+  return Error(Code::kInvalidArgument, "not a {} image", kFormatNames);
+}
+
 Status CheckSize(Size size, Format format) {
   const auto [width, height] = size;
   if (width * height > kMaxPixels) {
@@ -163,9 +169,7 @@ StatusOr<DecodedImage> DecodeAs(std::string_view file, Format format, const Pref
 }
 
 StatusOr<DecodedImage> DecodeAnyFormat(std::string_view file, const Target& target) {
-  if (file.empty()) return Error(Code::kInvalidArgument, "the file is empty");
-  const std::optional<Format> format = Sniff(file);
-  if (!format) return Error(Code::kInvalidArgument, "not a {} image", kFormatNames);
+  ASSIGN_OR_RETURN(const std::optional<Format> format, FormatOf(file));
   ASSIGN_OR_RETURN(const Preflight preflight, RunPreflight(file, *format));
   if (preflight.rewritten) file = *preflight.rewritten;
   StartVips();
@@ -189,6 +193,24 @@ StatusOr<DecodedImage> DecodeImage(std::string_view file, const std::optional<Re
 
 StatusOr<DecodedImage> DecodeScene(std::string_view file, const std::function<int(int)>& side_for) {
   return DecodeAnyFormat(file, {.scene_side = side_for});
+}
+
+StatusOr<Shape> ReadShape(std::string_view file) {
+  ASSIGN_OR_RETURN(const Format format, FormatOf(file));
+  ASSIGN_OR_RETURN(const Preflight preflight, RunPreflight(file, format));
+  StartVips();
+  try {
+    const Loader loader(preflight.rewritten ? *preflight.rewritten : file, format,
+                        /*strict=*/false);
+    RETURN_IF_ERROR(CheckSize(loader.size(), format));
+    Shape shape{static_cast<int>(loader.size().width), static_cast<int>(loader.size().height),
+                loader.orientation()};
+    if (loader.IsSideways()) std::swap(shape.width, shape.height);
+    return shape;
+  } catch (const vips::VError&) {
+    vips_error_clear();
+    return UnreadableError(format);
+  }
 }
 
 StatusOr<Picture> Cut(const DecodedImage& image, const Region& region) {

@@ -12,6 +12,8 @@ namespace bocage::imaging {
 
 // Larger images are shrunk to this longer side as they are read. Only detection sees more.
 inline constexpr int kPictureSide = 384;
+// An annotated image is also kept larger, up to this side.
+inline constexpr int kMaxSceneSide = 4096;
 
 inline constexpr int64_t kMaxPixels = 268'435'456;
 // Decoding takes time for each row and each scan, however few pixels they have.
@@ -62,6 +64,14 @@ StatusOr<DecodedImage> DecodeImage(std::string_view file, const std::optional<Re
 // original, `side_for` says what that of the picture should be. It may be a tenth less, or up to
 // 1.8 times as much, and is never more than the original's.
 StatusOr<DecodedImage> DecodeScene(std::string_view file, const std::function<int(int)>& side_for);
+
+// What a file's header says of its shape.
+struct Shape {
+  int width;  // Of the upright original.
+  int height;
+  int orientation;  // As in EXIF: 1 if it is stored upright, and from 5 to 8 if on its side.
+};
+StatusOr<Shape> ReadShape(std::string_view file);
 
 // Cuts a region of the original out of a picture of the whole.
 StatusOr<Picture> Cut(const DecodedImage& image, const Region& region);

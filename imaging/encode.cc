@@ -48,7 +48,7 @@ StatusOr<Picture> DecodeJpeg(std::string_view jpeg) {
   int sampling = 0;
   if (tjDecompressHeader2(codec.get(), const_cast<uint8_t*>(bytes), jpeg.size(), &width, &height,
                           &sampling) == 0 &&
-      width <= kPictureSide && height <= kPictureSide) {
+      width <= kMaxSceneSide && height <= kMaxSceneSide) {
     Picture picture(width, height, sampling == TJSAMP_GRAY ? 1 : 3);
     if (tjDecompress2(codec.get(), bytes, jpeg.size(), picture.Row(0), width, 0, height,
                       PixelFormat(picture), TJFLAG_ACCURATEDCT) == 0) {

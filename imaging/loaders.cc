@@ -75,6 +75,10 @@ bool Loader::IsSideways() const {
   return !header_.is_null() && vips_image_get_orientation_swap(header_.get_image()) != 0;
 }
 
+int Loader::orientation() const {
+  return header_.is_null() ? 1 : vips_image_get_orientation(header_.get_image());
+}
+
 int Loader::Property(const char* name) const {
   return header_.is_null() || header_.get_typeof(name) == 0 ? 0 : header_.get_int(name);
 }

@@ -23,6 +23,7 @@ class Loader {
   // As stored, which may be on its side.
   Size size() const { return size_; }
   bool IsSideways() const;
+  int orientation() const;  // As in EXIF.
 
   // An upper estimate of what decoding holds at once.
   int64_t HeldBytes() const;

@@ -1,6 +1,7 @@
 #include "store/check.h"
 
 #include <absl/strings/escaping.h>
+#include <set>
 
 #include <utility>
 
@@ -115,11 +116,12 @@ class EntryCheck {
 
   Status CheckImage() {
     ASSIGN_OR_RETURN(const auto record, ParseRecord<ImageRecord>(value_));
-    const std::string& digest = record.picture_digest();
-    RETURN_IF_ERROR(
-        Require(Table::kPictureUses, digest + std::string(rest_), "its claim on its picture"));
-    ASSIGN_OR_RETURN(const std::string picture, Get(Table::kPictures, digest, "its picture"));
-    RETURN_IF_ERROR(visitor_.CheckPicture(digest, picture));
+    for (const std::string& digest : std::set{record.picture_digest(), SceneDigest(record)}) {
+      RETURN_IF_ERROR(
+          Require(Table::kPictureUses, digest + std::string(rest_), "its claim on its picture"));
+      ASSIGN_OR_RETURN(const std::string picture, Get(Table::kPictures, digest, "its picture"));
+      RETURN_IF_ERROR(visitor_.CheckPicture(digest, picture));
+    }
     // One that cannot be read is reported by itself.
     const auto collection = GetCollection(database_, collection_).value_or(CollectionRecord());
     return visitor_.CheckFeatures(collection, ImageStore(database_, collection_), rest_);
@@ -157,7 +159,8 @@ class EntryCheck {
     ASSIGN_OR_RETURN(const std::string bytes,
                      Get(Table::kImages, rest_.substr(kPictureDigestBytes), "its record"));
     ASSIGN_OR_RETURN(const auto record, ParseRecord<ImageRecord>(bytes));
-    return Expect(rest_.substr(0, kPictureDigestBytes) == record.picture_digest(),
+    const std::string_view digest = rest_.substr(0, kPictureDigestBytes);
+    return Expect(digest == record.picture_digest() || digest == record.scene_digest(),
                   "it claims a picture that is not its own");
   }
 

@@ -44,6 +44,14 @@ int PictureSide(const ImageRecord& record) {
   return std::min(kSideInFormatOne, std::max(record.width(), record.height()));
 }
 
+const std::string& SceneDigest(const ImageRecord& record) {
+  return record.scene_digest().empty() ? record.picture_digest() : record.scene_digest();
+}
+
+int SceneSide(const ImageRecord& record) {
+  return std::max(record.scene_side(), PictureSide(record));
+}
+
 StatusOr<std::optional<ImageRecord>> ImageStore::Find(std::string_view id) const {
   return FindRecord<ImageRecord>(database_, Key(Table::kImages, collection_, id));
 }
@@ -95,8 +103,12 @@ Status ImageStore::ForEachWithPicture(std::string_view digest, const IdVisitor& 
 
 void ImageStore::Put(std::string_view id, const ImageRecord& record, const ImageContent& content,
                      Batch& batch) const {
-  batch.Put(Key(Table::kPictureUses, collection_, record.picture_digest()).append(id), "");
-  batch.Put(Key(Table::kPictures, collection_, record.picture_digest()), content.picture);
+  const auto put = [&](const std::string& digest, const std::string& picture) {
+    batch.Put(Key(Table::kPictureUses, collection_, digest).append(id), "");
+    batch.Put(Key(Table::kPictures, collection_, digest), picture);
+  };
+  put(record.picture_digest(), content.picture);
+  if (!record.scene_digest().empty()) put(record.scene_digest(), content.scene);
   for (const auto& [feature, stored] : content.features) PutFeature(feature, id, stored, batch);
   Update(id, record, batch);
 }
@@ -116,8 +128,10 @@ void ImageStore::Delete(std::string_view id, const ImageRecord& record,
                         std::span<const std::string> features, Batch& batch) const {
   batch.Delete(Key(Table::kImages, collection_, id));
   for (const std::string& feature : features) batch.Delete(FeatureKey(feature, id));
-  batch.Delete(Key(Table::kPictureUses, collection_, record.picture_digest()).append(id));
-  batch.Put(Key(Table::kPicturesLeft, collection_, record.picture_digest()), "");
+  for (const std::string& digest : std::set{record.picture_digest(), SceneDigest(record)}) {
+    batch.Delete(Key(Table::kPictureUses, collection_, digest).append(id));
+    batch.Put(Key(Table::kPicturesLeft, collection_, digest), "");
+  }
 }
 
 std::optional<std::string_view> ImageIdInKey(char table, std::string_view rest) {

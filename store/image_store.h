@@ -22,6 +22,10 @@ bool IsBackground(const ImageRecord& record);
 // The longer side of the picture that was kept.
 int PictureSide(const ImageRecord& record);
 
+// The picture to learn an annotated image's objects from: the larger one, if it has two.
+const std::string& SceneDigest(const ImageRecord& record);
+int SceneSide(const ImageRecord& record);
+
 // What is computed from a picture, and kept for search.
 struct StoredFeature {
   uint32_t version;
@@ -32,6 +36,7 @@ struct StoredFeature {
 struct ImageContent {
   std::string picture;
   std::map<std::string, StoredFeature> features;  // By name.
+  std::string scene;                              // The larger picture, if the record names one.
 };
 
 // A collection's images. Equal pictures are stored once, under their digest, where a training run

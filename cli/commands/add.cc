@@ -56,6 +56,7 @@ class Adder {
     image.set_keep_label(options_.label.empty() && labels_ == FolderLabels::kFillIn &&
                          !file.IsListed());
     image.set_clear_label(file.clears_label);
+    if (file.annotation) *image.mutable_annotation() = *file.annotation;
     *image.mutable_metadata() = options_.metadata;
     image.mutable_metadata()->insert(file.metadata.begin(), file.metadata.end());
     return image;
@@ -141,7 +142,7 @@ StatusOr<std::string> AddFiles(const Client& client, const Listing& listing,
 
 Status Add(const AddOptions& options, const Common& common, Output& output) {
   const Listing listing = FindImagesToAdd(options.paths, /*wants_labels=*/options.label.empty(),
-                                          options.label_depth, output);
+                                          options.label_depth, output, options.boxes);
   const std::vector<ImageFile>& files = listing.images;
   if (files.empty()) return OkStatus();
   if (!options.id.empty() && files.size() > 1) {

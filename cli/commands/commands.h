@@ -1,6 +1,7 @@
 // A command returns the error that ended it. It reports the others to its Output, and goes on.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -18,6 +19,7 @@ struct AddOptions {
   std::string id;
   Metadata metadata;
   int label_depth = 0;  // 0 leaves it to the folders' shape.
+  bool boxes = false;
   bool prune = false;
 };
 Status Add(const AddOptions& options, const Common& common, Output& output);
@@ -29,9 +31,14 @@ struct ClassifyOptions {
 };
 Status Classify(const ClassifyOptions& options, const Common& common, Output& output);
 
+enum class AnnotationFormat : uint8_t { kCoco, kVoc, kYolo };
+
 struct DetectOptions {
   std::vector<std::string> paths;
   std::string draw;
+  std::string out;  // A folder for annotations.
+  AnnotationFormat format = AnnotationFormat::kCoco;
+  bool count = false;
   v1::DetectOptions detect;
 };
 Status Detect(const DetectOptions& options, const Common& common, Output& output);
@@ -39,6 +46,7 @@ Status Detect(const DetectOptions& options, const Common& common, Output& output
 struct EvaluateOptions {
   std::string path;     // A folder or a list.
   int label_depth = 0;  // 0 leaves it to the model's labels.
+  bool boxes = false;
   std::string report;
   v1::ClassifyOptions classify;
 };
@@ -126,6 +134,7 @@ struct TrainOptions {
   std::string backgrounds;
   v1::TrainingOptions training;
   int label_depth = 0;
+  bool boxes = false;
   bool no_detector = false;
   bool prune = false;
   std::optional<std::string> extend;  // A model's number; empty for the active one.

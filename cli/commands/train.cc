@@ -45,11 +45,13 @@ std::set<std::string> LabelsOf(const Listing& listing) {
 // Refuses too few or too many classes, so that nothing is stored for a run that cannot start.
 StatusOr<Examples> FindClasses(const TrainOptions& options,
                                const std::optional<Examples>& backgrounds, Output& output) {
-  LabelRules rules{.depth = options.label_depth};
+  LabelRules rules{.depth = options.label_depth,
+                   .boxes = BoxRules{BoxRules::Purpose::kTraining, options.boxes}};
   if (backgrounds) {  // They may be kept among the class folders.
     for (const ImageFile& file : backgrounds->listing.images) rules.backgrounds.insert(file.Id());
   }
   ASSIGN_OR_RETURN(Listing listing, FindLabelledImages(options.folder, rules, output));
+  if (listing.has_boxes) return Examples{options.folder, std::move(listing)};
   const std::set<std::string> labels = LabelsOf(listing);
   const v1::Preset preset = options.training.preset();
   RETURN_IF_ERROR(
@@ -77,6 +79,7 @@ StatusOr<std::vector<std::string>> StoreExamples(const Client& client,
     return Error(Code::kInvalidArgument, "none of the {} could be read",
                  examples->are_backgrounds ? "backgrounds" : "images");
   }
+  unread.erase("");  // Scenes have none.
   for (const std::string& label : unread) {
     output.Fail(
         fmt::format("the class '{}' is left out, as none of its images could be read", label));

@@ -190,6 +190,12 @@ CLI::Option* AddLabelDepth(CLI::App& command, int* depth) {
       "How many levels of folders make a label: 1 for cats/day1, 2 for animals/cats");
 }
 
+CLI::Option* AddBoxes(CLI::App& command, bool& boxes) {
+  return command
+      .add_flag("--boxes", boxes, "Use the annotations, although the folders look like classes")
+      ->excludes("--label-depth");
+}
+
 CLI::Option* AddPrune(CLI::App& command, bool& prune) {
   return command.add_flag("--prune", prune,
                           "Delete stored images whose files are no longer in the folder");

@@ -72,6 +72,8 @@ CLI::Option* AddArgument(CLI::App& command, const char* name, Value& value, cons
 
 CLI::Option* AddPaths(CLI::App& command, std::vector<std::string>& paths);
 CLI::Option* AddLabelDepth(CLI::App& command, int* depth);
+// Call it after AddLabelDepth.
+CLI::Option* AddBoxes(CLI::App& command, bool& boxes);
 CLI::Option* AddPrune(CLI::App& command, bool& prune);
 CLI::Option* AddNumber(CLI::App& command, const std::string& name,
                        const std::function<void(int)>& set, int least, int most,

@@ -48,6 +48,7 @@ void DefineAdd(Parser& parser) {
   AddPaths(command, options.paths);
   command.add_option("--label", options.label, "Give every image this label")->type_name("TEXT");
   AddLabelDepth(command, &options.label_depth)->excludes("--label");
+  AddBoxes(command, options.boxes)->excludes("--label");
   AddPrune(command, options.prune);
   AddPairs(command, "--meta", &options.metadata, "Give every image this metadata; may be repeated");
   command.add_option("--id", options.id, "The id of a single image (default: its absolute path)")

@@ -15,10 +15,12 @@ void DefineTrain(Parser& parser) {
                     "  bocage train --extend --trees 320      add trees to the active model\n"
                     "  bocage train photos/ --preset jedynak-fleuret --trees 140");
   v1::TrainingOptions* training = &options.training;
-  CLI::Option* folder = AddArgument(command, "DIR", options.folder,
-                                    "A folder with a sub-folder for each class, or a CSV list")
-                            ->required(false);
+  CLI::Option* folder =
+      AddArgument(command, "DIR", options.folder,
+                  "A folder with a sub-folder for each class or with boxes, or a CSV list")
+          ->required(false);
   AddLabelDepth(command, &options.label_depth)->needs(folder);
+  AddBoxes(command, options.boxes)->needs(folder);
   AddPrune(command, options.prune)->needs(folder);
   AddFile(command, "--backgrounds", options.backgrounds,
           "Photos that show none of the classes; with them, the model can detect")

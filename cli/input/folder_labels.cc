@@ -46,17 +46,6 @@ std::string SetWord(const std::string& name) {
   return word;
 }
 
-bool IsTrainingName(const std::string& name) {
-  const std::string word = SetWord(name);
-  return word == "train" || word == "training";
-}
-
-bool IsHeldOutName(const std::string& name) {
-  static const std::set<std::string> kWords = {"test",       "testing", "val",       "valid",
-                                               "validation", "eval",    "evaluation"};
-  return kWords.contains(SetWord(name));
-}
-
 std::filesystem::path FirstFolders(const std::filesystem::path& folder, int depth) {
   std::filesystem::path first;
   for (const std::filesystem::path& name : folder) {
@@ -84,6 +73,17 @@ bool NamesKinds(const std::set<Branch>& branches, size_t level) {
 }
 
 }  // namespace
+
+bool IsTrainingName(const std::string& name) {
+  const std::string word = SetWord(name);
+  return word == "train" || word == "training";
+}
+
+bool IsHeldOutName(const std::string& name) {
+  static const std::set<std::string> kWords = {"test",       "testing", "val",       "valid",
+                                               "validation", "eval",    "evaluation"};
+  return kWords.contains(SetWord(name));
+}
 
 std::string FolderLabel(const ImageFile& file, int depth) {
   return AsText(FirstFolders(file.relative.parent_path(), depth));

@@ -28,6 +28,10 @@ int LabelDepthFor(std::span<const ImageFile> files, const std::set<std::string>&
 // Says what `depth` means and how to choose otherwise, if the folders leave a choice.
 std::optional<std::string> DescribeLabelDepth(std::span<const ImageFile> files, int depth);
 
+// Whether a name is such as train or Training_set; or such as test or val2017.
+bool IsTrainingName(const std::string& name);
+bool IsHeldOutName(const std::string& name);
+
 // The first folders of a data set that is already divided. One may be empty.
 struct Split {
   std::string training;

@@ -35,9 +35,9 @@ constexpr auto kLeftoverExtensions =
     std::to_array<std::string_view>({".jpg_original", ".bak", ".tmp", ".part", ".crdownload"});
 
 // Thumbnails, metadata and notes, which nobody takes for an image of their own.
-constexpr auto kSideExtensions =
-    std::to_array<std::string_view>({".thm", ".ovr", ".xmp", ".aae", ".json", ".xml", ".yaml",
-                                     ".yml", ".txt", ".csv", ".tsv", ".md"});
+constexpr auto kSideExtensions = std::to_array<std::string_view>(
+    {".thm", ".ovr", ".xmp", ".aae", ".json", ".xml", ".yaml", ".yml", ".txt", ".csv", ".tsv",
+     ".md", ".names", ".labels", ".cache"});
 
 // Systems keep thumbnails, metadata and deleted files under these names.
 constexpr auto kSystemNames = std::to_array<std::string_view>(
@@ -121,6 +121,7 @@ class FolderWalk {
     }
     if (IsAmong(kSideExtensions, path.extension())) {
       ++listing_.skipped;
+      if (entry.is_regular_file(error)) listing_.side_files.push_back(path);
     } else if (const std::string_view cause = ReasonToSkip(entry); !cause.empty()) {
       ++listing_.skipped;
       left_out[cause].push_back(AsText(path.filename()));

@@ -2,8 +2,11 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
+
+#include "bocage/v1/common.pb.h"
 
 namespace bocage::cli {
 
@@ -26,6 +29,8 @@ struct ImageFile {
   std::string id;
   std::map<std::string, std::string> metadata;
   std::string origin;  // Such as "parts.csv, line 7".
+
+  std::optional<v1::Annotation> annotation;
 };
 
 // What some paths hold.
@@ -34,8 +39,10 @@ struct Listing {
   // A folder's sub-folders at any depth, by relative path, and whether each has a file of its own
   // that was reported as unreadable.
   std::map<std::filesystem::path, bool> folders;
-  int skipped = 0;  // Files that were left out, other than hidden ones.
-  int failed = 0;   // Paths that could not be read.
+  std::vector<std::filesystem::path> side_files;  // Text, XML and the like, which count as skipped.
+  bool has_boxes = false;  // Annotations, and no folders, say what the images show.
+  int skipped = 0;         // Files that were left out, other than hidden ones.
+  int failed = 0;          // Paths that could not be read.
 };
 
 }  // namespace bocage::cli

@@ -35,48 +35,9 @@ Status FaultAt(int line, std::string_view fault) {
   return Error(Code::kInvalidArgument, "line {}: {}", line, fault);
 }
 
-// Excel's "Unicode text" is UTF-16, and says so in its first two bytes.
-StatusOr<std::string> AsUtf8(std::string_view file) {
-  std::string bytes(file);
-  if (file.starts_with("\xff\xfe")) {
-    std::vector<gunichar2> units(bytes.size() / 2);
-    std::memcpy(units.data(), bytes.data(), 2 * units.size());
-    const GlibText text(g_utf16_to_utf8(units.data(), std::ssize(units), nullptr, nullptr, nullptr),
-                        g_free);
-    // It stops at a zero, which must not pass for the end of the list.
-    if (text != nullptr && std::ranges::count(units, 0) == 0) bytes = text.get();
-  }
-  if (const gchar* end = nullptr; g_utf8_validate_len(bytes.data(), bytes.size(), &end) == FALSE) {
-    return FaultAt(1 + static_cast<int>(std::count(bytes.c_str(), end, '\n')),
-                   "this is not UTF-8 text; save the list as \"CSV UTF-8\"");
-  }
-  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
-  return bytes;
-}
-
 std::string InLowerCase(const std::string& text) {
   return GlibText(g_utf8_strdown(text.c_str(), -1), g_free).get();
 }
-
-std::optional<size_t> FindColumn(const CsvRow& header, std::span<const std::string_view> headings) {
-  for (const std::string_view heading : headings) {
-    for (size_t i = 0; i < header.cells.size(); ++i) {
-      std::string word = absl::AsciiStrToLower(header.cells[i]);
-      std::erase_if(word, [](char c) { return c == ' ' || c == '_' || c == '-'; });
-      if (word == heading) return i;
-    }
-  }
-  return std::nullopt;
-}
-
-struct ListLayout {
-  char separator;
-  CsvRow header;
-  size_t path;
-  std::optional<size_t> label;
-  std::optional<size_t> id;
-};
 
 // The header names a path column. Unless it names a label column too, it must be wider than any
 // title above it, or it could be a row of a list with no header.
@@ -136,15 +97,9 @@ class ListReader {
     for (const std::string& heading : layout_.header.cells) keys_.push_back(InLowerCase(heading));
   }
 
-  StatusOr<std::vector<ImageFile>> Read(std::string_view text) && {
+  StatusOr<std::vector<ImageFile>> Read(const Csv& csv) && {
     RETURN_IF_ERROR(CheckHeadings());
-    const Csv csv = ParseCsv(text, layout_.separator);
-    for (const CsvRow& row : csv.rows) {
-      // Lists that were joined repeat their header.
-      if (row.line > layout_.header.line && row.cells != layout_.header.cells) {
-        RETURN_IF_ERROR(Take(row));
-      }
-    }
+    for (const CsvRow& row : csv.rows) RETURN_IF_ERROR(Take(row));
     if (csv.bad_quote) {
       return FaultAt(*csv.bad_quote,
                      "a quote is stray or never closed; put the cell in quotes, and double those "
@@ -231,12 +186,53 @@ class ListReader {
 };
 
 StatusOr<std::vector<ImageFile>> ReadRows(std::string_view bytes, const fs::path& list) {
-  ASSIGN_OR_RETURN(const std::string text, AsUtf8(bytes));
-  ASSIGN_OR_RETURN(ListLayout layout, FindLayout(text));
-  return ListReader(list, std::move(layout)).Read(text);
+  ASSIGN_OR_RETURN(ListTable table, ParseListTable(bytes));
+  return ListReader(list, std::move(table.layout)).Read(table.csv);
 }
 
 }  // namespace
+
+// Excel's "Unicode text" is UTF-16, and says so in its first two bytes.
+StatusOr<std::string> AsUtf8(std::string_view file) {
+  std::string bytes(file);
+  if (file.starts_with("\xff\xfe")) {
+    std::vector<gunichar2> units(bytes.size() / 2);
+    std::memcpy(units.data(), bytes.data(), 2 * units.size());
+    const GlibText text(g_utf16_to_utf8(units.data(), std::ssize(units), nullptr, nullptr, nullptr),
+                        g_free);
+    // It stops at a zero, which must not pass for the end of the list.
+    if (text != nullptr && std::ranges::count(units, 0) == 0) bytes = text.get();
+  }
+  if (const gchar* end = nullptr; g_utf8_validate_len(bytes.data(), bytes.size(), &end) == FALSE) {
+    return FaultAt(1 + static_cast<int>(std::count(bytes.c_str(), end, '\n')),
+                   "this is not UTF-8 text; save the list as \"CSV UTF-8\"");
+  }
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
+  return bytes;
+}
+
+std::optional<size_t> FindColumn(const CsvRow& header, std::span<const std::string_view> headings) {
+  for (const std::string_view heading : headings) {
+    for (size_t i = 0; i < header.cells.size(); ++i) {
+      std::string word = absl::AsciiStrToLower(header.cells[i]);
+      std::erase_if(word, [](char c) { return c == ' ' || c == '_' || c == '-'; });
+      if (word == heading) return i;
+    }
+  }
+  return std::nullopt;
+}
+
+StatusOr<ListTable> ParseListTable(std::string_view bytes) {
+  ASSIGN_OR_RETURN(const std::string text, AsUtf8(bytes));
+  ASSIGN_OR_RETURN(ListLayout layout, FindLayout(text));
+  Csv csv = ParseCsv(text, layout.separator);
+  // Lists that were joined repeat their header.
+  std::erase_if(csv.rows, [&](const CsvRow& row) {
+    return row.line <= layout.header.line || row.cells == layout.header.cells;
+  });
+  return ListTable{std::move(layout), std::move(csv)};
+}
 
 StatusOr<std::vector<ImageFile>> ParseImageList(std::string_view bytes, const fs::path& list) {
   if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xd0\xcf\x11\xe0")) {

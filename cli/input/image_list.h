@@ -2,9 +2,13 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
 #include <string_view>
 #include <vector>
 
+#include "cli/input/csv.h"
 #include "cli/input/image_file.h"
 #include "core/base/status.h"
 
@@ -14,5 +18,25 @@ namespace bocage::cli {
 // the line. Whether the files exist is not checked.
 StatusOr<std::vector<ImageFile>> ParseImageList(std::string_view bytes,
                                                 const std::filesystem::path& list);
+
+struct ListLayout {
+  char separator;
+  CsvRow header;
+  size_t path;
+  std::optional<size_t> label;
+  std::optional<size_t> id;
+};
+
+struct ListTable {
+  ListLayout layout;
+  Csv csv;  // The rows below the header.
+};
+
+// Errors of these two start with the line.
+StatusOr<ListTable> ParseListTable(std::string_view bytes);
+StatusOr<std::string> AsUtf8(std::string_view file);
+
+// The column of the first of these headings that there is. Case, spaces and dashes do not count.
+std::optional<size_t> FindColumn(const CsvRow& header, std::span<const std::string_view> headings);
 
 }  // namespace bocage::cli

@@ -4,6 +4,7 @@
 
 #include <map>
 
+#include "coordinator/services/models.h"
 #include "core/learning/model.h"
 
 namespace bocage::coordinator {
@@ -60,6 +61,7 @@ v1::Image ToProto(const engine::Image& image) {
   message.set_format(image.format);
   message.set_jpeg_quality(image.jpeg_quality);
   message.set_colour(image.colour);
+  if (image.annotation) *message.mutable_annotation() = Convert<v1::Annotation>(*image.annotation);
   return message;
 }
 

@@ -4,6 +4,7 @@
 
 #include "bocage/v1/images.grpc.pb.h"
 #include "coordinator/services/conversions.h"
+#include "coordinator/services/models.h"
 #include "coordinator/services/services.h"
 #include "engine/images.h"
 #include "rpc/limits.h"
@@ -36,6 +37,8 @@ StatusOr<v1::BatchAddImagesResponse> Add(const CallContext& call,
                       image.stamp(),
                       image.keep_label(),
                       image.clear_label()});
+    if (image.has_annotation())
+      images.back().annotation = Convert<engine::Annotation>(image.annotation());
   }
   ASSIGN_OR_RETURN(
       const auto results,
@@ -64,19 +67,20 @@ StatusOr<v1::ListImagesResponse> List(const CallContext& call,
   ASSIGN_OR_RETURN(const auto images, engine::ListImages(collection->images(), selection,
                                                          page_size + 1, call.cancelled));
   v1::ListImagesResponse response;
-  for (const engine::Image& image : images) {
-    if (response.images_size() < page_size) {
-      *response.add_images() = ToProto(image);
-    } else {
+  constexpr size_t kEnoughBytes = 32'000'000;  // Only boxes make a page so large.
+  for (size_t bytes = 0; const engine::Image& image : images) {
+    if (response.images_size() == page_size || bytes > kEnoughBytes) {
       response.set_next_page_token(image.id);
+      break;
     }
+    bytes += (*response.add_images() = ToProto(image)).ByteSizeLong();
   }
   return response;
 }
 
 StatusOr<v1::GetImageResponse> Get(const CallContext& call, const v1::GetImageRequest& request) {
   ASSIGN_OR_RETURN(const CollectionPointer collection, call.Open(request.parent()));
-  RETURN_IF_ERROR(CheckRange("thumbnail_side", request.thumbnail_side(), imaging::kPictureSide));
+  RETURN_IF_ERROR(CheckRange("thumbnail_side", request.thumbnail_side(), imaging::kMaxSceneSide));
   ASSIGN_OR_RETURN(auto found,
                    engine::GetImage(*collection, request.id(), request.thumbnail_side()));
   v1::GetImageResponse response;
@@ -98,6 +102,12 @@ StatusOr<v1::BatchUpdateImagesResponse> Update(const CallContext& call,
                                                const v1::BatchUpdateImagesRequest& request) {
   engine::ImageUpdate update{.metadata = {request.metadata().begin(), request.metadata().end()}};
   if (request.has_label()) update.label = request.label();
+  if (request.has_annotation())
+    update.annotation = Convert<engine::Annotation>(request.annotation());
+  update.clear_annotation = request.clear_annotation();
+  if (update.annotation && update.clear_annotation) {
+    return Error(Code::kInvalidArgument, "with clear_annotation, annotation must be absent");
+  }
   RETURN_IF_ERROR(engine::CheckLabel(request.label()));
   RETURN_IF_ERROR(engine::CheckMetadata("metadata", update.metadata));
   ASSIGN_OR_RETURN(const engine::ChangedImages changed, ChangeImages(call, request, update));

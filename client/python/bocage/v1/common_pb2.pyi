@@ -17,6 +17,14 @@ PRESET_ANCHORED: Preset
 PRESET_JEDYNAK_FLEURET: Preset
 PRESET_UNSPECIFIED: Preset
 
+class Annotation(_message.Message):
+    __slots__ = ["boxes", "crowds"]
+    BOXES_FIELD_NUMBER: _ClassVar[int]
+    CROWDS_FIELD_NUMBER: _ClassVar[int]
+    boxes: _containers.RepeatedCompositeFieldContainer[LabelledBox]
+    crowds: _containers.RepeatedCompositeFieldContainer[LabelledBox]
+    def __init__(self, boxes: _Optional[_Iterable[_Union[LabelledBox, _Mapping]]] = ..., crowds: _Optional[_Iterable[_Union[LabelledBox, _Mapping]]] = ...) -> None: ...
+
 class ClassScore(_message.Message):
     __slots__ = ["image_count", "label", "right_count"]
     IMAGE_COUNT_FIELD_NUMBER: _ClassVar[int]
@@ -39,15 +47,33 @@ class Confusion(_message.Message):
     label: str
     def __init__(self, label: _Optional[str] = ..., answer: _Optional[str] = ..., image_count: _Optional[int] = ..., image_ids: _Optional[_Iterable[str]] = ...) -> None: ...
 
+class DetectionEstimate(_message.Message):
+    __slots__ = ["map50", "precision", "recall", "scene_count"]
+    MAP50_FIELD_NUMBER: _ClassVar[int]
+    PRECISION_FIELD_NUMBER: _ClassVar[int]
+    RECALL_FIELD_NUMBER: _ClassVar[int]
+    SCENE_COUNT_FIELD_NUMBER: _ClassVar[int]
+    map50: float
+    precision: float
+    recall: float
+    scene_count: int
+    def __init__(self, scene_count: _Optional[int] = ..., map50: _Optional[float] = ..., precision: _Optional[float] = ..., recall: _Optional[float] = ...) -> None: ...
+
 class Detector(_message.Message):
-    __slots__ = ["background_count", "unseparated_count", "unseparated_ids"]
+    __slots__ = ["background_count", "box_count", "estimate", "scene_count", "unseparated_count", "unseparated_ids"]
     BACKGROUND_COUNT_FIELD_NUMBER: _ClassVar[int]
+    BOX_COUNT_FIELD_NUMBER: _ClassVar[int]
+    ESTIMATE_FIELD_NUMBER: _ClassVar[int]
+    SCENE_COUNT_FIELD_NUMBER: _ClassVar[int]
     UNSEPARATED_COUNT_FIELD_NUMBER: _ClassVar[int]
     UNSEPARATED_IDS_FIELD_NUMBER: _ClassVar[int]
     background_count: int
+    box_count: int
+    estimate: DetectionEstimate
+    scene_count: int
     unseparated_count: int
     unseparated_ids: _containers.RepeatedScalarFieldContainer[str]
-    def __init__(self, background_count: _Optional[int] = ..., unseparated_count: _Optional[int] = ..., unseparated_ids: _Optional[_Iterable[str]] = ...) -> None: ...
+    def __init__(self, background_count: _Optional[int] = ..., unseparated_count: _Optional[int] = ..., unseparated_ids: _Optional[_Iterable[str]] = ..., scene_count: _Optional[int] = ..., box_count: _Optional[int] = ..., estimate: _Optional[_Union[DetectionEstimate, _Mapping]] = ...) -> None: ...
 
 class Error(_message.Message):
     __slots__ = ["code", "message", "reason"]
@@ -101,6 +127,20 @@ class LabelConflict(_message.Message):
     image_ids: _containers.RepeatedScalarFieldContainer[str]
     labels: _containers.RepeatedScalarFieldContainer[str]
     def __init__(self, image_ids: _Optional[_Iterable[str]] = ..., labels: _Optional[_Iterable[str]] = ...) -> None: ...
+
+class LabelledBox(_message.Message):
+    __slots__ = ["height", "label", "width", "x", "y"]
+    HEIGHT_FIELD_NUMBER: _ClassVar[int]
+    LABEL_FIELD_NUMBER: _ClassVar[int]
+    WIDTH_FIELD_NUMBER: _ClassVar[int]
+    X_FIELD_NUMBER: _ClassVar[int]
+    Y_FIELD_NUMBER: _ClassVar[int]
+    height: float
+    label: str
+    width: float
+    x: float
+    y: float
+    def __init__(self, label: _Optional[str] = ..., x: _Optional[float] = ..., y: _Optional[float] = ..., width: _Optional[float] = ..., height: _Optional[float] = ...) -> None: ...
 
 class Model(_message.Message):
     __slots__ = ["active", "class_count", "conflicts", "create_time_seconds", "detector", "estimate", "fingerprint", "image_count", "labels", "name", "options", "size_bytes", "tree_count"]

@@ -60,7 +60,7 @@ class BatchDeleteImagesResponse(_message.Message):
     def __init__(self, missing_ids: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class BatchUpdateImagesRequest(_message.Message):
-    __slots__ = ["allow_missing", "ids", "label", "metadata", "parent"]
+    __slots__ = ["allow_missing", "annotation", "clear_annotation", "ids", "label", "metadata", "parent"]
     class MetadataEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -69,16 +69,20 @@ class BatchUpdateImagesRequest(_message.Message):
         value: str
         def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
     ALLOW_MISSING_FIELD_NUMBER: _ClassVar[int]
+    ANNOTATION_FIELD_NUMBER: _ClassVar[int]
+    CLEAR_ANNOTATION_FIELD_NUMBER: _ClassVar[int]
     IDS_FIELD_NUMBER: _ClassVar[int]
     LABEL_FIELD_NUMBER: _ClassVar[int]
     METADATA_FIELD_NUMBER: _ClassVar[int]
     PARENT_FIELD_NUMBER: _ClassVar[int]
     allow_missing: bool
+    annotation: _common_pb2.Annotation
+    clear_annotation: bool
     ids: _containers.RepeatedScalarFieldContainer[str]
     label: str
     metadata: _containers.ScalarMap[str, str]
     parent: str
-    def __init__(self, parent: _Optional[str] = ..., ids: _Optional[_Iterable[str]] = ..., label: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., allow_missing: bool = ...) -> None: ...
+    def __init__(self, parent: _Optional[str] = ..., ids: _Optional[_Iterable[str]] = ..., label: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., allow_missing: bool = ..., annotation: _Optional[_Union[_common_pb2.Annotation, _Mapping]] = ..., clear_annotation: bool = ...) -> None: ...
 
 class BatchUpdateImagesResponse(_message.Message):
     __slots__ = ["images", "missing_ids", "previous"]
@@ -109,7 +113,7 @@ class GetImageResponse(_message.Message):
     def __init__(self, image: _Optional[_Union[Image, _Mapping]] = ..., thumbnail: _Optional[bytes] = ...) -> None: ...
 
 class Image(_message.Message):
-    __slots__ = ["colour", "file_sha256", "file_size", "format", "height", "id", "jpeg_quality", "label", "metadata", "width"]
+    __slots__ = ["annotation", "colour", "file_sha256", "file_size", "format", "height", "id", "jpeg_quality", "label", "metadata", "width"]
     class MetadataEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -117,6 +121,7 @@ class Image(_message.Message):
         key: str
         value: str
         def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    ANNOTATION_FIELD_NUMBER: _ClassVar[int]
     COLOUR_FIELD_NUMBER: _ClassVar[int]
     FILE_SHA256_FIELD_NUMBER: _ClassVar[int]
     FILE_SIZE_FIELD_NUMBER: _ClassVar[int]
@@ -127,6 +132,7 @@ class Image(_message.Message):
     LABEL_FIELD_NUMBER: _ClassVar[int]
     METADATA_FIELD_NUMBER: _ClassVar[int]
     WIDTH_FIELD_NUMBER: _ClassVar[int]
+    annotation: _common_pb2.Annotation
     colour: bool
     file_sha256: str
     file_size: int
@@ -137,7 +143,7 @@ class Image(_message.Message):
     label: str
     metadata: _containers.ScalarMap[str, str]
     width: int
-    def __init__(self, id: _Optional[str] = ..., label: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., file_sha256: _Optional[str] = ..., file_size: _Optional[int] = ..., format: _Optional[str] = ..., jpeg_quality: _Optional[int] = ..., colour: bool = ...) -> None: ...
+    def __init__(self, id: _Optional[str] = ..., label: _Optional[str] = ..., metadata: _Optional[_Mapping[str, str]] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., file_sha256: _Optional[str] = ..., file_size: _Optional[int] = ..., format: _Optional[str] = ..., jpeg_quality: _Optional[int] = ..., colour: bool = ..., annotation: _Optional[_Union[_common_pb2.Annotation, _Mapping]] = ...) -> None: ...
 
 class ListImagesRequest(_message.Message):
     __slots__ = ["file_sha256s", "filter", "id_contains", "id_prefix", "page_size", "page_token", "parent"]
@@ -166,7 +172,7 @@ class ListImagesResponse(_message.Message):
     def __init__(self, images: _Optional[_Iterable[_Union[Image, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
 
 class NewImage(_message.Message):
-    __slots__ = ["clear_label", "content", "id", "keep_label", "label", "metadata", "stamp"]
+    __slots__ = ["annotation", "clear_label", "content", "id", "keep_label", "label", "metadata", "stamp"]
     class MetadataEntry(_message.Message):
         __slots__ = ["key", "value"]
         KEY_FIELD_NUMBER: _ClassVar[int]
@@ -174,6 +180,7 @@ class NewImage(_message.Message):
         key: str
         value: str
         def __init__(self, key: _Optional[str] = ..., value: _Optional[str] = ...) -> None: ...
+    ANNOTATION_FIELD_NUMBER: _ClassVar[int]
     CLEAR_LABEL_FIELD_NUMBER: _ClassVar[int]
     CONTENT_FIELD_NUMBER: _ClassVar[int]
     ID_FIELD_NUMBER: _ClassVar[int]
@@ -181,6 +188,7 @@ class NewImage(_message.Message):
     LABEL_FIELD_NUMBER: _ClassVar[int]
     METADATA_FIELD_NUMBER: _ClassVar[int]
     STAMP_FIELD_NUMBER: _ClassVar[int]
+    annotation: _common_pb2.Annotation
     clear_label: bool
     content: bytes
     id: str
@@ -188,4 +196,4 @@ class NewImage(_message.Message):
     label: str
     metadata: _containers.ScalarMap[str, str]
     stamp: bytes
-    def __init__(self, id: _Optional[str] = ..., label: _Optional[str] = ..., content: _Optional[bytes] = ..., metadata: _Optional[_Mapping[str, str]] = ..., keep_label: bool = ..., stamp: _Optional[bytes] = ..., clear_label: bool = ...) -> None: ...
+    def __init__(self, id: _Optional[str] = ..., label: _Optional[str] = ..., content: _Optional[bytes] = ..., metadata: _Optional[_Mapping[str, str]] = ..., keep_label: bool = ..., stamp: _Optional[bytes] = ..., clear_label: bool = ..., annotation: _Optional[_Union[_common_pb2.Annotation, _Mapping]] = ...) -> None: ...

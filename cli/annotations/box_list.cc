@@ -1,0 +1,135 @@
+// A list with a row for each box, as spreadsheets save it.
+#include <algorithm>
+#include <array>
+#include <map>
+#include <utility>
+
+#include "cli/annotations/readers.h"
+#include "cli/files.h"
+#include "cli/input/image_list.h"
+
+namespace bocage::cli {
+namespace {
+
+struct BoxHeadings {
+  std::array<std::string_view, 4> names;
+  bool has_size;  // The last two are a width and height, and no corner.
+};
+
+constexpr auto kBoxHeadings =
+    std::to_array<BoxHeadings>({{{"xmin", "ymin", "xmax", "ymax"}, false},
+                                {{"x1", "y1", "x2", "y2"}, false},
+                                {{"left", "top", "right", "bottom"}, false},
+                                {{"bboxx", "bboxy", "bboxwidth", "bboxheight"}, true},
+                                {{"x", "y", "w", "h"}, true},
+                                {{"x", "y", "width", "height"}, true},
+                                {{"left", "top", "width", "height"}, true},
+                                {{"xmin", "ymin", "width", "height"}, true}});
+
+class BoxListReader {
+ public:
+  BoxListReader(std::filesystem::path file, ListTable table, WrittenScenes& written)
+      : file_(std::move(file)), table_(std::move(table)), written_(written) {}
+
+  bool Read() && {
+    const auto* headings = std::ranges::find_if(kBoxHeadings, [&](const BoxHeadings& some) {
+      return std::ranges::all_of(some.names, [&](auto name) { return Column({name}).has_value(); });
+    });
+    if (headings == kBoxHeadings.end()) return false;
+    headings_ = *headings;
+    for (const CsvRow& row : table_.csv.rows) Take(row);
+    if (table_.csv.bad_quote) {
+      written_.Fault(file_, PlaceIn(file_, *table_.csv.bad_quote),
+                     "a quote is stray or never closed, so the list is left out");
+      return true;
+    }
+    for (auto& [name, scene] : scenes_) {
+      scene.is_in_fractions = extent_ <= 1;
+      written_.scenes.push_back(std::move(scene));
+    }
+    return true;
+  }
+
+ private:
+  std::optional<size_t> Column(std::initializer_list<std::string_view> names) const {
+    return FindColumn(table_.layout.header, names);
+  }
+
+  static std::string Cell(const CsvRow& row, std::optional<size_t> column) {
+    return column && *column < row.cells.size() ? row.cells[*column] : "";
+  }
+
+  // Where commas are decimal, cells are parted by semicolons. Elsewhere 1,234 could be either.
+  std::optional<double> Number(std::string cell) const {
+    const size_t comma = cell.find(',');
+    if (comma != std::string::npos && (table_.layout.separator == ';' || cell.size() - comma != 4))
+      cell[comma] = '.';
+    return ParseCoordinate(cell);
+  }
+
+  double ImageSide(const CsvRow& row, std::string_view own, std::string_view shared) const {
+    const bool is_of_box = std::ranges::count(headings_.names, shared) > 0;
+    return Number(Cell(row, is_of_box ? Column({own}) : Column({own, shared}))).value_or(0);
+  }
+
+  void Take(const CsvRow& row) {
+    const std::string origin = PlaceIn(file_, row.line);
+    const std::string name = Cell(row, table_.layout.path);
+    if (name.empty()) return written_.Fault(file_, origin, "the path is empty");
+    WrittenScene& scene =
+        scenes_
+            .try_emplace(name, WrittenScene{.file = file_,
+                                            .origin = origin,
+                                            .image_names = {name},
+                                            .width = ImageSide(row, "imagewidth", "width"),
+                                            .height = ImageSide(row, "imageheight", "height")})
+            .first->second;
+    if (const Status taken = TakeBox(row, origin, scene); !taken.ok()) {
+      written_.Fault(file_, origin, MessageOf(taken));
+      scene.lost_boxes = true;
+    }
+  }
+
+  Status TakeBox(const CsvRow& row, const std::string& origin, WrittenScene& scene) {
+    if (const size_t columns = table_.layout.header.cells.size(); row.cells.size() > columns) {
+      return Error(Code::kInvalidArgument, "{} cells, but the header has {}", row.cells.size(),
+                   columns);
+    }
+    const auto cell_of = [&](std::string_view name) { return Cell(row, Column({name})); };
+    const std::optional<size_t> label =
+        table_.layout.label ? table_.layout.label : Column({"labelname", "name"});
+    WrittenBox box{origin, label ? Cell(row, label) : "object"};
+    if (Cell(row, label).empty() &&
+        std::ranges::all_of(headings_.names, &std::string::empty, cell_of))
+      return OkStatus();
+    if (box.label.empty()) return Error(Code::kInvalidArgument, "the box has no label");
+    std::vector<double> points;
+    for (const std::string_view name : headings_.names) {
+      const std::optional<double> number = Number(cell_of(name));
+      if (!number)
+        return Error(Code::kInvalidArgument, "'{}' is not a plain number", cell_of(name));
+      extent_ = std::max(extent_, *number);
+      points.push_back(*number +
+                       (headings_.has_size && points.size() >= 2 ? points[points.size() - 2] : 0));
+    }
+    Enclose(points, box);
+    scene.boxes.push_back(std::move(box));
+    return OkStatus();
+  }
+
+  std::filesystem::path file_;
+  ListTable table_;
+  WrittenScenes& written_;
+  BoxHeadings headings_{};
+  std::map<std::string, WrittenScene> scenes_;
+  double extent_ = 0;  // The largest coordinate.
+};
+
+}  // namespace
+
+bool ReadBoxList(const std::filesystem::path& file, WrittenScenes& written) {
+  StatusOr<ListTable> table = ParseListTable(ReadFile(file).value_or(""));
+  return table.ok() && BoxListReader(file, *std::move(table), written).Read();
+}
+
+}  // namespace bocage::cli
