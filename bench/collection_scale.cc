@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <ctime>
 #include <exception>
 
 #include "bench/made_up_descriptors.h"
@@ -26,6 +27,12 @@ void Check(const Status& status) {
   if (!status.ok()) throw std::runtime_error(status.ToString());
 }
 
+double CpuSecondsFor(const std::function<void()>& work) {
+  const std::clock_t start = std::clock();
+  work();
+  return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+}
+
 // Each stage has a process of its own, so that none inherits another's memory or caches.
 template <typename Stage>
 void InFreshProcess(Stage stage) {
@@ -43,12 +50,12 @@ void TimeAdding(const std::string& photos, const cli::Common& common) {
   cli::Output output(/*json=*/false);
   const std::vector<cli::ImageFile> files = cli::FindImages({photos}, output);
   Check(cli::ReadImage(files.at(0).path).status());
-  const double decoding = SecondsFor([&] {
+  const double decoding = CpuSecondsFor([&] {
     for (const cli::ImageFile& file : files) Check(cli::ReadImage(file.path).status());
   });
   const auto add = [&] { Check(cli::Add({.paths = {photos}}, common, output)); };
-  const double adding = SecondsFor(add);
-  const double again = SecondsFor(add);
+  const double adding = CpuSecondsFor(add);
+  const double again = CpuSecondsFor(add);
   fmt::print(
       "\nDecoding takes {:.2f} s; adding {:.1f} times that, and adding again {:.2f} times.\n\n",
       decoding, adding / decoding, again / decoding);
@@ -110,10 +117,10 @@ void TimeSearching(const std::string& queries, const std::string& references,
   const auto search = [&](const cli::ImageFile& file, const v1::SearchOptions& options) {
     return client.Search(FileQuery(cli::ReadFile(file.path).value()), options).value().result();
   };
-  const double first = SecondsFor([&] { search(files.back(), {}); });
+  const double first = CpuSecondsFor([&] { search(files.back(), {}); });
   double right = 0;
   double same = 0;
-  const double plain = SecondsFor([&] {
+  const double plain = CpuSecondsFor([&] {
     for (const cli::ImageFile& file : files) {
       const v1::Match best = search(file, {}).matches(0);
       if (best.image().id() != std::filesystem::path(references) / file.relative) continue;
@@ -123,7 +130,7 @@ void TimeSearching(const std::string& queries, const std::string& references,
   });
   v1::SearchOptions copies;
   copies.mutable_copies();
-  const double of_copies = SecondsFor([&] {
+  const double of_copies = CpuSecondsFor([&] {
     for (const cli::ImageFile& file : files) search(file, copies);
   });
   fmt::print("| {} | {:.1f} | {:.1f} | {:.1f} s | {:.0f} ms | {:.0f} ms | {:.0f} MB |\n",
@@ -134,7 +141,7 @@ void TimeSearching(const std::string& queries, const std::string& references,
 void Run(const std::vector<std::string>& arguments) {
   const std::string& queries = arguments[0];
   const std::string references = std::filesystem::canonical(arguments[1]);
-  const cli::Common common{.database = arguments[4]};
+  const cli::Common common{.database = arguments[4], .threads = 1};
   if (std::filesystem::exists(common.database))
     throw std::runtime_error(common.database + " exists");
   InFreshProcess([&] { TimeAdding(arguments[2], common); });

@@ -16,11 +16,15 @@ using Margin = Comparison::Margin;
 constexpr double kSlightBlur = 0.75;
 constexpr double kClearBlur = 1.25;
 
+// Higher is less compressed. Other formats are mostly lossless, or compress better than JPEG. The
+// records of format 1 do not say.
+int QualityOf(const ImageRecord& record) {
+  return record.jpeg_quality() > 0 ? record.jpeg_quality() : 100;
+}
+
 // One of two copies.
 struct Copy {
   bool IsFramed() const { return seen.margin == Margin::kPlain && seen.has_seam; }
-  // Higher is less compressed. Other formats are mostly lossless, or compress better.
-  int Quality() const { return record.jpeg_quality() > 0 ? record.jpeg_quality() : 100; }
 
   const ImageRecord& record;
   Comparison::Side seen;
@@ -49,9 +53,9 @@ Changes Additions(const Copy& a, const Copy& b) {
   constexpr double kMinCrop = 0.15;
   Changes changes;
   changes.Set(Change::kRecoloured, a.seen.has_colour && !b.seen.has_colour);
-  // A subject that has moved on a plain ground leaves each a plain margin, and neither is a frame.
+  // A subject that has moved on a plain ground leaves each a margin, and neither is a frame.
   changes.Set(Change::kRetouched, a.seen.margin == Margin::kPlain &&
-                                      b.seen.margin == Margin::kPlain && !a.IsFramed() &&
+                                      b.seen.margin != Margin::kNone && !a.IsFramed() &&
                                       !b.IsFramed());
   // Only the first frame of an animation has been compared.
   changes.Set(Change::kExtended, a.seen.margin == Margin::kDetailed || HasMoreDetail(a, b) ||
@@ -67,13 +71,14 @@ auto Merit(const Copy& a, const Copy& b) {
   return std::tuple(shows_more && b.seen.margin != Margin::kDetailed, HasMoreDetail(a, b),
                     a.seen.has_colour, a.is_cut_out, a.record.frame_count(), !a.IsFramed(),
                     a.seen.margin == Margin::kNone ? -1 : -a.seen.common_share,
-                    a.record.width() != a.record.height(), a.Quality(), a.record.file_size(),
-                    b.seen.blur, std::string_view(a.record.file_digest()));
+                    a.record.width() != a.record.height(), QualityOf(a.record),
+                    a.record.file_size(), b.seen.blur, std::string_view(a.record.file_digest()));
 }
 
 // What was done to `better` to make `lesser`.
 Changes ChangesOf(const Copy& lesser, const Copy& better, const Comparison& comparison,
                   const Transform& transform) {
+  constexpr int kLowerQuality = 15;
   constexpr double kMinDegrees = 0.5;
   constexpr double kMinStretch = 0.03;
   Changes changes = Additions(lesser, better);
@@ -89,9 +94,11 @@ Changes ChangesOf(const Copy& lesser, const Copy& better, const Comparison& comp
   changes.Set(Change::kCropped, better.seen.margin != Margin::kNone && !better.IsFramed() &&
                                     !changes.Has(Change::kPart));
   changes.Set(Change::kRetoned, comparison.tones_differ);
-  changes.Set(Change::kRecoloured, comparison.colours_differ && !comparison.parts_differ);
+  changes.Set(Change::kRecoloured, comparison.colours_differ);
   changes.Set(Change::kRetouched, comparison.parts_differ);
-  changes.Set(Change::kRecompressed, changes == Changes() || lesser.Quality() < better.Quality());
+  changes.Set(
+      Change::kRecompressed,
+      changes == Changes() || QualityOf(lesser.record) + kLowerQuality < QualityOf(better.record));
   return changes;
 }
 
@@ -123,7 +130,8 @@ std::optional<Match::Duplication> DuplicationOf(const QueryImage& query,
 
   const Comparison comparison = &picture == &query.picture
                                     ? Comparison()
-                                    : Comparison::Of(query.picture, verified.map, picture);
+                                    : Comparison::Of(query.picture, verified.map, picture,
+                                                     std::min(QualityOf(asked), QualityOf(record)));
   const double across = transform->scale;
   const double down = across * transform->stretch;
   const Copy first{asked, comparison.first, !query.picture.opacity.empty(),

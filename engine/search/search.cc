@@ -47,7 +47,7 @@ std::vector<Match> BestMatches(std::vector<ScoredRow> rows, const Images& images
 // Whether a closer look may find more: the query has the detail, and no match fills much of it.
 bool MayHoldSmallThings(const QueryImage& query, std::span<const Match> matches) {
   constexpr double kMinZoom = 1.5;
-  constexpr double kLargeShare = 0.25;
+  constexpr double kLargeShare = 0.4;
   const auto is_large = [&](const Match& match) {
     if (!match.placement) return false;
     const Region& region = match.placement->query_region;
@@ -103,7 +103,8 @@ class IndexSearch {
         loaded_(std::move(loaded)),
         keypoints_(std::move(keypoints)),
         options_(options) {
-    if (options.duplicates) duplicates_.emplace(*options.duplicates, dismissals, options.skips);
+    if (options.duplicates)
+      duplicates_.emplace(*options.duplicates, options.refused, dismissals, options.skips);
   }
 
   StatusOr<SearchResult> Run(const Query& asked) {

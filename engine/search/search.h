@@ -23,6 +23,7 @@ struct SearchOptions {
   bool one_per_label = false;
   // With kKeypointsFeature: gives the images that are at least this close to the query.
   std::optional<Relation> duplicates;
+  Changes refused;  // With `duplicates`: the changes that rule a copy out.
   // With `duplicates`, if set: the images to pass over. Unlike a filter, it sees only candidates.
   std::function<bool(const Image&)> skips;
 };

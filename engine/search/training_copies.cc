@@ -10,11 +10,6 @@ namespace {
 StatusOr<std::string> FirstTrainedOn(std::span<const Match> matches, const NamedModel& model,
                                      const store::ImageStore& images) {
   for (const Match& match : matches) {
-    // A fixed camera's shots of different parts differ in just these ways.
-    if (!match.duplication ||
-        match.duplication->changes.HasAny({Change::kRetouched, Change::kRecoloured})) {
-      continue;
-    }
     ASSIGN_OR_RETURN(const std::optional<ImageRecord> record, images.Find(match.image.id));
     if (record && model.trained_on.contains(record->picture_digest())) return match.image.id;
   }
@@ -27,10 +22,12 @@ StatusOr<std::vector<std::string>> FindTrainingCopies(Collection& collection,
                                                       const NamedModel& model,
                                                       std::span<const Query> queries,
                                                       const Cancelled& cancelled) {
-  ASSIGN_OR_RETURN(
-      const auto found,
-      Search(collection, queries, {.feature = kKeypointsFeature, .duplicates = Relation::kEdited},
-             cancelled));
+  // A fixed camera's shots of different parts differ in just the refused ways.
+  const SearchOptions options{.feature = kKeypointsFeature,
+                              .k = 4,
+                              .duplicates = Relation::kEdited,
+                              .refused = {Change::kRetouched, Change::kRecoloured}};
+  ASSIGN_OR_RETURN(const auto found, Search(collection, queries, options, cancelled));
   std::vector<std::string> ids;
   for (const StatusOr<SearchResult>& result : found.items) {
     RETURN_IF_ERROR(result.status());

@@ -82,7 +82,9 @@ std::optional<Match> MatchVerifier::Describe(const VerifiedMatch& verified, Imag
   if (query_.record && duplicates_->dismissals.Contains(*query_.record, record))
     return std::nullopt;
   match.duplication = DuplicationOf(query_, verified, match.placement->transform, record, picture);
-  if (!match.duplication || match.duplication->relation > duplicates_->widest) return std::nullopt;
+  if (!match.duplication || match.duplication->relation > duplicates_->widest ||
+      match.duplication->changes.HasAny(duplicates_->refused))
+    return std::nullopt;
   return match;
 }
 

@@ -14,6 +14,7 @@ namespace bocage::engine {
 // Which matches a search for duplicates wants.
 struct DuplicateFilter {
   Relation widest;
+  Changes refused;
   const Dismissals& dismissals;
   // Images that need not be looked at, if set.
   std::function<bool(const Image&)> skips;

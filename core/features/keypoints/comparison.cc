@@ -20,14 +20,17 @@ constexpr int kChromaStep = 4;
 // Near its edge, a picture is mixed with its frame or with nothing.
 constexpr double kEdge = 3;
 
-// In levels out of 255. JPEG of quality 15 stays within them, and one changed digit on a page does
-// not.
+// In levels out of 255. Resizing and compression stay within them, and a changed digit does not.
 struct Limits {
+  static Limits OfLuma(int quality, bool is_converted) {
+    return {4, is_converted ? 3 : 1.5F,
+            4 + static_cast<float>(std::clamp(55 - quality, 0, 40)) / 8};
+  }
+
   double shift;
   float least_outlier;
   float sure_outlier;
 };
-constexpr Limits kLumaLimits = {4, 1.5F, 9};
 constexpr Limits kChromaLimits = {2.5, 3, 9};
 
 // Lays pictures on one grid: the first's own, made as coarse as the second where that is coarser.
@@ -228,12 +231,15 @@ class DifferenceModel {
 
   void Fit(bool robust) {
     constexpr float kOutlier = 8;
+    constexpr double kSamples = 6000;
     Regression<12> regression;
-    grid_.ForEach(planes_[0].width() * planes_[0].height() > 20'000 ? 3 : 1, [&](int x, int y) {
-      const Terms terms = TermsAt(x, y);
-      const float error = robust ? (DifferenceAt(x, y) - weights_.dot(terms)) / kOutlier : 0;
-      regression.Add(terms, DifferenceAt(x, y), 1 / (1 + error * error));
-    });
+    grid_.ForEach(
+        1 + static_cast<int>(std::sqrt(planes_[0].width() * planes_[0].height() / kSamples)),
+        [&](int x, int y) {
+          const Terms terms = TermsAt(x, y);
+          const float error = robust ? (DifferenceAt(x, y) - weights_.dot(terms)) / kOutlier : 0;
+          regression.Add(terms, DifferenceAt(x, y), 1 / (1 + error * error));
+        });
     weights_ = regression.Solve();
   }
 
@@ -278,7 +284,8 @@ void MatchGreyConversion(const Grid& grid, const Plane& grey, const Plane& red, 
 
 }  // namespace
 
-Comparison Comparison::Of(const Picture& first, const Homography& map, const Picture& second) {
+Comparison Comparison::Of(const Picture& first, const Homography& map, const Picture& second,
+                          int quality) {
   const std::array channels = {ChannelsOf(first), ChannelsOf(second)};
   Comparison found{MarginOf(first, map, SizeOf(second)),
                    MarginOf(second, map.Inverse(), SizeOf(first))};
@@ -294,9 +301,12 @@ Comparison Comparison::Of(const Picture& first, const Homography& map, const Pic
   }
   const DifferenceModel luma(grid, std::move(lumas[0]), std::move(lumas[1]));
   (luma.variance() > 0 ? found.first : found.second).blur = std::sqrt(std::abs(luma.variance()));
-  found.tones_differ = luma.ToneShift() > kLumaLimits.shift;
-  found.parts_differ = luma.HasOutlier(kLumaLimits);
-  if (!found.first.has_colour || !found.second.has_colour) return found;
+  const Limits limits =
+      Limits::OfLuma(quality, SizeOf(first) != SizeOf(second) ||
+                                  found.first.has_colour != found.second.has_colour);
+  found.tones_differ = luma.ToneShift() > limits.shift;
+  found.parts_differ = luma.HasOutlier(limits);
+  if (found.parts_differ || !found.first.has_colour || !found.second.has_colour) return found;
   const Grid coarse(first, map, second, kChromaStep);
   for (const int c : {1, 2}) {
     const DifferenceModel chroma(coarse, coarse.Lay(channels[0][c], 0),

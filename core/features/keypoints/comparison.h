@@ -7,8 +7,10 @@
 namespace bocage::keypoints {
 
 struct Comparison {
-  // `map` is affine, and lays the first picture exactly on the second.
-  static Comparison Of(const Picture& first, const Homography& map, const Picture& second);
+  // `map` is affine, and lays the first picture exactly on the second. `quality` is that of the
+  // more compressed, as of a JPEG; the lower it is, the more they may differ.
+  static Comparison Of(const Picture& first, const Homography& map, const Picture& second,
+                       int quality);
 
   // What a picture has outside the part that both show.
   enum class Margin : uint8_t { kNone, kPlain, kDetailed };
@@ -26,7 +28,7 @@ struct Comparison {
   Side first;
   Side second;
   bool tones_differ = false;    // Throughout.
-  bool colours_differ = false;  // Never so if either has none.
+  bool colours_differ = false;  // Not looked at if parts differ, or either is grey.
   bool parts_differ = false;  // Somewhere they differ by more than their noise elsewhere explains.
 };
 

@@ -111,14 +111,13 @@ std::vector<Correspondence> GuidedMatcher::Match(const Points& stored, const Hom
   return pairs;
 }
 
-// Discounts a match for each stronger one whose disc overlaps its own, and for each point elsewhere
-// that would have matched as well, as windows and letters do (Jégou, Douze and Schmid, "On the
-// burstiness of visual elements").
-double GuidedMatcher::Weigh(const Points& stored, std::span<Correspondence> inliers) const {
+// Discounts a match for each earlier, stronger one whose disc overlaps its own, and for each point
+// elsewhere that would have matched as well, as windows and letters do (Jégou, Douze and Schmid,
+// "On the burstiness of visual elements").
+double GuidedMatcher::Weigh(const Points& stored, std::span<const Correspondence> inliers) const {
   constexpr double kElsewhere = 6;      // In pixels.
   constexpr double kDiscOverlap = 5;    // In sizes.
   constexpr float kRivalMargin = 0.3F;  // In likeness.
-  std::ranges::stable_sort(inliers, std::greater(), &Correspondence::weight);
   double evidence = 0;
   std::vector<LikeCode> like;
   for (size_t i = 0; i < inliers.size(); ++i) {
@@ -142,7 +141,9 @@ double GuidedMatcher::Weigh(const Points& stored, std::span<Correspondence> inli
   return evidence;
 }
 
-Geometry GuidedMatcher::Verify(const Keypoints& stored, const Hypothesis& hypothesis) const {
+Geometry GuidedMatcher::Verify(const Keypoints& stored, const Hypothesis& hypothesis,
+                               bool is_copy) const {
+  constexpr size_t kWeighedOfCopy = 48;
   constexpr std::array<Round, 4> kRounds = {{{12, 0.2F, 3.5F, 288, 1.5F},
                                              {6, 0.08F, 3, SIZE_MAX, 4},
                                              {4, 0.03F, 2.5F, SIZE_MAX, 4},
@@ -157,14 +158,17 @@ Geometry GuidedMatcher::Verify(const Keypoints& stored, const Hypothesis& hypoth
   }
   Geometry geometry{hypothesis.map};
   Position centre = hypothesis.centre;
-  for (const Round& round : kRounds) {
+  for (const Round& round : std::span(kRounds).first(is_copy ? 2 : kRounds.size())) {
     geometry.inliers = Match(points, geometry.map, centre, round);
     float weight = 0;
     for (const Correspondence& pair : geometry.inliers) weight += pair.weight;
     if (weight < round.min_weight) return {};
     geometry.map = FitHomography(geometry.inliers, hypothesis.map, centre);
   }
-  geometry.evidence = Weigh(points, geometry.inliers);
+  std::ranges::stable_sort(geometry.inliers, std::greater(), &Correspondence::weight);
+  const size_t count = geometry.inliers.size();
+  geometry.evidence = Weigh(
+      points, std::span(geometry.inliers).first(is_copy ? std::min(count, kWeighedOfCopy) : count));
   return geometry;
 }
 

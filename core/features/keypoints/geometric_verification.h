@@ -26,7 +26,8 @@ class GuidedMatcher {
  public:
   explicit GuidedMatcher(const QueryPoints& query);
 
-  Geometry Verify(const Keypoints& stored, const Hypothesis& hypothesis) const;
+  // For a copy, which its pixels will prove, it spares some work, and understates the evidence.
+  Geometry Verify(const Keypoints& stored, const Hypothesis& hypothesis, bool is_copy) const;
 
  private:
   // With their frames in the plain view.
@@ -40,7 +41,7 @@ class GuidedMatcher {
                                     const Round& round) const;
   void ListLikeAround(Position place, double reach, BinaryCode code, float least,
                       std::vector<LikeCode>& found) const;
-  double Weigh(const Points& stored, std::span<Correspondence> inliers) const;
+  double Weigh(const Points& stored, std::span<const Correspondence> inliers) const;
 
   Position size_;
   int columns_;

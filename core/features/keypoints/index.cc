@@ -142,7 +142,8 @@ void Index::AddHits(const QueryPoint& point, uint16_t number, bool mirrored, con
 
 std::vector<Candidate> Index::RankGroups(const QueryPoints& query, std::span<const Hit> hits,
                                          const Request& request) const {
-  constexpr size_t kSpareGroups = 50;
+  // The more points ask, the more chance votes hide a small thing.
+  const size_t spare_groups = std::max<size_t>(50, query.points.size() / 10);
   const size_t min_votes = request.copies_only ? 3 : 2;
   struct Group {
     uint32_t number;
@@ -159,7 +160,7 @@ std::vector<Candidate> Index::RankGroups(const QueryPoints& query, std::span<con
   for (const auto& [number, group] : totals) {
     if (group.count >= min_votes) groups.push_back(group);
   }
-  const size_t kept = std::min(groups.size(), request.wanted + kSpareGroups);
+  const size_t kept = std::min(groups.size(), request.wanted + spare_groups);
   std::ranges::partial_sort(
       groups, groups.begin() + static_cast<ptrdiff_t>(kept), {}, [&](const Group& g) {
         return std::tuple(-g.sum, request.filter.Rank(slots_[SlotOfGroup(g.number)].row), g.number);

@@ -124,7 +124,7 @@ QueryPoints QueryPoints::Of(const Picture& picture) {
   constexpr float kMinShare = 0.75F;
   QueryPoints query{PlainSize(grey, Keypoints::kMaxSide, kMaxSide)};
   const double zoom = std::max(query.size.real(), query.size.imag()) / Keypoints::kMaxSide;
-  const auto count = static_cast<size_t>(kUsualCount * std::max(1.0, zoom * std::sqrt(zoom)));
+  const auto count = static_cast<size_t>(kUsualCount * std::max(1.0, zoom * zoom));
   for (const View view : {kPlain, kSquare}) {
     const auto add = [&](const Frame& frame, const Harmonics& harmonics) {
       const BitOdds odds = Project(harmonics);

@@ -27,10 +27,10 @@ int Step(const Picture& picture, Position a, Position b) {
   return step;
 }
 
-// Whether the picture changes much more across this line than across those beside it.
+// Whether the picture changes much more across this line than across one beside it.
 bool IsSeam(const Picture& picture, Position from, Position to) {
   constexpr int kMinLength = 8;
-  constexpr int kMinStep = 8;
+  constexpr int kMinStep = 6;
   const auto length = static_cast<int>(Length(to - from));
   if (length < kMinLength) return false;
   const Position along = (to - from) / Length(to - from);
@@ -40,7 +40,9 @@ bool IsSeam(const Picture& picture, Position from, Position to) {
     const Position on = from + (i + 0.5) * along;
     const int across = std::max(Step(picture, on + 1.5 * inward, on - 0.5 * inward),
                                 Step(picture, on + 1.5 * inward, on - 1.5 * inward));
-    sharp += int{across > kMinStep + 2 * Step(picture, on + 1.5 * inward, on + 4.5 * inward)};
+    const int beside = std::min(Step(picture, on + 1.5 * inward, on + 4.5 * inward),
+                                Step(picture, on - 1.5 * inward, on - 4.5 * inward));
+    sharp += int{across > kMinStep + 3 * beside};
   }
   return 2 * sharp > length;
 }

@@ -16,6 +16,8 @@ namespace {
 
 // A search stops after this many rejected candidates, plus one for each match that it has found.
 constexpr size_t kMaxRejections = 8;
+// A match that the caller refuses took longer, and leaves less hope for those with fewer votes.
+constexpr size_t kRejectionsPerRefusal = 3;
 // Votes predict the score only roughly, so more than a small k are verified.
 constexpr size_t kMinVerified = 10;
 
@@ -98,8 +100,9 @@ class Verifier {
     std::optional<VerifiedMatch> guess;
     std::unordered_set<Row> settled;  // A picture may be a candidate more than once.
     size_t rejections = 0;
-    while (matches.size() < std::max(k_, kMinVerified) &&
-           rejections < kMaxRejections + matches.size()) {
+    const size_t wanted =
+        std::max(k_, loosest_ == MatchKind::kCopy ? kMinVerified / 2 : kMinVerified);
+    while (matches.size() < wanted && rejections < kMaxRejections + matches.size()) {
       const Candidate* candidate = queue.Next();
       if (candidate == nullptr) break;
       if (settled.contains(candidate->row)) continue;
@@ -113,7 +116,7 @@ class Verifier {
         queue.Discount(*candidate, 0.8);
         continue;
       }
-      ++rejections;
+      rejections += is_verified && match->kind <= loosest_ ? kRejectionsPerRefusal : 1;
       queue.Discount(*candidate, 0.5);
       if (match && !is_verified && (!guess || match->score > guess->score)) guess = match;
     }
@@ -129,7 +132,8 @@ class Verifier {
                                                 const StoredRows& rows) const {
     ASSIGN_OR_RETURN(const std::string bytes, rows.feature(candidate.row));
     ASSIGN_OR_RETURN(const Keypoints keypoints, Decode<Keypoints>(bytes, "stored feature"));
-    const Geometry geometry = matcher.Verify(keypoints, candidate.hypothesis);
+    const Geometry geometry =
+        matcher.Verify(keypoints, candidate.hypothesis, loosest_ == MatchKind::kCopy);
     if (geometry.evidence < kMinForCopy) return std::nullopt;
     const Homography back = geometry.map.Inverse();
     const std::optional<Homography> copy_map = AsCopyMap(points_.size, back, keypoints.size());
