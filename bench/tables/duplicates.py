@@ -1,4 +1,4 @@
-"""The table of chess positions in docs/benchmarks/real-photos.md."""
+"""The tables of `duplicates`: chess positions, and time."""
 
 from collections.abc import Iterator
 from statistics import mean
@@ -6,7 +6,7 @@ from statistics import mean
 from harness.bocage import Database
 from harness.boxes import Found, read_truth
 from harness.context import Bench
-from harness.markdown import header, percent, row
+from harness.markdown import header, percent, row, times
 
 
 def _is_same_position(one: list[Found], other: list[Found]) -> bool:
@@ -26,3 +26,16 @@ def duplicates(bench: Bench) -> Iterator[str]:
     yield header("chess positions from one camera", "%")
     yield row("put in a group of duplicates", percent(grouped / len(boards), 0))
     yield row("that repeat a position", percent(repeats, 0))
+
+
+def duplicates_scale(bench: Bench) -> Iterator[str]:
+    """The time of `duplicates` on ten times the images"""
+    photos = ("corel1k", "photos", "same")
+    yield header("images", "how many", "time, against a tenth of them")
+    for name, sets in {"photos": photos, "and fixed cameras": (*photos, "coil20", "neu", "boxes")}.items():
+        files, seconds = bench.sets.images(*sets), []
+        for some in (files[::10], files):
+            database = Database(bench)
+            database.add(some)
+            seconds.append(database.run("duplicates").seconds)
+        yield row(name, f"{len(files):,}", times(seconds[1] / seconds[0]))

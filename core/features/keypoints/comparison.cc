@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "core/features/keypoints/cells.h"
+#include "core/features/keypoints/colour_distance.h"
 #include "core/features/keypoints/margins.h"
 #include "core/image/filters.h"
 #include "core/image/opencv.h"
@@ -23,7 +24,9 @@ constexpr double kEdge = 3;
 // In levels out of 255. Resizing and compression stay within them, and a changed digit does not.
 struct Limits {
   static Limits OfLuma(int quality, bool is_converted) {
-    return {4, is_converted ? 3 : 1.5F,
+    // Between lossless files of one size, any difference is real, however faint shrinking made it.
+    const float if_unconverted = quality == 100 ? 0.1F : 1.5F;
+    return {4, is_converted ? 3 : if_unconverted,
             4 + static_cast<float>(std::clamp(55 - quality, 0, 40)) / 8};
   }
 
@@ -306,7 +309,12 @@ Comparison Comparison::Of(const Picture& first, const Homography& map, const Pic
                                   found.first.has_colour != found.second.has_colour);
   found.tones_differ = luma.ToneShift() > limits.shift;
   found.parts_differ = luma.HasOutlier(limits);
-  if (found.parts_differ || !found.first.has_colour || !found.second.has_colour) return found;
+  if (!found.first.has_colour || !found.second.has_colour) return found;
+  if (found.parts_differ) {
+    // The pair is no duplicate, so a rough answer will do.
+    found.colours_differ = ColourDistance(first, map, second) > kUsualColourDistance;
+    return found;
+  }
   const Grid coarse(first, map, second, kChromaStep);
   for (const int c : {1, 2}) {
     const DifferenceModel chroma(coarse, coarse.Lay(channels[0][c], 0),

@@ -28,7 +28,7 @@ struct Comparison {
   Side first;
   Side second;
   bool tones_differ = false;    // Throughout.
-  bool colours_differ = false;  // Not looked at if parts differ, or either is grey.
+  bool colours_differ = false;  // Never so if either is grey.
   bool parts_differ = false;  // Somewhere they differ by more than their noise elsewhere explains.
 };
 
