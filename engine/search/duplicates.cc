@@ -25,6 +25,7 @@ class Grouper {
   // look-alikes more surely than the reverse.
   Status Link(std::span<const Image> images, int k) {
     std::vector<Query> queries;
+    queries.reserve(images.size());
     for (const Image& image : images) queries.push_back({.image_id = image.id});
     options_.k = k;
     ASSIGN_OR_RETURN(const auto answers, Search(collection_, queries, options_, cancelled_));

@@ -120,6 +120,7 @@ StatusOr<std::vector<Match>> MatchVerifier::Verify(const Extractor& extractor,
   };
   ASSIGN_OR_RETURN(const std::vector<VerifiedMatch> verified, candidates.rerank(rows));
   std::vector<Match> matches;
+  matches.reserve(verified.size());
   for (const VerifiedMatch& each : verified) {
     matches.push_back(each.kind == MatchKind::kSimilar
                           ? Match{images.at(each.row), each.score, each.kind}

@@ -27,7 +27,7 @@ std::optional<Position> ChromaticityAt(const Picture& picture, Position p) {
 }  // namespace
 
 double ColourDistance(const Picture& stored, const Homography& map, const Picture& query) {
-  constexpr int kSamples = 24;
+  constexpr int kSamplesAcross = 24;
   constexpr double kCastWeight = 0.03;
   const CommonRegion common = CommonRegion::Of(SizeOf(stored), map, SizeOf(query));
   if (stored.channels == 1 || query.channels == 1) return kUsualColourDistance;
@@ -37,11 +37,11 @@ double ColourDistance(const Picture& stored, const Homography& map, const Pictur
   double ab = 0;
   double bb = 0;
   double count = 0;
-  for (int row = 0; row < kSamples; ++row) {
-    for (int column = 0; column < kSamples; ++column) {
+  for (int row = 0; row < kSamplesAcross; ++row) {
+    for (int column = 0; column < kSamplesAcross; ++column) {
       const Box& box = common.bounds;
-      const Position p((box.left() + box.width * (column + 0.5) / kSamples) * stored.width,
-                       (box.top() + box.height * (row + 0.5) / kSamples) * stored.height);
+      const Position p((box.left() + box.width * (column + 0.5) / kSamplesAcross) * stored.width,
+                       (box.top() + box.height * (row + 0.5) / kSamplesAcross) * stored.height);
       const std::optional<Position> a = ChromaticityAt(stored, p);
       const std::optional<Position> b = ChromaticityAt(query, map(p));
       if (!a || !b) continue;

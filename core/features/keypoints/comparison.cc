@@ -148,6 +148,10 @@ class DifferenceModel {
       added_variance_ += variance;
       Fit(/*robust=*/false);
     }
+    // An enlarged thumbnail is not only blurred: its finest detail is aliased.
+    if (const double added = std::min(9.0, std::abs(added_variance_)); added > 1) {
+      for (Plane& plane : planes_) Blur(plane, std::sqrt(added), plane);
+    }
     Fit(/*robust=*/true);
   }
 
@@ -234,10 +238,10 @@ class DifferenceModel {
 
   void Fit(bool robust) {
     constexpr float kOutlier = 8;
-    constexpr double kSamples = 6000;
+    constexpr double kFittedPixels = 6000;
     Regression<12> regression;
     grid_.ForEach(
-        1 + static_cast<int>(std::sqrt(planes_[0].width() * planes_[0].height() / kSamples)),
+        1 + static_cast<int>(std::sqrt(planes_[0].width() * planes_[0].height() / kFittedPixels)),
         [&](int x, int y) {
           const Terms terms = TermsAt(x, y);
           const float error = robust ? (DifferenceAt(x, y) - weights_.dot(terms)) / kOutlier : 0;

@@ -9,21 +9,21 @@ namespace {
 // Places are taken in units of this many stored pixels, from their middle.
 constexpr double kUnit = 100;
 // Standard deviations, in those units: of a place, and of what is expected of a view.
-constexpr double kNoise = 0.02;
+constexpr double kPlaceNoise = 0.02;
 constexpr double kShear = 0.15;
 constexpr double kPerspective = 0.05;
 
-struct Pair {
+struct ScaledPair {
   Position from;
   Position to;  // Already taken back by the rough map.
   double weight;
 };
 
 // The direct linear transform, as a change from the identity, with a ridge.
-Homography Solve(std::span<const Pair> pairs) {
+Homography Solve(std::span<const ScaledPair> pairs) {
   constexpr double kLoose = 1e-6;
-  constexpr double kOfShear = kNoise * kNoise / (kShear * kShear);
-  constexpr double kOfPerspective = kNoise * kNoise / (kPerspective * kPerspective);
+  constexpr double kOfShear = kPlaceNoise * kPlaceNoise / (kShear * kShear);
+  constexpr double kOfPerspective = kPlaceNoise * kPlaceNoise / (kPerspective * kPerspective);
   using Vector = cv::Vec<double, 8>;
   auto left = cv::Matx<double, 8, 8>::diag({kOfShear / 4, kOfShear / 4, kOfShear, kOfShear, kLoose,
                                             kLoose, kOfPerspective, kOfPerspective});
@@ -51,7 +51,7 @@ Homography FitHomography(std::span<const Correspondence> pairs, const Homography
   constexpr int kReweightings = 3;
   const Homography from_units = Homography::Similarity(kUnit, centre);
   const Homography back = (rough * from_units).Inverse();
-  std::vector<Pair> scaled;
+  std::vector<ScaledPair> scaled;
   scaled.reserve(pairs.size());
   for (const Correspondence& pair : pairs) {
     scaled.push_back({(pair.stored - centre) / kUnit, back(pair.query), pair.weight});
@@ -61,13 +61,14 @@ Homography FitHomography(std::span<const Correspondence> pairs, const Homography
     change = Solve(scaled);
     // Cauchy's weights let go of the pairs that the others do not bear out.
     for (size_t i = 0; i < scaled.size(); ++i) {
-      const double error = SquaredLength(change(scaled[i].from) - scaled[i].to) / (kNoise * kNoise);
+      const double error =
+          SquaredLength(change(scaled[i].from) - scaled[i].to) / (kPlaceNoise * kPlaceNoise);
       scaled[i].weight = pairs[i].weight / (1 + error / 1.5);
     }
   }
   Position sum = 0;
   double total = 0;
-  for (const Pair& pair : scaled) {
+  for (const ScaledPair& pair : scaled) {
     sum += pair.weight * pair.from;
     total += pair.weight;
   }

@@ -25,7 +25,7 @@ void ScanKernel(const WeightedCode& code, std::span<const Postings::Run> runs, i
     const auto limit =
         hn::Set(counts, max_distance + 1 - code.Distance(shard | (code.code & kRest)));
     for (uint32_t first = 0; first < size; first += 64) {
-      const uint32_t count = std::min(64U, size - first);
+      const uint32_t count = std::clamp(size - first, 1U, 64U);
       uint64_t near = 0;
       uint32_t done = 0;
       for (; done < count && first + done + step <= readable; done += step) {
