@@ -32,7 +32,10 @@ def duplicates_scale(bench: Bench) -> Iterator[str]:
     """The time of `duplicates` on ten times the images"""
     photos = ("corel1k", "photos", "same")
     yield header("images", "how many", "time, against a tenth of them")
-    for name, sets in {"photos": photos, "and fixed cameras": (*photos, "coil20", "neu", "boxes")}.items():
+    for name, sets in {
+        "photos": photos,
+        "and fixed cameras": (*photos, "coil20", "neu", "boxes"),
+    }.items():
         files, seconds = bench.sets.images(*sets), []
         for some in (files[::10], files):
             database = Database(bench)

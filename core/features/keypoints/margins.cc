@@ -76,6 +76,7 @@ Comparison::Side MarginOf(const Picture& picture, const Homography& map, Positio
   if (padded.outline.empty() || padded.share > 0.9995) return side;
 
   std::vector<cv::Point> corners;
+  corners.reserve(padded.outline.size());
   for (const Position corner : padded.outline) {
     corners.emplace_back(cvRound(corner.real() - 0.5), cvRound(corner.imag() - 0.5));
   }

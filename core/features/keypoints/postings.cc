@@ -25,7 +25,7 @@ void ScanKernel(const WeightedCode& code, std::span<const Postings::Run> runs, i
     const auto limit =
         hn::Set(counts, max_distance + 1 - code.Distance(shard | (code.code & kRest)));
     for (uint32_t first = 0; first < size; first += 64) {
-      const uint32_t count = std::clamp(size - first, 1U, 64U);
+      const uint32_t count = std::min(64U, size - first);
       uint64_t near = 0;
       uint32_t done = 0;
       for (; done < count && first + done + step <= readable; done += step) {
@@ -37,7 +37,8 @@ void ScanKernel(const WeightedCode& code, std::span<const Postings::Run> runs, i
       }
       // The last few of a shard, which no vector may read, are all looked at.
       if (done < count) near |= ~uint64_t{0} << done;
-      for (near &= ~uint64_t{0} >> (64 - count); near != 0; near &= near - 1) {
+      if (count < 64) near &= (uint64_t{1} << count) - 1;
+      for (; near != 0; near &= near - 1) {
         const uint32_t i = first + std::countr_zero(near);
         const int distance = code.Distance(shard | (words[i] & kRest));
         if (distance <= max_distance && ((words[i] ^ key) & key_mask) == 0) {
