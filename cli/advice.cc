@@ -16,7 +16,8 @@ constexpr auto kAdviceByReason = std::to_array<std::pair<Reason, std::string_vie
     {reason::kNoModel, "make one with `bocage train DIR`"},
     {reason::kNoEarlierModel, "see `bocage models list`"},
     {reason::kNoDetector,
-     "run `bocage train DIR --backgrounds PHOTOS`, with photos that show none of the objects"},
+     "run `bocage train DIR` on scenes with boxes, or `bocage train DIR --backgrounds PHOTOS` with "
+     "photos that show none of the objects"},
     {reason::kNoLearnedCosts, "run `bocage learn-costs`"},
     {reason::kTooFewLabelledImages,
      "run `bocage train DIR` or `bocage add DIR` on a folder with a sub-folder for each class"},

@@ -1,5 +1,6 @@
 #include "cli/files.h"
 
+#include <fcntl.h>
 #include <sys/stat.h>
 
 #include <array>
@@ -10,6 +11,7 @@
 
 #include "core/base/digest.h"
 #include "rpc/limits.h"
+#include "store/files.h"
 
 namespace bocage::cli {
 
@@ -65,6 +67,17 @@ Status WriteFile(const fs::path& path, std::string_view bytes) {
     error.assign(errno, std::generic_category());
   }
   return Error(Code::kInternal, "cannot write {}: {}", path.string(), error.message());
+}
+
+Status WriteNewFile(const fs::path& path, std::string_view bytes) {
+  std::error_code error;
+  if (fs::exists(fs::symlink_status(path, error)))
+    return Error(Code::kAlreadyExists, "{} exists", path.string());
+  RETURN_IF_ERROR(store::CreateFolders(path.parent_path()));
+  ASSIGN_OR_RETURN(const store::File file, store::File::Open(path, O_WRONLY | O_CREAT | O_EXCL));
+  Status written = file.Append(bytes);
+  if (!written.ok()) fs::remove(path, error);
+  return written;
 }
 
 }  // namespace bocage::cli

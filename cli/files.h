@@ -24,4 +24,8 @@ StatusOr<imaging::DecodedImage> ReadImage(const std::filesystem::path& path);
 // Makes the file's folder if need be.
 Status WriteFile(const std::filesystem::path& path, std::string_view bytes);
 
+// The same, but fails with ALREADY_EXISTS rather than replace anything, and leaves no part of a
+// file.
+Status WriteNewFile(const std::filesystem::path& path, std::string_view bytes);
+
 }  // namespace bocage::cli

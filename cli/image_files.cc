@@ -102,12 +102,18 @@ void LeaveOutUnlabelled(const std::string& path, Listing& listing, Output& outpu
 }
 
 void NoteNearlyEqualLabels(const std::vector<ImageFile>& files, Output& output) {
-  std::map<std::string, std::string_view> first_spellings;
+  std::vector<std::string> labels;
   for (const ImageFile& file : files) {
+    labels.push_back(file.label);
+    if (!file.annotation) continue;
+    for (const v1::LabelledBox& box : file.annotation->boxes()) labels.push_back(box.label());
+  }
+  std::map<std::string, std::string_view> first_spellings;
+  for (const std::string& label : labels) {
     const std::string_view first =
-        first_spellings.try_emplace(absl::AsciiStrToLower(file.label), file.label).first->second;
-    if (first == file.label) continue;
-    output.Note(fmt::format("'{}' and '{}' count as two classes.", first, file.label));
+        first_spellings.try_emplace(absl::AsciiStrToLower(label), label).first->second;
+    if (first == label) continue;
+    output.Note(fmt::format("'{}' and '{}' count as two classes.", first, label));
     return;
   }
 }
@@ -172,7 +178,10 @@ StatusOr<Listing> FindLabelledImages(const std::string& path, const LabelRules& 
                  "none of the classes",
                  AsText(path));
   }
-  if (listing.has_boxes) return listing;
+  if (listing.has_boxes) {
+    NoteNearlyEqualLabels(listing.images, output);
+    return listing;
+  }
   const bool is_list = listing.images.front().IsListed();
   if (!is_list && listing.images.front().path == path) {
     return Error(Code::kInvalidArgument, "{} is a file; give a .csv list, or a folder with {}",

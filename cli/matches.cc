@@ -88,6 +88,15 @@ Json AsJson(const v1::Region& region) {
 Json AsJson(const v1::Image& image) {
   Json object = {{"id", image.id()}, {"label", image.label()}, {"metadata", SortedMetadata(image)}};
   object.update(FactsAsJson(image));
+  if (!image.has_annotation()) return object;
+  object["boxes"] = Json::array();
+  for (const v1::LabelledBox& box : image.annotation().boxes()) {
+    object["boxes"].push_back({{"label", box.label()},
+                               {"x", Rounded(box.x())},
+                               {"y", Rounded(box.y())},
+                               {"width", Rounded(box.width())},
+                               {"height", Rounded(box.height())}});
+  }
   return object;
 }
 

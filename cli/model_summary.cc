@@ -39,7 +39,17 @@ Json AsJson(const v1::Estimate& estimate) {
 
 Json AsJson(const v1::Detector& detector) {
   const auto& ids = detector.unseparated_ids();
+  Json estimate;
+  if (detector.has_estimate()) {
+    estimate = {{"scenes", detector.estimate().scene_count()},
+                {"map50", Rounded(detector.estimate().map50())},
+                {"precision", Rounded(detector.estimate().precision())},
+                {"recall", Rounded(detector.estimate().recall())}};
+  }
   return {{"backgrounds", detector.background_count()},
+          {"scenes", detector.scene_count()},
+          {"boxes", detector.box_count()},
+          {"estimate", estimate},
           {"unseparated", std::vector(ids.begin(), ids.end())}};
 }
 
@@ -84,6 +94,14 @@ Json AsJson(const v1::Model& model) {
           {"conflicts", conflicts}};
 }
 
+std::string EstimateInBrief(const v1::Model& model) {
+  if (model.detector().has_estimate())
+    return fmt::format("mAP {:.3f}", model.detector().estimate().map50());
+  return model.has_estimate() && model.detector().scene_count() == 0
+             ? Percent(model.estimate().accuracy())
+             : "-";
+}
+
 void PrintActive(const v1::Model& model, Output& output) {
   output.PrintLine(fmt::format(
       "Model {} is {}: {}, fingerprint {:.16}.", LastSegment(model.name()),
@@ -93,10 +111,28 @@ void PrintActive(const v1::Model& model, Output& output) {
 
 void PrintDetector(const v1::Model& model, Output& output) {
   if (!model.has_detector()) return;
-  const int backgrounds = model.detector().background_count();
+  const v1::Detector& detector = model.detector();
+  if (detector.scene_count() > 0) {
+    output.PrintLine(fmt::format("It can detect, having learned from {} in {}.",
+                                 Count(detector.box_count(), "box", "boxes"),
+                                 Count(detector.scene_count(), "scene")));
+    const v1::DetectionEstimate& estimate = detector.estimate();
+    return output.PrintLine(
+        !detector.has_estimate()
+            ? "No scene was held out, so there is no estimate; `bocage evaluate` measures it."
+            : fmt::format(
+                  "Estimated mAP {:.3f} at IoU 0.5, with precision {} and recall {}, from {}.",
+                  estimate.map50(), Percent(estimate.precision()), Percent(estimate.recall()),
+                  Count(estimate.scene_count(), "held-out scene")));
+  }
+  const int backgrounds = detector.background_count();
   output.PrintLine(backgrounds == 0 ? "It can detect."
                                     : fmt::format("It can detect, having seen its objects on {}.",
                                                   Count(backgrounds, "background")));
+  if (!model.has_estimate()) return;
+  output.PrintLine(
+      "The accuracy above is that of `classify`. To measure detection, `evaluate` scenes with "
+      "boxes.");
 }
 
 void NoteUnseparated(const v1::Model& model, Output& output) {
@@ -111,7 +147,8 @@ void NoteUnseparated(const v1::Model& model, Output& output) {
 }
 
 void PrintEstimate(const v1::Model& model, Output& output) {
-  if (!model.has_estimate()) return;
+  // It would pass for that of detection.
+  if (!model.has_estimate() || model.detector().scene_count() > 0) return;
   const v1::Estimate& estimate = model.estimate();
   output.PrintLine(
       fmt::format("Estimated accuracy {}, from {} scored by trees that had not seen them.",

@@ -12,6 +12,8 @@ std::string_view PresetName(const v1::Model& model);
 
 Json AsJson(const v1::Model& model);
 
+std::string EstimateInBrief(const v1::Model& model);
+
 void PrintActive(const v1::Model& model, Output& output);
 void PrintEstimate(const v1::Model& model, Output& output);
 

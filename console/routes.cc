@@ -21,7 +21,7 @@ std::span<const Route> Routes() {
        .result = "thumbnail",
        .media_type = "image/jpeg",
        .operation = "GetThumbnail",
-       .summary = "Returns a stored image's picture, with a longer side of at most 384 pixels."},
+       .summary = "Returns a stored image's picture, by default of at most 384 pixels a side."},
       {.verb = "POST",
        .path = kCollection + "/images:add",
        .method = "ImageService.BatchAddImages",

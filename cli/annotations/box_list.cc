@@ -1,4 +1,6 @@
 // A list with a row for each box, as spreadsheets save it.
+#include <absl/strings/ascii.h>
+
 #include <algorithm>
 #include <array>
 #include <map>
@@ -7,6 +9,7 @@
 #include "cli/annotations/readers.h"
 #include "cli/files.h"
 #include "cli/input/image_list.h"
+#include "cli/text.h"
 
 namespace bocage::cli {
 namespace {
@@ -26,16 +29,24 @@ constexpr auto kBoxHeadings =
                                 {{"left", "top", "width", "height"}, true},
                                 {{"xmin", "ymin", "width", "height"}, true}});
 
+const BoxHeadings* FindBoxHeadings(const CsvRow& header) {
+  const auto has = [&](std::string_view name) {
+    return FindColumn(header, {&name, 1}).has_value();
+  };
+  for (const BoxHeadings& headings : kBoxHeadings) {
+    if (std::ranges::all_of(headings.names, has)) return &headings;
+  }
+  return nullptr;
+}
+
 class BoxListReader {
  public:
   BoxListReader(std::filesystem::path file, ListTable table, WrittenScenes& written)
       : file_(std::move(file)), table_(std::move(table)), written_(written) {}
 
   bool Read() && {
-    const auto* headings = std::ranges::find_if(kBoxHeadings, [&](const BoxHeadings& some) {
-      return std::ranges::all_of(some.names, [&](auto name) { return Column({name}).has_value(); });
-    });
-    if (headings == kBoxHeadings.end()) return false;
+    const BoxHeadings* headings = FindBoxHeadings(table_.layout.header);
+    if (headings == nullptr) return false;
     headings_ = *headings;
     for (const CsvRow& row : table_.csv.rows) Take(row);
     if (table_.csv.bad_quote) {
@@ -128,8 +139,15 @@ class BoxListReader {
 }  // namespace
 
 bool ReadBoxList(const std::filesystem::path& file, WrittenScenes& written) {
-  StatusOr<ListTable> table = ParseListTable(ReadFile(file).value_or(""));
-  return table.ok() && BoxListReader(file, *std::move(table), written).Read();
+  std::string bytes = ReadFile(file).value_or("");
+  StatusOr<ListTable> table = ParseListTable(bytes);
+  if (table.ok()) return BoxListReader(file, *std::move(table), written).Read();
+  // A list of boxes in another encoding must not pass for no such list.
+  std::erase_if(bytes, [](char c) { return !absl::ascii_isascii(c); });
+  const StatusOr<ListTable> plain = ParseListTable(bytes);
+  if (!plain.ok() || FindBoxHeadings(plain->layout.header) == nullptr) return false;
+  written.faults.push_back({file, fmt::format("{}, {}", AsText(file), MessageOf(table.status()))});
+  return true;
 }
 
 }  // namespace bocage::cli

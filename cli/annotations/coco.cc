@@ -175,6 +175,8 @@ bool ReadCoco(const std::filesystem::path& file, WrittenScenes& written) {
   const auto has = [&](std::string_view key) { return text.find(key) != std::string::npos; };
   // A list of images alone says nothing of their objects.
   if (!has("\"annotations\"") || !(has("\"file_name\"") || has("\"image_id\""))) return false;
+  // COCO keeps its captions and panoptic masks beside its boxes.
+  if (has("\"segments_info\"") || (has("\"caption\"") && !has("\"bbox\""))) return false;
   return CocoReader(file, std::move(text), written).Read();
 }
 

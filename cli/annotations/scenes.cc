@@ -42,6 +42,7 @@ class SceneLister {
       ++folder.images;
       if (scenes_[i] == nullptr) continue;
       ++folder.scenes;
+      folder.has_images_folder |= std::ranges::any_of(images()[i].relative, IsImagesName);
       for (const WrittenBox& box : scenes_[i]->boxes) folder.labels.insert(box.label);
     }
   }
@@ -52,7 +53,7 @@ class SceneLister {
     if (rules_.insists || FindSplit(images())) return false;
     const size_t classes = folders_.size() - folders_.count("");
     for (const auto& [name, folder] : folders_) {
-      if (IsImagesName(name) && folder.scenes > 0) return false;
+      if (folder.has_images_folder) return false;
       if (2 * folder.scenes < folder.images || (name.empty() && folder.scenes == 1)) continue;
       const bool names_another = folder.labels.size() == 1 && *folder.labels.begin() != name &&
                                  folders_.contains(*folder.labels.begin());
@@ -96,6 +97,7 @@ class SceneLister {
   struct Folder {
     int images = 0;
     int scenes = 0;
+    bool has_images_folder = false;  // With scenes in it.
     std::set<std::string> labels;
   };
 

@@ -92,6 +92,10 @@ Status ClassifyFiles(const Client& client, std::span<const ImageFile> files,
                      const v1::ClassifyOptions& options, Output& output,
                      const ClassifiedFile& classified, LabelConflicts* conflicts = nullptr);
 
+// What `evaluate` does with annotated scenes.
+Status EvaluateScenes(const Client& client, std::span<const ImageFile> files,
+                      const EvaluateOptions& options, Output& output);
+
 using SearchedFile =
     std::function<Status(const ImageFile& file, const StatusOr<v1::SearchResult>& result)>;
 

@@ -1,11 +1,11 @@
 // A command returns the error that ended it. It reports the others to its Output, and goes on.
 #pragma once
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
 
+#include "cli/annotations/writer.h"
 #include "cli/connect.h"
 #include "cli/output.h"
 
@@ -31,8 +31,6 @@ struct ClassifyOptions {
 };
 Status Classify(const ClassifyOptions& options, const Common& common, Output& output);
 
-enum class AnnotationFormat : uint8_t { kCoco, kVoc, kYolo };
-
 struct DetectOptions {
   std::vector<std::string> paths;
   std::string draw;
@@ -47,6 +45,7 @@ struct EvaluateOptions {
   std::string path;     // A folder or a list.
   int label_depth = 0;  // 0 leaves it to the model's labels.
   bool boxes = false;
+  int min_size = 0;  // For scenes.
   std::string report;
   v1::ClassifyOptions classify;
 };

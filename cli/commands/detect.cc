@@ -1,3 +1,5 @@
+#include <map>
+#include <memory>
 #include <nlohmann/json.hpp>
 
 #include "cli/commands/batches.h"
@@ -8,6 +10,20 @@
 namespace bocage::cli {
 namespace {
 
+using ObjectCounts = std::map<std::string, int>;
+
+ObjectCounts CountObjects(const v1::Detections& scene) {
+  ObjectCounts counts;
+  for (const v1::DetectedObject& object : scene.objects()) ++counts[object.label()];
+  return counts;
+}
+
+void AddCountRows(const std::string& name, const ObjectCounts& counts, Table& table) {
+  if (counts.empty()) table.rows.push_back({name, "(nothing found)", "0"});
+  for (const auto& [label, count] : counts)
+    table.rows.push_back({name, label, std::to_string(count)});
+}
+
 Json SceneAsJson(const ImageFile& file, const std::string& model, const v1::Detections& scene) {
   Json objects = Json::array();
   for (const v1::DetectedObject& object : scene.objects()) {
@@ -15,11 +31,8 @@ Json SceneAsJson(const ImageFile& file, const std::string& model, const v1::Dete
                        {"confidence", Rounded(object.confidence())},
                        {"box", AsJson(object.box())}});
   }
-  return {{"image", file.Name()},
-          {"width", scene.width()},
-          {"height", scene.height()},
-          {"objects", objects},
-          {"model", model}};
+  return {{"image", file.Name()}, {"width", scene.width()},        {"height", scene.height()},
+          {"objects", objects},   {"counts", CountObjects(scene)}, {"model", model}};
 }
 
 void AddSceneRows(const ImageFile& file, const v1::Detections& scene, Table& table) {
@@ -49,11 +62,23 @@ Status Detect(const DetectOptions& options, const Common& common, Output& output
                           {"y", true},
                           {"width", true},
                           {"height", true}}};
+  Table counts{.columns = {{"image"}, {"label"}, {"count", true}}};
+  ObjectCounts totals;
 
   std::string model;
+  std::unique_ptr<AnnotationWriter> writer;
   const auto call = [&](FileBatch batch) -> BatchAnswer<v1::Detections> {
     ASSIGN_OR_RETURN(auto response, client.BatchDetect(std::move(batch.contents), asked));
+    if (writer && model != response.model()) {
+      return Error(Code::kAborted, "the active model changed meanwhile; detect again");
+    }
     model = response.model();
+    if (!options.out.empty() && !writer) {
+      ASSIGN_OR_RETURN(const v1::Model described, client.GetModel(model));
+      const std::vector labels(described.labels().begin(), described.labels().end());
+      ASSIGN_OR_RETURN(writer,
+                       AnnotationWriter::Open(options.format, options.out, labels, files, output));
+    }
     return std::move(*response.mutable_detections());
   };
   const auto show = [&](const ImageFile& file, const StatusOr<v1::Detections>& scene) -> Status {
@@ -67,11 +92,15 @@ Status Detect(const DetectOptions& options, const Common& common, Output& output
       object["drawing"] = AsText(path);
     }
     output.json() ? output.PrintJson(object) : AddSceneRows(file, *scene, table);
-    return OkStatus();
+    if (!output.json()) AddCountRows(file.Name(), CountObjects(*scene), counts);
+    for (const v1::DetectedObject& found : scene->objects()) ++totals[found.label()];
+    return writer ? writer->Write(file, *scene) : OkStatus();
   };
   Status status =
       SendInBatches<v1::Detections>(files, "Detecting", output, call, show, kScenesPerCall);
-  output.PrintTable(table);
+  if (files.size() > 1 && !counts.rows.empty()) AddCountRows("(all)", totals, counts);
+  output.PrintTable(options.count ? counts : table);
+  if (writer && status.ok()) status = writer->Finish();
   if (asked.draw() && !table.rows.empty()) {
     output.Note(fmt::format("The boxes are drawn in {}.", AsText(options.draw)));
   }

@@ -45,8 +45,10 @@ Status Evaluate(const EvaluateOptions& options, const Common& common, Output& ou
     evaluation.model = model.name();
     known.insert(model.labels().begin(), model.labels().end());
   }
-  ASSIGN_OR_RETURN(const Listing listing,
-                   FindLabelledImages(options.path, {options.label_depth, known}, output));
+  LabelRules rules{options.label_depth, known};
+  if (has_model) rules.boxes = {BoxRules::Purpose::kEvaluating, options.boxes};
+  ASSIGN_OR_RETURN(const Listing listing, FindLabelledImages(options.path, rules, output));
+  if (listing.has_boxes) return EvaluateScenes(client, listing.images, options, output);
 
   const auto score = [&](const ImageFile& file, const std::string& model,
                          const StatusOr<v1::Classification>& answer) {

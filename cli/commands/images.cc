@@ -3,10 +3,17 @@
 
 #include "cli/commands/commands.h"
 #include "cli/matches.h"
+#include "cli/text.h"
 #include "rpc/limits.h"
 
 namespace bocage::cli {
 namespace {
+
+std::string LabelAndBoxes(const v1::Image& image) {
+  if (!image.has_annotation()) return image.label();
+  return fmt::format("{}{}({})", image.label(), image.label().empty() ? "" : " ",
+                     Count(image.annotation().boxes_size(), "box", "boxes"));
+}
 
 // Prints JSON as images come, and a table once they all have.
 class ImagePrinter {
@@ -17,8 +24,8 @@ class ImagePrinter {
     if (output_.json()) {
       output_.PrintJson(AsJson(image));
     } else {
-      table_.rows.push_back({image.id(), image.label(), FormatSize(image), FormatFileSize(image),
-                             FormatEncoding(image), FormatMetadata(image)});
+      table_.rows.push_back({image.id(), LabelAndBoxes(image), FormatSize(image),
+                             FormatFileSize(image), FormatEncoding(image), FormatMetadata(image)});
     }
   }
 

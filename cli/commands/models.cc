@@ -27,8 +27,7 @@ Table ModelTable(const std::vector<v1::Model>& models) {
                           LocalTime(model.create_time_seconds()), std::string(PresetName(model)),
                           std::to_string(model.class_count()),
                           model.image_count() > 0 ? std::to_string(model.image_count()) : "-",
-                          std::to_string(model.tree_count()),
-                          model.has_estimate() ? Percent(model.estimate().accuracy()) : "-",
+                          std::to_string(model.tree_count()), EstimateInBrief(model),
                           ByteSize(model.size_bytes()), model.fingerprint().substr(0, 16)});
   }
   return table;
@@ -86,8 +85,8 @@ Status ShowModel(const ModelOptions& options, const Common& common, Output& outp
                                  training.ignore_mirroring() ? " --ignore-mirroring" : "",
                                  training.ignore_rotation() ? " --ignore-rotation" : ""));
   }
-  PrintDetector(model, output);
   PrintEstimate(model, output);
+  PrintDetector(model, output);
   return OkStatus();
 }
 

@@ -112,8 +112,8 @@ void Report(const v1::Model& model, double seconds, Output& output) {
                                  Count(model.class_count(), "class", "classes"),
                                  Duration(seconds)));
     PrintActive(model, output);
-    PrintDetector(model, output);
     PrintEstimate(model, output);
+    PrintDetector(model, output);
   }
   NoteConflicts(model, output);
   NoteUnseparated(model, output);

@@ -27,13 +27,33 @@ void DefineClassify(Parser& parser) {
   parser.AddCommon(command);
 }
 
+void AddMinSize(CLI::App& command, const std::function<void(int)>& set) {
+  AddNumber(
+      command, "--min-size", set, 1, rpc::kMaxObjectSize,
+      "The longer side of the smallest object to detect, in pixels (default: chosen for you)");
+}
+
 void DefineDetect(Parser& parser) {
   auto [command, options] =
       parser.Define(parser.app(), "detect", Detect, "Find and name the objects in scenes",
                     "  bocage train parts/ --backgrounds rooms/      needed once\n"
-                    "  bocage detect bench.jpg more/ --draw boxes/");
+                    "  bocage detect bench.jpg more/ --draw boxes/\n"
+                    "  bocage detect more/ --out more/ --format yolo      propose labels");
   AddPaths(command, options.paths);
   AddFolder(command, "--draw", options.draw, "Write the images with their boxes to this folder");
+  command.add_flag("--count", options.count,
+                   "Print how many there are of each class, not their boxes");
+  CLI::Option* out =
+      AddFolder(command, "--out", options.out,
+                "Write the boxes to this folder as annotations; no file is replaced");
+  AddChoice<AnnotationFormat>(
+      command, "--format",
+      {{"coco", AnnotationFormat::kCoco},
+       {"voc", AnnotationFormat::kVoc},
+       {"yolo", AnnotationFormat::kYolo}},
+      [format = &options.format](AnnotationFormat chosen) { *format = chosen; },
+      "Their format: coco (the default), voc or yolo")
+      ->needs(out);
   v1::DetectOptions* detect = &options.detect;
   command
       .add_option_function<float>(
@@ -41,9 +61,7 @@ void DefineDetect(Parser& parser) {
           "The minimum confidence of an object, from 0 to 1 (default: 0.5)")
       ->type_name("P")
       ->check(CLI::Range(0.0, 1.0).description(""));
-  AddNumber(
-      command, "--min-size", [=](int size) { detect->set_min_size(size); }, 1, rpc::kMaxObjectSize,
-      "The smallest object's longer side, in pixels (default: 64, or 1/32 of the image's)");
+  AddMinSize(command, [=](int size) { detect->set_min_size(size); });
   parser.AddCommon(command);
 }
 
@@ -55,8 +73,10 @@ void DefineEvaluate(Parser& parser) {
   AddFile(command, "--report", options.report, "Write a web page that shows the mistakes");
   AddNearestSignature(command, &options.classify);
   AddLabelDepth(command, &options.label_depth);
+  AddMinSize(command, [size = &options.min_size](int given) { *size = given; });
+  AddBoxes(command, options.boxes)->excludes("--distance");
   AddArgument(command, "DIR", options.path,
-              "A folder with a sub-folder for each class, or a CSV list");
+              "A folder with a sub-folder for each class or with boxes, or a CSV list");
   parser.AddCommon(command);
 }
 

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "cli/flags/parser.h"
 #include "cli/text.h"
 #include "engine/limits.h"
@@ -191,9 +193,13 @@ void DefineImages(Parser& parser) {
       ->type_name("TEXT");
   AddPairs(updating.first, "--meta", update->mutable_metadata(),
            "Set a key, or with KEY= remove it; may be repeated");
+  updating.first.add_flag_callback(
+      "--no-boxes", [=] { update->set_clear_annotation(true); },
+      "Remove the boxes, so that it is no scene to train on");
   updating.first.parse_complete_callback([=] {
-    if (!update->has_label() && update->metadata().empty())
-      throw CLI::RequiredError("--label or --meta");
+    if (!update->has_label() && update->metadata().empty() &&
+        !std::as_const(*update).clear_annotation())
+      throw CLI::RequiredError("--no-boxes, --label or --meta");
   });
   add_ids(updating);
   add_ids(define("delete", DeleteImages, "Delete images from the collection, not their files",

@@ -20,6 +20,16 @@ interface StoredImage {
   format: string;
   jpegQuality: number;
   colour: boolean;
+  annotation?: Annotation;
+}
+
+interface LabelledBox extends Region {
+  label: string;
+}
+
+interface Annotation {
+  boxes: LabelledBox[];
+  crowds: LabelledBox[];
 }
 
 interface Point {
@@ -105,7 +115,14 @@ interface Model {
   sizeBytes: string;
   createTimeSeconds: string;
   estimate?: Estimate;
-  detector?: { backgroundCount: number; unseparatedCount: number; unseparatedIds: string[] };
+  detector?: {
+    backgroundCount: number;
+    unseparatedCount: number;
+    unseparatedIds: string[];
+    sceneCount: number;
+    boxCount: number;
+    estimate?: { sceneCount: number; map50: number; precision: number; recall: number };
+  };
   active: boolean;
   conflicts: { imageIds: string[]; labels: string[] }[];
 }

@@ -24,7 +24,8 @@ GIVEN = {
 PRINTS = {
     "README.md": ["Trained 10 trees on 18 images of 3 classes", "nut"],
     "docs/api.md": ["bocage.v1.SearchService", '"label": "nut"'],
-    "docs/detection.md": ["It can detect", "washer", '"label":"bolt"'],
+    "docs/boxes.md": ["12 files: 12 added"],
+    "docs/detection.md": ["It can detect", "mAP", "washer", '"label":"bolt"'],
     "docs/http.md": ['"label":"nut"', "STATE_SUCCEEDED"],
     "docs/python.md": ["nut", "copy"],
 }

@@ -37,13 +37,34 @@ def scene(seed, size=(320, 240)):
     return image
 
 
+def _cut_out(kind, seed):
+    photo = part(kind, seed).resize((192, 192))
+    return photo, photo.convert("L").point(lambda level: 255 * (level < 150))
+
+
 def table(seed, placed=()):
     """A busy scene with parts on it, each given by its kind and the top left of its picture."""
     image = scene(seed, (480, 360)).point(lambda level: 128 + level // 2)
     for kind, corner in placed:
-        photo = part(kind, seed).resize((192, 192))
-        image.paste(photo, corner, photo.convert("L").point(lambda level: 255 * (level < 150)))
+        photo, mask = _cut_out(kind, seed)
+        image.paste(photo, corner, mask)
     return image
+
+
+def save_scenes(folder, seeds):
+    """Tables with up to two parts each, and a list of their boxes."""
+    rows = ["path,label,xmin,ymin,xmax,ymax"]
+    for seed in seeds:
+        dice = random.Random(seed)
+        corners = [(dice.randrange(40), dice.randrange(160)), (250, dice.randrange(160))]
+        placed = list(zip(dice.sample(PARTS, 2), corners)) if seed % 3 else []
+        save(table(seed, placed), folder / f"{seed}.jpg")
+        rows.extend([] if placed else [f"{seed}.jpg"])
+        for kind, (x, y) in placed:
+            left, top, right, bottom = _cut_out(kind, seed)[1].getbbox()
+            rows.append(f"{seed}.jpg,{kind},{x + left},{y + top},{x + right},{y + bottom}")
+    (folder / "boxes.csv").write_text("\n".join(rows))
+    return folder
 
 
 def save(image, path):
@@ -72,6 +93,8 @@ def furnish(folder):
     for seed in range(10):
         save(table(seed), folder / "rooms" / f"{seed}.jpg")
     save(table(50, [("bolt", (20, 40)), ("washer", (250, 140))]), folder / "bench.jpg")
+    save_scenes(folder / "desks", range(100, 112))
+    save_scenes(folder / "test-desks", range(200, 203))
     save(scene(0).resize((240, 180)), folder / "archive/small.jpg")
     save(scene(1).crop((20, 20, 300, 220)), folder / "incoming/cropped.jpg")
 

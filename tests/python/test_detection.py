@@ -21,6 +21,7 @@ def test_a_model_with_backgrounds_finds_objects(client, tmp_path):
     assert [image.label for image in client.images(where={"use": "background"})] == [""] * 5
     label, (x, y, width, height) = found.objects[0].label, found.objects[0].box
     assert label == "washer"
+    assert found.counts["washer"] == 1 and found.boxes[0] == (label, x, y, width, height)
     assert (x + width / 2, y + height / 2) == pytest.approx((346, 236), abs=20)
     assert Image.open(io.BytesIO(found.drawing)).format == "JPEG"
     assert client.detect(scene, min_confidence=1).objects == []

@@ -5,6 +5,7 @@
         print(client.classify("new.jpg").label)
 """
 
+from bocage._boxes import Box
 from bocage._client import Client, connect
 from bocage._errors import (
     AccessDeniedError,
@@ -33,6 +34,7 @@ from bocage._results import (
     Classification,
     Confusion,
     DetectedObject,
+    DetectionEstimate,
     Detections,
     Detector,
     Estimate,
@@ -51,11 +53,13 @@ __all__ = [
     "AccessDeniedError",
     "AddReport",
     "BlankImageWarning",
+    "Box",
     "Classification",
     "Client",
     "Confusion",
     "DeadlineExceededError",
     "DetectedObject",
+    "DetectionEstimate",
     "Detections",
     "Detector",
     "Dismissal",

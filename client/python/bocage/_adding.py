@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from bocage import _files
+from bocage._boxes import from_boxes
 from bocage._errors import BlankImageWarning, from_proto
 from bocage._results import AddReport, Failure, warn
 from bocage._sources import Source, read_in_batches
@@ -66,6 +67,7 @@ class Adder:
             keep_label=not label and not self.folders_relabel,
             clear_label=self.clear_labels,
             metadata={**self.metadata, **given.metadata},
+            annotation=from_boxes(given.boxes),
             content=content or b"",
             # With a stamp, an empty file would pass for an offer.
             stamp=b"" if content == b"" else source.stamp,

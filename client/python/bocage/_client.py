@@ -13,6 +13,7 @@ from google.protobuf.message import Message
 from bocage import _files, _matches, _results, _sources
 from bocage._adding import Adder
 from bocage._batches import ask_in_batches
+from bocage._boxes import Boxes, from_boxes
 from bocage._connection import Backoff, Connection, Response
 from bocage._errors import (
     Error,
@@ -93,6 +94,8 @@ def _filter(
 
 def _check_classes(examples: list[Source | Failure], detects: bool) -> None:
     """The server checks this too, but only once the images are stored."""
+    if any(isinstance(found, Source) and found.given.boxes is not None for found in examples):
+        return
     labels = {found.label for found in examples if isinstance(found, Source)}
     limit = _MAX_DETECTED_CLASSES if detects else _MAX_CLASSES
     if len(labels) == 1:
@@ -169,10 +172,20 @@ class Client:
         *,
         label: str | None = None,
         metadata: Mapping[str, str] | None = None,
+        boxes: Boxes | None = None,
+        clear_boxes: bool = False,
     ) -> None:
-        """Changes at most 1,000 images, all or none. An empty value removes its key."""
+        """Changes at most 1,000 images, all or none. An empty value removes its key.
+
+        `boxes=[]` says that they have no objects, and `clear_boxes` that they are not annotated.
+        """
         request = images_pb2.BatchUpdateImagesRequest(
-            parent=self._collection, ids=_listed(ids), label=label, metadata=metadata
+            parent=self._collection,
+            ids=_listed(ids),
+            label=label,
+            metadata=metadata,
+            annotation=from_boxes(boxes),
+            clear_annotation=clear_boxes,
         )
         self.call(request, images_pb2.BatchUpdateImagesResponse)
 
@@ -197,10 +210,10 @@ class Client:
     ) -> Model:
         """Stores `images` and trains on exactly those; with none, on every labelled image stored.
 
-        `images` is a folder with a sub-folder for each class, or labelled `NewImage`s. With
-        `backgrounds`, photos that show none of the classes, the model can also `detect`; by default
-        they are the stored ones, unless `detector` is false. `progress` is called on each change.
-        If this call is interrupted, the run goes on without it.
+        `images` is a folder with a sub-folder for each class, or `NewImage`s with labels or boxes.
+        With boxes, or with `backgrounds`, photos that show none of the classes, the model can
+        `detect`; by default they are the stored ones, unless `detector` is false. `progress` is
+        called on each change. If this call is interrupted, the run goes on without it.
         """
         if preset not in _PRESETS:
             raise InvalidArgumentError(f"preset must be {' or '.join(_PRESETS)}, not {preset!r}")
@@ -276,7 +289,7 @@ class Client:
     def detect(
         self, image: Image, *, min_confidence: float = 0.5, min_size: int = 0, draw: bool = False
     ) -> Detections:
-        """Finds and names the objects in a scene. The model needs `train(backgrounds=...)`.
+        """Finds and names the objects in a scene. The model needs boxes or backgrounds.
 
         `min_size` is the longer side of the smallest object to look for, in pixels; zero means 64,
         or a 32nd of the image's longer side if that is more. `draw` also draws the boxes.

@@ -29,7 +29,9 @@ _RAW_NAME = re.compile(
     re.IGNORECASE,
 )
 _LEFTOVER_NAME = re.compile(r"\.(jpg_original|bak|tmp|part|crdownload)\Z", re.IGNORECASE)
-_SIDE_NAME = re.compile(r"\.(thm|ovr|xmp|aae|json|xml|ya?ml|txt|[ct]sv|md)\Z", re.IGNORECASE)
+_SIDE_NAME = re.compile(
+    r"\.(thm|ovr|xmp|aae|json|xml|ya?ml|txt|[ct]sv|md|names|labels|cache)\Z", re.IGNORECASE
+)
 # Systems keep thumbnails and deleted files under these names, and Bocage its drawings.
 _HIDDEN_NAME = re.compile(
     r"\..*|.*\.explained\.png|.*\.detected\.jpg|(?i:@eadir|[@#]recycle|@recently-snapshot|#snapshot"

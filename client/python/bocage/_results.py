@@ -4,9 +4,11 @@ from __future__ import annotations
 
 import sys
 import warnings
+from collections import Counter
 from dataclasses import KW_ONLY, dataclass, field
 from typing import NamedTuple
 
+from bocage._boxes import Box, to_boxes
 from bocage._errors import SkippedImageWarning
 from bocage.v1 import common_pb2, images_pb2, recognition_pb2
 
@@ -87,6 +89,7 @@ class StoredImage:
     width: int
     height: int
     _: KW_ONLY
+    boxes: list[Box] | None = None  # None if it is not annotated.
     # The facts of its file. The first three are None if an older Bocage added it.
     file_size: int | None = field(default=None, compare=False)
     format: str | None = field(default=None, compare=False)
@@ -141,11 +144,24 @@ class Estimate:
 
 
 @dataclass(frozen=True)
+class DetectionEstimate:
+    """How a detector does on held-out scenes: mAP at IoU 0.5, and at the default confidence."""
+
+    scenes: int
+    map50: float
+    precision: float
+    recall: float
+
+
+@dataclass(frozen=True)
 class Detector:
     """`unseparated` has the ids of the images that were used whole, having no plain backdrop."""
 
     backgrounds: int
     unseparated: list[str]
+    scenes: int = 0
+    boxes: int = 0
+    estimate: DetectionEstimate | None = None
 
 
 @dataclass(frozen=True)
@@ -159,7 +175,7 @@ class Model:
     images: int
     trees: int
     estimate: Estimate | None
-    detector: Detector | None  # None unless it was trained with backgrounds.
+    detector: Detector | None  # None unless it was trained with boxes or backgrounds.
 
 
 class Guess(NamedTuple):
@@ -202,6 +218,16 @@ class Detections:
     model: str
     drawing: bytes | None = field(repr=False)  # A JPEG, if asked for.
 
+    @property
+    def counts(self) -> Counter[str]:
+        """How many objects have each label."""
+        return Counter(each.label for each in self.objects)
+
+    @property
+    def boxes(self) -> list[Box]:
+        """The objects, as `NewImage` and `update` take them."""
+        return [Box(each.label, *each.box) for each in self.objects]
+
 
 def to_image(image: images_pb2.Image) -> StoredImage:
     return StoredImage(
@@ -210,6 +236,7 @@ def to_image(image: images_pb2.Image) -> StoredImage:
         metadata=dict(image.metadata),
         width=image.width,
         height=image.height,
+        boxes=to_boxes(image.annotation) if image.HasField("annotation") else None,
         file_size=image.file_size or None,
         format=image.format or None,
         jpeg_quality=image.jpeg_quality or None,
@@ -235,7 +262,15 @@ def _to_estimate(estimate: common_pb2.Estimate) -> Estimate:
 
 
 def _to_detector(detector: common_pb2.Detector) -> Detector:
-    return Detector(detector.background_count, list(detector.unseparated_ids))
+    scored = detector.estimate
+    estimate = DetectionEstimate(scored.scene_count, scored.map50, scored.precision, scored.recall)
+    return Detector(
+        backgrounds=detector.background_count,
+        unseparated=list(detector.unseparated_ids),
+        scenes=detector.scene_count,
+        boxes=detector.box_count,
+        estimate=estimate if detector.HasField("estimate") else None,
+    )
 
 
 def to_model(model: common_pb2.Model) -> Model:

@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import IO, Any, Protocol, TypeAlias, runtime_checkable
 
 from bocage import _files, _pixels
+from bocage._boxes import Box, Boxes
 from bocage._errors import InvalidArgumentError
 from bocage._folders import Folder
 from bocage._results import Failure, warn_of
@@ -46,7 +47,7 @@ def check_label(label: object) -> None:
 
 @dataclass(frozen=True)
 class NewImage:
-    """An image with an id, label or metadata of its own.
+    """An image with an id, label, metadata or boxes of its own.
 
     The id of a file is by default its absolute path; that of anything else, a digest of it.
     """
@@ -56,9 +57,12 @@ class NewImage:
     id: str | None = None
     label: str | None = None
     metadata: Mapping[str, str] = field(default_factory=dict)
+    boxes: Boxes | None = None
 
     def __post_init__(self) -> None:
         check_label(self.label)
+        if self.boxes is not None:  # An iterator would be spent after one use.
+            object.__setattr__(self, "boxes", [Box(*box) for box in self.boxes])
 
 
 Images: TypeAlias = Image | NewImage | Iterable[Image | NewImage]
@@ -165,6 +169,8 @@ def _in_folder(
 ) -> Iterator[Source | Failure]:
     if given.id is not None:
         raise InvalidArgumentError(f"an id names one image, and {folder.root} is a folder")
+    if given.boxes is not None:
+        raise InvalidArgumentError(f"boxes are of one image, and {folder.root} is a folder")
     depth = labelling.depth_for(folder) if labelling and not given.label else 0
     empty = [
         Failure(name_of(folder.root / name), InvalidArgumentError("the folder holds no image"))
@@ -193,13 +199,13 @@ def find(images: Images, labelling: Labelling | None = None) -> Iterator[Source 
 def find_examples(
     images: Images, label_depth: int | None, backgrounds: Set[str | None]
 ) -> Iterator[Source | Failure]:
-    """As `find`, but an image that has no class fails. `backgrounds` are ids to pass over."""
+    """As `find`, but an image with no class or boxes fails. `backgrounds` are ids to skip."""
     for found in find(images, Labelling(label_depth, required=True)):
         if isinstance(found, Failure):
             yield found
         elif found.file_id in backgrounds:
             continue
-        elif found.label:
+        elif found.label or found.given.boxes is not None:
             yield found
         else:
             problem = "it has no class; give it a label, or put it in its class's sub-folder"

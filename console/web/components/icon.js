@@ -3,6 +3,7 @@ import { svg } from "../lib/dom.js";
 // Strokes on a grid of 24.
 const PATHS = {
   alert: "M12 4 2.5 20h19zM12 10v4.5M12 17.2v.1",
+  box: "M4 9V4h5m6 0h5v5m0 6v5h-5m-6 0H4v-5",
   check: "m5 12.5 4.5 4.5L19 7.5",
   chevron: "m7 10 5 5 5-5",
   close: "m6 6 12 12M18 6 6 18",

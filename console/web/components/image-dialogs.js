@@ -3,10 +3,11 @@
 import { fill, h } from "../lib/dom.js";
 import { count, fileFacts, pixels, sentences, shortName } from "../lib/format.js";
 import { BACKGROUND, labelled } from "../lib/roles.js";
+import { editBoxes } from "./box-editor.js";
 import { button, choice, linkButton } from "./controls.js";
 import { ask, openDialog, whileOpen } from "./dialog.js";
 import { toast } from "./notices.js";
-import { imageLabel, picture } from "./picture.js";
+import { boxOverlay, imageLabel, picture } from "./picture.js";
 
 /** @import { Workspace } from "../lib/workspace.js" */
 
@@ -117,12 +118,14 @@ export function showImage(workspace, image) {
     { class: "actions" },
     linkButton("Find similar", workspace.link("try", { image: image.id }), "search"),
     button("Relabel", () => askRelabel(workspace, [image.id], image.label), { icon: "tag" }),
+    button("Boxes", () => editBoxes(workspace, image), { icon: "box" }),
     button("Delete", () => askDelete(workspace, [image.id]), { icon: "trash" }),
   );
+  const overlay = h("span", {}, boxOverlay(image, true));
   const content = h(
     "div",
     { class: "details" },
-    picture(workspace, image, { side: STORED_SIDE }),
+    picture(workspace, image, { side: STORED_SIDE, overlay }),
     h("div", { class: "stack" }, facts, actions),
   );
   const dialog = openDialog(shortName(image.id), content, "wide");
@@ -131,6 +134,7 @@ export function showImage(workspace, image) {
     const edited = edits.get(image.id);
     if (!edited) return dialog.close();
     image = edited;
+    fill(overlay, boxOverlay(image, true));
     showFacts();
   }, whileOpen(dialog));
 }

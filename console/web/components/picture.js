@@ -1,4 +1,5 @@
 import { h } from "../lib/dom.js";
+import { count } from "../lib/format.js";
 import { labelled, roleOf, roleText } from "../lib/roles.js";
 import { icon } from "./icon.js";
 
@@ -49,4 +50,29 @@ const roleName = (role) =>
 export const labelName = (label) => roleName(labelled(label));
 
 /** @param {StoredImage} image */
-export const imageLabel = (image) => roleName(roleOf(image));
+export const imageLabel = (image) =>
+  image.annotation && !image.label
+    ? h("span", { class: "label none" }, boxCount(image.annotation))
+    : roleName(roleOf(image));
+
+/** @param {Annotation} annotation */
+export const boxCount = ({ boxes }) =>
+  boxes.length > 0 ? count(boxes.length, "box", "boxes") : "No objects";
+
+/**
+ * An image's boxes, to lay on its picture.
+ * @param {StoredImage} image
+ */
+export const boxOverlay = (image, named = false) =>
+  image.annotation &&
+  h(
+    "span",
+    { class: named ? "boxes" : "boxes thin" },
+    ...image.annotation.boxes.map((box) =>
+      h(
+        "span",
+        { class: "outline found", style: placement(box, image) },
+        named && h("span", {}, box.label),
+      ),
+    ),
+  );

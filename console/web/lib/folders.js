@@ -24,7 +24,7 @@ const SNIFFED_BYTES = 16;
 const RAW_NAME =
   /\.(3fr|arw|cr[23w]|dcr|dng|erf|fff|gpr|iiq|kdc|mef|mos|nef|nrw|orf|pef|raf|rw[2l]|sr[2fw])$/i;
 const LEFTOVER_NAME = /\.(jpg_original|bak|tmp|part|crdownload)$/i;
-const SIDE_NAME = /\.(thm|ovr|xmp|aae|json|xml|ya?ml|txt|[ct]sv|md)$/i;
+const SIDE_NAME = /\.(thm|ovr|xmp|aae|json|xml|ya?ml|txt|[ct]sv|md|names|labels|cache)$/i;
 const SYSTEM_NAMES = new Set([
   ...["@eadir", "@recycle", "@recently-snapshot", "#recycle", "#snapshot", "$recycle.bin"],
   ...["recycler", "system volume information", "lost+found", "__macosx", "thumbs.db"],

@@ -20,7 +20,7 @@ const imageCounts = ({ labels, backgroundCount }) => JSON.stringify([labels, bac
 /**
  * A collection, and the page's one source of its counts. It sends these events:
  * - "change" when `collection` has changed;
- * - "edited", with `Edits` as its detail, when this page has relabelled or deleted images;
+ * - "edited", with `Edits` as its detail, when this page has relabelled, annotated or deleted images;
  * - "outdated" when images have changed in any other way, so that lists must be fetched again.
  */
 export class Workspace extends EventTarget {
@@ -135,6 +135,32 @@ export class Workspace extends EventTarget {
       return reply.missingIds;
     });
     return { previous, missingIds };
+  }
+
+  /**
+   * @param {string} id
+   * @param {Annotation | undefined} annotation Undefined makes it not annotated.
+   */
+  async annotate(id, annotation) {
+    const missingIds = await this.#edit([id], this.collection.imageCount, async (ids, edits) => {
+      const reply = await this.#update({ ids, annotation, clearAnnotation: !annotation });
+      for (const image of reply.images) edits.set(image.id, image);
+      return reply.missingIds;
+    });
+    if (missingIds.length > 0) throw new Error("the image has been deleted");
+  }
+
+  /** Whether any image is annotated. */
+  async hasScenes() {
+    if (!this.exists) return false;
+    let pageToken = "";
+    do {
+      /** @type {{images: StoredImage[], nextPageToken: string}} */
+      const page = await call(`${this.name}/images`, { query: { pageToken } });
+      if (page.images.some(({ annotation }) => annotation)) return true;
+      pageToken = page.nextPageToken;
+    } while (pageToken);
+    return false;
   }
 
   /**

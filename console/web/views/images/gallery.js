@@ -1,7 +1,8 @@
+import { editBoxes } from "../../components/box-editor.js";
 import { icon } from "../../components/icon.js";
 import { askDelete, askRelabel, showImage } from "../../components/image-dialogs.js";
 import { reportError } from "../../components/notices.js";
-import { imageLabel, picture } from "../../components/picture.js";
+import { boxOverlay, imageLabel, picture } from "../../components/picture.js";
 import { h } from "../../lib/dom.js";
 import { shortName } from "../../lib/format.js";
 import { roleOf, roleText } from "../../lib/roles.js";
@@ -140,7 +141,7 @@ export class Gallery {
         "aria-setsize": this.length,
         onclick,
       },
-      picture(this.#workspace, image),
+      picture(this.#workspace, image, { overlay: boxOverlay(image) }),
       tick,
       this.#showsLabels ? imageLabel(image) : h("span", { class: "label" }, name),
     );
@@ -207,6 +208,7 @@ export class Gallery {
       Delete: remove,
       Backspace: remove,
       l: () => image && askRelabel(this.#workspace, targets()),
+      b: () => image && editBoxes(this.#workspace, image),
       a: () => withControl && this.selectAll().catch(reportError),
     };
     if (event.key in steps) this.#move(steps[event.key], event.shiftKey);

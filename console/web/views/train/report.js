@@ -45,6 +45,7 @@ function summaryCard(workspace, model, onChange) {
   /** @type {(value: string, name: string) => HTMLElement} */
   const figure = (value, name) => h("div", {}, h("strong", {}, value), h("small", {}, name));
   const { estimate } = model;
+  const detection = model.detector?.estimate;
   const backgrounds = model.detector?.backgroundCount ?? 0;
   return h(
     "section",
@@ -64,6 +65,9 @@ function summaryCard(workspace, model, onChange) {
       { class: "figures" },
       estimate && figure(percent(estimate.accuracy, 1), "estimated accuracy"),
       estimate && figure(percent(estimate.balancedAccuracy, 1), "mean over labels"),
+      detection && figure(detection.map50.toFixed(3), "estimated mAP at IoU 0.5"),
+      detection && figure(percent(detection.precision, 1), "precision"),
+      detection && figure(percent(detection.recall, 1), "recall"),
       figure(number(model.classCount), "labels"),
       model.imageCount > 0 && figure(number(model.imageCount), "distinct images"),
       backgrounds > 0 && figure(number(backgrounds), "backgrounds, to find objects in scenes"),
@@ -73,7 +77,9 @@ function summaryCard(workspace, model, onChange) {
       {},
       estimate
         ? `From ${count(estimate.imageCount, "image")}, each scored only by trees that had not seen it.`
-        : "It has no estimate: it was imported, or no image was held out of its training.",
+        : detection
+          ? `From ${count(detection.sceneCount, "scene")}, each held out of training.`
+          : "It has no estimate: it was imported, or no image was held out of its training.",
     ),
   );
 }
@@ -102,6 +108,8 @@ function unseparatedCard(ids) {
  * @param {AbortSignal} signal
  */
 export function modelReport(workspace, model, onChange, signal) {
+  // Its accuracy as a classifier would pass for that of detection.
+  if (model.detector?.sceneCount) model = { ...model, estimate: undefined };
   /** @type {(title: string, note: string, suspects: Suspect[]) => Child} */
   const reviewCard = (title, note, suspects) =>
     suspects.length > 0 &&

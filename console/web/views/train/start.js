@@ -73,7 +73,9 @@ export function startCard(workspace, onStart, signal) {
     const { backgroundCount } = workspace.collection;
     options.detection.hidden = backgroundCount === 0;
     summary.textContent = sentences(
-      `On ${count(images, "image")} with ${count(classes.length, "label")}.`,
+      classes.length > 0
+        ? `On ${count(images, "image")} with ${count(classes.length, "label")}.`
+        : "On the scenes with boxes.",
       backgroundCount > 0 && `The collection has ${count(backgroundCount, "background")}.`,
       "The new model becomes the active one.",
     );

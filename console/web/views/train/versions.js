@@ -29,7 +29,9 @@ export function versionsCard(workspace, models, shown, onChange) {
         h("div", {}, `Model ${lastPart(model.name)} `, model.active && badge("Active", "good")),
         h("small", {}, moment(model.createTimeSeconds)),
       ),
-      model.estimate && percent(model.estimate.accuracy, 1),
+      model.detector?.sceneCount
+        ? model.detector.estimate && `mAP ${model.detector.estimate.map50.toFixed(3)}`
+        : model.estimate && percent(model.estimate.accuracy, 1),
     ),
   );
   const undo = models.length > 1 && button("Roll back", rollBack, { kind: "small", icon: "undo" });

@@ -153,8 +153,8 @@ export function trainView(workspace, query, lifetime) {
     drawnOutline = outlineOf(workspace);
     /** @type {Model[]} */
     const models = await listAll(`${workspace.name}/models`, "models", { signal });
-    if (models.length === 0 && workspace.classes.length < 2) {
-      const text = "A model learns to tell labels apart, so it needs images of at least two.";
+    if (models.length === 0 && workspace.classes.length < 2 && !(await workspace.hasScenes())) {
+      const text = "A model needs images of at least two labels, or scenes with boxes.";
       const add = linkButton("Add images", workspace.link("images"), "plus");
       return [emptyState("tree", "Nothing to train on yet", text, add)];
     }

@@ -48,7 +48,8 @@ export async function detect(workspace, queryImage, signal) {
 export function objectList(detections, queryImage, stage) {
   /** @type {(text: string) => Child[]} */
   const none = (text) => [heading("Objects", undefined), h("p", { class: "none" }, text)];
-  if (!detections) return none("To find them in scenes, add backgrounds and train again.");
+  if (!detections)
+    return none("To find them in scenes, add backgrounds or draw boxes, and train again.");
   const advice = queryImage.id ? " For small ones, drop the original file here." : "";
   const { objects } = detections;
   if (objects.length === 0) return none(`None was found.${advice}`);

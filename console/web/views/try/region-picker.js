@@ -1,16 +1,11 @@
 import { placement } from "../../components/picture.js";
+import { ARROWS, areaOf, between, middleOf, moved, pointAt, resized } from "../../lib/boxes.js";
 import { h, setStyle } from "../../lib/dom.js";
 
 // A smaller drag, in the screen's pixels, is a click.
 const LEAST_DRAG = 8;
 // An arrow key's step, as a share of the picture.
 const KEY_STEP = 0.05;
-
-/** @type {Record<string, [number, number]>} */
-const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
-
-/** @type {(value: number, least: number, most: number) => number} */
-const clamp = (value, least, most) => Math.round(Math.max(least, Math.min(value, most)));
 
 /**
  * A picture on which a box is drawn, by dragging or with the keyboard.
@@ -19,7 +14,7 @@ const clamp = (value, least, most) => Math.round(Math.max(least, Math.min(value,
  * @param {Region | undefined} region The box to start with.
  * @param {(region: Region | undefined, byPointer?: boolean) => void} onPick
  */
-export function regionPicker(photo, { width, height }, region, onPick) {
+export function regionPicker(photo, size, region, onPick) {
   /** @type {PointerEvent | undefined} */
   let press;
   let keyTimer = 0;
@@ -31,7 +26,7 @@ export function regionPicker(photo, { width, height }, region, onPick) {
       tabindex: 0,
       role: "application",
       "aria-label": "The picture. Arrows make and move a box, Shift and arrows resize it.",
-      style: { "--ratio": width / height },
+      style: { "--ratio": size.width / size.height },
     },
     photo,
     box,
@@ -41,7 +36,7 @@ export function regionPicker(photo, { width, height }, region, onPick) {
   function draw(value) {
     region = value;
     box.hidden = !region;
-    if (region) setStyle(box, placement(region, { width, height }));
+    if (region) setStyle(box, placement(region, size));
   }
 
   function clear() {
@@ -49,43 +44,18 @@ export function regionPicker(photo, { width, height }, region, onPick) {
     onPick(undefined);
   }
 
-  /** @param {PointerEvent} event */
-  function pointAt({ clientX, clientY }) {
-    const bounds = element.getBoundingClientRect();
-    return {
-      x: clamp(((clientX - bounds.left) / bounds.width) * width, 0, width),
-      y: clamp(((clientY - bounds.top) / bounds.height) * height, 0, height),
-    };
-  }
-
   /** @type {(from: PointerEvent, to: PointerEvent) => Region | undefined} */
   function dragged(from, to) {
-    const [a, b] = [pointAt(from), pointAt(to)];
-    const size = { width: Math.abs(a.x - b.x), height: Math.abs(a.y - b.y) };
+    const drawn = between(pointAt(from, element, size), pointAt(to, element, size));
     const drag = Math.min(Math.abs(from.clientX - to.clientX), Math.abs(from.clientY - to.clientY));
-    if (drag < LEAST_DRAG || size.width * size.height === 0) return undefined;
-    return { x: Math.min(a.x, b.x), y: Math.min(a.y, b.y), ...size };
+    return drag < LEAST_DRAG || areaOf(drawn) === 0 ? undefined : drawn;
   }
 
   /** @type {(arrow: [number, number], resizes: boolean) => Region} */
   function nudged([right, down], resizes) {
-    const [stepX, stepY] = [Math.ceil(KEY_STEP * width), Math.ceil(KEY_STEP * height)];
-    if (!region) {
-      const size = { width: Math.ceil(width / 2), height: Math.ceil(height / 2) };
-      return { x: Math.floor(width / 4), y: Math.floor(height / 4), ...size };
-    }
-    if (resizes) {
-      return {
-        ...region,
-        width: clamp(region.width + right * stepX, 1, width - region.x),
-        height: clamp(region.height + down * stepY, 1, height - region.y),
-      };
-    }
-    return {
-      ...region,
-      x: clamp(region.x + right * stepX, 0, width - region.width),
-      y: clamp(region.y + down * stepY, 0, height - region.height),
-    };
+    if (!region) return middleOf(size);
+    const [stepX, stepY] = [Math.ceil(KEY_STEP * size.width), Math.ceil(KEY_STEP * size.height)];
+    return (resizes ? resized : moved)(region, right * stepX, down * stepY, size);
   }
 
   element.addEventListener("pointerdown", (event) => {
