@@ -20,6 +20,7 @@ class Outcome:
     lines: list[Json]
     seconds: float  # Start-up included.
     peak_mb: float
+    cpu_seconds: float
 
     @property
     def last(self) -> Json:
@@ -29,12 +30,13 @@ class Outcome:
 def run(bench: Bench, *words: object) -> Outcome:
     # GNU time gives the peak, as a direct child's would count this process's memory too.
     peak = bench.scratch / "peak"
-    command = ["time", "--format=%M", f"--output={peak}", bench.programs / "bocage", *words]
+    command = ["time", "--format=%M %U %S", f"--output={peak}", bench.programs / "bocage", *words]
     start = time.perf_counter()
     output = subprocess.check_output([*map(str, command), "--json"], text=True)
     seconds = time.perf_counter() - start
     lines = [json.loads(line) for line in output.splitlines()]
-    return Outcome(lines, seconds, int(peak.read_text()) / 1000)
+    kilobytes, *cpu = map(float, peak.read_text().split())
+    return Outcome(lines, seconds, kilobytes / 1000, sum(cpu))
 
 
 class Database:

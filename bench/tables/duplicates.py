@@ -1,12 +1,15 @@
 """The tables of `duplicates`: chess positions, and time."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from statistics import mean
 
 from harness.bocage import Database
 from harness.boxes import Found, read_truth
 from harness.context import Bench
 from harness.markdown import header, percent, row, times
+
+RUN = 72
 
 
 def _is_same_position(one: list[Found], other: list[Found]) -> bool:
@@ -30,15 +33,15 @@ def duplicates(bench: Bench) -> Iterator[str]:
 
 def duplicates_scale(bench: Bench) -> Iterator[str]:
     """The time of `duplicates` on ten times the images"""
-    photos = ("corel1k", "photos", "same")
-    yield header("images", "how many", "time, against a tenth of them")
-    for name, sets in {
-        "photos": photos,
-        "and fixed cameras": (*photos, "coil20", "neu", "boxes"),
-    }.items():
-        files, seconds = bench.sets.images(*sets), []
-        for some in (files[::10], files):
-            database = Database(bench)
-            database.add(some)
-            seconds.append(database.run("duplicates").seconds)
-        yield row(name, f"{len(files):,}", times(seconds[1] / seconds[0]))
+    files = bench.sets.images("corel1k", "photos", "same", "coil20", "neu")
+
+    def seconds(some: list[Path]) -> float:
+        database = Database(bench)
+        database.add(some)
+        return database.run("duplicates").cpu_seconds
+
+    whole = seconds(files)
+    runs = [file for start in range(0, len(files), 10 * RUN) for file in files[start : start + RUN]]
+    yield header(f"{len(files):,} images, against a tenth", "time")
+    yield row(f"in runs of {RUN}", times(whole / seconds(runs)))
+    yield row("one by one", times(whole / seconds(files[::10])))

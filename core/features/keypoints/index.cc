@@ -21,8 +21,9 @@ struct Effort {
   // The codes of a copy are nearly exact.
   static Effort Of(size_t images, bool for_copies) {
     const auto bits = static_cast<int>(std::bit_width(images));
-    return {std::clamp(8 + bits * 2 / 3, Postings::kShardBits, kMaxKeyBits), for_copies ? 3U : 40U,
-            (for_copies ? 4.9F : 4.3F) + 0.07F * static_cast<float>(std::max(0, bits - 12))};
+    const int key_bits = for_copies ? 4 + bits * 5 / 4 : 8 + bits * 2 / 3;
+    return {std::clamp(key_bits, Postings::kShardBits, kMaxKeyBits), for_copies ? 3U : 40U,
+            (for_copies ? 5.2F : 4.3F) + 0.07F * static_cast<float>(std::max(0, bits - 12))};
   }
 
   int key_bits;
