@@ -16,6 +16,7 @@
 #include "tests/reference/anchored.h"
 #include "tests/reference/codes.h"
 #include "tests/reference/detection.h"
+#include "tests/reference/fisher.h"
 #include "tests/reference/keypoints.h"
 #include "tests/reference/paper.h"
 #include "tests/reference/signature.h"
@@ -62,6 +63,20 @@ struct PaperData {
   paper::Outline outline{};
   paper::Outline vertex{};
 };
+
+std::vector<Kernel> FisherKernels() {
+  constexpr int kPatches = 32;
+  constexpr int kDepth = 72;
+  static const std::vector<int16_t> left(kPatches * kDepth, 3);
+  static const std::vector<int16_t> right(kDepth * fisher::kDimensions, 5);
+  static const PackedMatrix packed(kDepth, fisher::kDimensions, [](int, int) { return 5; });
+  static std::vector<int32_t> product(kPatches * fisher::kDimensions);
+  return {{"project 32 patches",
+           [] {
+             DoNotOptimize(reference::Multiply(left, right, kPatches, kDepth, fisher::kDimensions));
+           },
+           [] { Multiply(left.data(), kPatches, kDepth, packed, product.data()); }}};
+}
 
 std::vector<Kernel> PaperKernels() {
   static PaperData data;
@@ -336,8 +351,9 @@ class RatioReporter final : public benchmark::BenchmarkReporter {
 int main(int argc, char** argv) {
   benchmark::Initialize(&argc, argv);
   const std::vector<int64_t> targets = hwy::SupportedAndGeneratedTargets();
-  for (const auto& kernels : {bocage::PaperKernels(), bocage::AnchoredKernels(),
-                              bocage::SignatureKernels(), bocage::SearchKernels()}) {
+  for (const auto& kernels :
+       {bocage::PaperKernels(), bocage::AnchoredKernels(), bocage::FisherKernels(),
+        bocage::SignatureKernels(), bocage::SearchKernels()}) {
     for (const bocage::Kernel& kernel : kernels) {
       bocage::Register(kernel.name + "/reference", 0, kernel.reference);
       for (const int64_t target : targets) {

@@ -71,15 +71,23 @@ Json AsJson(const Evaluation& evaluation) {
   Json copies = evaluation.trained_on ? Json::array() : Json();
   for (const auto& [file, original] : evaluation.copies)
     copies.push_back({{"image", file->Name()}, {"copy_of", original}});
+  Json thresholds = Json::array();
+  for (const auto& [min_confidence, answered, right] : evaluation.thresholds) {
+    thresholds.push_back({{"min_confidence", Rounded(min_confidence)},
+                          {"answered", Rounded(1.0 * answered / scores.total().images)},
+                          {"accuracy", answered > 0 ? Json(Rounded(1.0 * right / answered)) : Json()}});
+  }
   return {{"model", evaluation.model},
           {"images", scores.total().images},
           {"accuracy", Rounded(scores.total().Recall())},
           {"balanced_accuracy", Rounded(scores.BalancedAccuracy())},
+          {"baseline_accuracy", Rounded(scores.BaselineAccuracy())},
           {"calibration_error", Rounded(scores.CalibrationError())},
           {"unknown", evaluation.unknown},
           {"trained_on", evaluation.trained_on ? Json(*evaluation.trained_on) : Json()},
           {"copies", copies},
           {"missing_labels", missing},
+          {"thresholds", thresholds},
           {"classes", classes},
           {"confusions", AsJson(scores.Confusions())}};
 }
@@ -106,6 +114,16 @@ Table ClassTable(const ClassificationMetrics& scores) {
     table.rows.push_back({label, std::to_string(figures.images),
                           figures.answers > 0 ? Percent(figures.Precision()) : "-",
                           figures.images > 0 ? Percent(figures.Recall()) : "-"});
+  }
+  return table;
+}
+
+Table ThresholdTable(const Evaluation& evaluation) {
+  Table table{.columns = {{"min confidence", true}, {"answered", true}, {"accuracy", true}}};
+  for (const auto& [min_confidence, answered, right] : evaluation.thresholds) {
+    table.rows.push_back({fmt::format("{:.2f}", min_confidence),
+                          Percent(1.0 * answered / evaluation.scores.total().images),
+                          answered > 0 ? Percent(1.0 * right / answered) : "-"});
   }
   return table;
 }

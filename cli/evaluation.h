@@ -28,9 +28,17 @@ struct Evaluation {
     std::string original;
   };
 
+  // The images that would be answered at a least confidence: those that reach it, and are familiar.
+  struct Threshold {
+    float min_confidence;
+    int answered = 0;
+    int right = 0;
+  };
+
   std::string model;
   ClassificationMetrics scores;
   int unknown = 0;
+  std::vector<Threshold> thresholds = {{0}, {0.5F}, {0.7F}, {0.8F}, {0.9F}, {0.95F}, {0.99F}};
   std::vector<Mistake> mistakes;
   std::optional<int> trained_on;  // An imported model cannot tell.
   std::vector<Copy> copies;
@@ -43,6 +51,7 @@ Json AsJson(const Evaluation& evaluation);
 // A few sentences.
 std::vector<std::string> Summary(const Evaluation& evaluation);
 Table ClassTable(const ClassificationMetrics& scores);
+Table ThresholdTable(const Evaluation& evaluation);
 // The first few.
 Table ConfusionTable(std::span<const ClassificationMetrics::Confusion> confusions);
 

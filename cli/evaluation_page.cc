@@ -56,10 +56,11 @@ std::string EvaluationPage(const Evaluation& evaluation, std::string_view source
   for (const std::string& sentence : Summary(evaluation)) summary += Escaped(sentence) + "<br>";
   return Page(
       "Evaluation",
-      fmt::format("<p>{}<small>{}, by {}</small></p>\n<h2>Classes</h2>\n{}<h2>Mistakes</h2>\n{}",
+      fmt::format("<p>{}<small>{}, by {}</small></p>\n<h2>Classes</h2>\n{}<h2>Thresholds</h2>\n{}"
+ "<h2>Mistakes</h2>\n{}",
                   summary, Escaped(source),
                   Escaped(evaluation.model.empty() ? "the nearest signature" : evaluation.model),
-                  AsHtml(ClassTable(evaluation.scores)), MistakesAsHtml(evaluation)));
+                  AsHtml(ClassTable(evaluation.scores)), AsHtml(ThresholdTable(evaluation)), MistakesAsHtml(evaluation)));
 }
 
 }  // namespace bocage::cli

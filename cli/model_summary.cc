@@ -12,6 +12,7 @@ namespace bocage::cli {
 namespace {
 
 constexpr int kMaxSuspectsShown = 10;
+constexpr size_t kMaxClassesShown = 20;
 
 std::vector<ClassificationMetrics::Confusion> ConfusionsOf(const v1::Estimate& estimate) {
   std::vector<ClassificationMetrics::Confusion> confusions;
@@ -21,6 +22,8 @@ std::vector<ClassificationMetrics::Confusion> ConfusionsOf(const v1::Estimate& e
   return confusions;
 }
 
+double RecallOf(const v1::ClassScore& score) { return 1.0 * score.right_count() / score.image_count(); }
+
 Json AsJson(const v1::Estimate& estimate) {
   Json suspects = Json::array();
   for (const v1::Suspect& suspect : estimate.suspects()) {
@@ -29,10 +32,22 @@ Json AsJson(const v1::Estimate& estimate) {
                         {"answer", suspect.answer()},
                         {"confidence", Rounded(suspect.confidence())}});
   }
+  Json classes = Json::array();
+  for (const v1::ClassScore& score : estimate.classes()) {
+    classes.push_back({{"label", score.label()},
+                       {"images", score.image_count()},
+                       {"groups", score.group_count()},
+                       {"recall", Rounded(RecallOf(score))}});
+  }
+  const auto& few = estimate.labels_with_few_groups();
   return {{"images", estimate.image_count()},
+          {"groups", estimate.group_count()},
           {"accuracy", Rounded(estimate.accuracy())},
           {"balanced_accuracy", Rounded(estimate.balanced_accuracy())},
+          {"baseline_accuracy", Rounded(estimate.baseline_accuracy())},
           {"calibration_error", Rounded(estimate.calibration_error())},
+          {"classes", classes},
+          {"too_few_groups", std::vector(few.begin(), few.end())},
           {"confusions", cli::AsJson(ConfusionsOf(estimate))},
           {"mislabelled", suspects}};
 }
@@ -51,6 +66,35 @@ Json AsJson(const v1::Detector& detector) {
           {"boxes", detector.box_count()},
           {"estimate", estimate},
           {"unseparated", std::vector(ids.begin(), ids.end())}};
+}
+
+void PrintRecalls(const v1::Estimate& estimate, Output& output) {
+  std::vector<v1::ClassScore> classes(estimate.classes().begin(), estimate.classes().end());
+  output.PrintLine();
+  if (classes.size() > kMaxClassesShown) {
+    std::ranges::stable_sort(classes, {}, RecallOf);
+    classes.resize(kMaxClassesShown);
+    output.PrintLine("The classes that do worst; `bocage models show --json` lists them all:");
+  }
+  Table table{.columns = {{"class"}, {"images", true}, {"groups", true}, {"recall", true}}};
+  for (const v1::ClassScore& score : classes) {
+    table.rows.push_back({score.label(), std::to_string(score.image_count()),
+                          score.group_count() > 0 ? std::to_string(score.group_count()) : "-",
+                          Percent(RecallOf(score))});
+  }
+  output.PrintTable(table);
+}
+
+void PrintFewGroups(const v1::Estimate& estimate, Output& output) {
+  constexpr int kMaxNamed = 5;
+  const auto& labels = estimate.labels_with_few_groups();
+  const int named = std::min(kMaxNamed, labels.size());
+  output.PrintLine(fmt::format(
+      "Too few separate scenes to tell how it does on new ones: '{}'{}.",
+      fmt::join(labels.begin(), labels.begin() + named, "', '"),
+      named < labels.size() ? fmt::format(" and {} more", labels.size() - named) : ""));
+  output.PrintLine(
+      "Photograph each on three occasions or more, with another place, light or specimen each time.");
 }
 
 void PrintSuspects(const v1::Estimate& estimate, Output& output) {
@@ -151,12 +195,22 @@ void PrintEstimate(const v1::Model& model, Output& output) {
   if (!model.has_estimate() || model.detector().scene_count() > 0) return;
   const v1::Estimate& estimate = model.estimate();
   output.PrintLine(
-      fmt::format("Estimated accuracy {}, from {} scored by trees that had not seen them.",
+      fmt::format("Estimated accuracy {}, from {} that were each held out of training.",
                   Percent(estimate.accuracy()), Count(estimate.image_count(), "image")));
+  if (estimate.group_count() > 0 && estimate.group_count() < model.image_count()) {
+    output.PrintLine(fmt::format("Shots of one scene were held out together, in {}.",
+                                 Count(estimate.group_count(), "group")));
+  }
+  if (estimate.baseline_accuracy() > 0) {
+    output.PrintLine(fmt::format("Always guessing the commonest class would get {}.",
+                                 Percent(estimate.baseline_accuracy())));
+  }
   if (estimate.balanced_accuracy() < estimate.accuracy() - 0.02) {
     output.PrintLine(fmt::format("Small classes do worse: the mean over classes is {}.",
                                  Percent(estimate.balanced_accuracy())));
   }
+  if (!estimate.labels_with_few_groups().empty()) PrintFewGroups(estimate, output);
+  if (!estimate.classes().empty()) PrintRecalls(estimate, output);
   if (!estimate.confusions().empty()) {
     output.PrintLine();
     output.PrintLine("Most confused:");

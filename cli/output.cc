@@ -50,9 +50,11 @@ void Output::Fail(std::string_view message) {
   failed_ = true;
 }
 
-bool Output::Finish() {
+int Output::Finish() {
+  constexpr int kUnknownStatus = 3;
   if (std::ferror(stdout) != 0) Fail("cannot write the results to standard output");
-  return !failed_;
+  if (failed_) return 1;
+  return unknown_ ? kUnknownStatus : 0;
 }
 
 // NOLINTNEXTLINE(readability-convert-member-functions-to-static): all printing goes through here.

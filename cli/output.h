@@ -50,14 +50,18 @@ class Output {
   void Fail(std::string_view message);
   void Fail(const Status& error) { Fail(Explain(error)); }
 
-  // Whether all was done and printed.
-  bool Finish();
+  // Reports an unknown image, which makes the exit status 3 unless something failed.
+  void FailForUnknown() { unknown_ = true; }
+
+  // Gives the exit status.
+  int Finish();
 
  private:
   void Write(std::FILE* stream, std::string_view line);
 
   bool json_;
   bool failed_ = false;
+  bool unknown_ = false;
 };
 
 // Sets `error` and `reason`, to null if the status is OK.

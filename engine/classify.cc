@@ -22,19 +22,29 @@ std::vector<int> Likeliest(const std::vector<float>& confidences, size_t top) {
   return classes;
 }
 
+void Decide(const ClassifyOptions& options, Classification& answer) {
+  const bool is_unfamiliar = IsUnfamiliar(answer.familiarity, options.strictness);
+  answer.unsure = !is_unfamiliar && answer.top.front().confidence < options.min_confidence;
+  answer.unknown = is_unfamiliar || answer.unsure;
+}
+
 // Leaves the decoded file in `image`.
 StatusOr<Classification> ClassifyByModel(const NamedModel& named, std::string_view file,
                                          const ClassifyOptions& options,
                                          imaging::DecodedImage& image) {
-  ASSIGN_OR_RETURN(image, imaging::DecodeImage(file));
-  image.detail = {};  // The caller may hold many images.
+  ASSIGN_OR_RETURN(image, imaging::DecodeUnshrunk(file));
   const Forest& forest = named.model.forest();
+  if (!forest.shrinks_pictures()) imaging::ShrinkToPictureSide(image);
   const Picture fitted = named.Fit(image.picture);
   const Prediction prediction = forest.Classify(fitted);
   const std::vector<int> top = Likeliest(prediction.confidences, options.top);
-  Classification answer{.unknown = prediction.unknown};
+  Classification answer{.familiarity = prediction.familiarity};
   for (const int label : top)
     answer.top.push_back({named.model.labels[label], prediction.confidences[label]});
+  Decide(options, answer);
+  if (options.check_trained_on || options.check_copies || options.explain)
+    imaging::ShrinkToPictureSide(image);
+  image.detail = {};  // The caller may hold many images.
   if ((options.check_trained_on || options.check_copies) && !named.trained_on.empty()) {
     answer.trained_on = named.trained_on.contains(DigestOf(image.picture));
   }
@@ -71,14 +81,14 @@ Status ClassifyAndFindCopies(Collection& collection, const NamedModel& named,
 
 StatusOr<Answers<Classification>> ClassifyByNearest(Collection& collection,
                                                     std::span<const std::string_view> files,
-                                                    const SignatureMeasure& measure, int top,
+                                                    const ClassifyOptions& options,
                                                     const Cancelled& cancelled) {
   std::vector<Query> queries;
   for (const std::string_view file : files) queries.push_back({file});
   ASSIGN_OR_RETURN(
       const auto found,
       Search(collection, queries,
-             {.feature = kSignatureFeature, .measure = measure, .k = top, .one_per_label = true},
+             {.feature = kSignatureFeature, .measure = *options.nearest_signature, .k = options.top, .one_per_label = true},
              cancelled));
   Answers<Classification> answers;
   for (const StatusOr<SearchResult>& result : found.items) {
@@ -90,9 +100,10 @@ StatusOr<Answers<Classification>> ClassifyByNearest(Collection& collection,
       return Error(reason::kTooFewLabelledImages, "the collection '{}' has no labelled image",
                    collection.name());
     }
-    Classification answer{.unknown = result->query_is_blank};
+    Classification answer{.familiarity = result->query_is_blank ? 0.0F : 1.0F};
     for (const Match& match : result->matches)
       answer.top.push_back({match.image.label, match.score});
+    Decide(options, answer);
     answers.items.emplace_back(std::move(answer));
   }
   return answers;
@@ -106,7 +117,7 @@ StatusOr<Answers<Classification>> Classify(Collection& collection,
                                            const Cancelled& cancelled) {
   if (options.nearest_signature) {
     if (options.explain) return Error(Code::kInvalidArgument, "options.explain needs a model");
-    return ClassifyByNearest(collection, files, *options.nearest_signature, options.top, cancelled);
+    return ClassifyByNearest(collection, files, options, cancelled);
   }
   ASSIGN_OR_RETURN(const auto active, collection.models().Active(cancelled));
   Answers<Classification> answers{active->name,

@@ -5,6 +5,7 @@
 #include <string>
 #include <vector>
 
+#include "core/learning/forest.h"
 #include "engine/collection.h"
 #include "engine/search/signature_measure.h"
 
@@ -13,6 +14,8 @@ namespace bocage::engine {
 struct ClassifyOptions {
   int top = 3;
   bool explain = false;
+  float min_confidence = 0;
+  float strictness = kDefaultStrictness;
   bool check_trained_on = false;
   bool check_copies = false;
   // If given, the labels of the nearest stored images answer, and no model does.
@@ -26,7 +29,9 @@ struct Classification {
   };
 
   std::vector<Guess> top;  // Likeliest first; at least one.
+  float familiarity = 0;
   bool unknown = false;
+  bool unsure = false;  // Unknown only for want of confidence.
   std::optional<bool> trained_on;
   std::string copy_of;      // The id of a training image, unless it was itself trained on.
   std::string explanation;  // A PNG.

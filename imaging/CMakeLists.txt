@@ -4,4 +4,4 @@ bocage_library(
   imaging
   PUBLIC bocage_core
   PRIVATE JPEG::JPEG OpenCV::imgproc PkgConfig::heif PkgConfig::pixbuf PkgConfig::turbojpeg
-          PkgConfig::vips TIFF::TIFF)
+          PkgConfig::vips PNG::PNG TIFF::TIFF)

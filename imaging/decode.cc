@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "core/image/resize.h"
+#include "imaging/bare.h"
 #include "imaging/formats.h"
 #include "imaging/loaders.h"
 #include "imaging/memory_budget.h"
@@ -95,13 +96,6 @@ Picture ReadPixels(const Loader& loader, int max_shrink, int side) {
   return picture;
 }
 
-Picture ShrinkToFit(const Picture& picture) {
-  Picture shrunk = ResizeToFit(picture, kPictureSide);
-  if (!picture.opacity.empty())
-    shrunk.opacity = ResizeToFit(OpacityOf(picture), kPictureSide).pixels;
-  return shrunk;
-}
-
 StatusOr<Format> FormatOf(std::string_view file) {
   if (file.empty()) return Error(Code::kInvalidArgument, "the file is empty");
   if (const std::optional<Format> format = Sniff(file)) return *format;
@@ -162,16 +156,35 @@ StatusOr<DecodedImage> DecodeAs(std::string_view file, Format format, const Pref
   if (region) {
     ASSIGN_OR_RETURN(picture, Cut(decoded, *region));
   }
-  if (!scene_side && std::max(picture.width, picture.height) > kPictureSide) {
-    decoded.detail = std::exchange(picture, ShrinkToFit(picture));
-  }
   return decoded;
+}
+
+// As DecodeAs, for a bare file that needs no rough shrinking. Nothing if it is any other.
+std::optional<DecodedImage> DecodeBare(std::string_view file, Format format,
+                                       const Preflight& preflight) {
+  constexpr int kMaxUnshrunkSide = 3 * kPictureSide - 1;
+  std::optional<Picture> picture =
+      (format == Format::kJpeg ? DecodeJpeg : DecodePng)(file, kMaxUnshrunkSide);
+  if (!picture) return std::nullopt;
+  const int width = picture->width;
+  const int height = picture->height;
+  return DecodedImage{.picture = WithoutIdleChannels(*std::move(picture)),
+                      .width = width,
+                      .height = height,
+                      .frames = preflight.frames,
+                      .lossless = std::max(width, height) <= kPictureSide && preflight.frames == 1,
+                      .format = NameOf(format),
+                      .jpeg_quality = preflight.jpeg_quality};
 }
 
 StatusOr<DecodedImage> DecodeAnyFormat(std::string_view file, const Target& target) {
   ASSIGN_OR_RETURN(const std::optional<Format> format, FormatOf(file));
   ASSIGN_OR_RETURN(const Preflight preflight, RunPreflight(file, *format));
   if (preflight.rewritten) file = *preflight.rewritten;
+  if (preflight.is_bare && !target.region && !target.scene_side) {
+    if (std::optional<DecodedImage> decoded = DecodeBare(file, *format, preflight))
+      return *std::move(decoded);
+  }
   StartVips();
   // Many a JPEG draws a harmless warning, so one that does gets a second, closer look.
   for (bool strict = format == Format::kJpeg && !preflight.lacks_end;; strict = false) {
@@ -188,7 +201,20 @@ StatusOr<DecodedImage> DecodeAnyFormat(std::string_view file, const Target& targ
 }  // namespace
 
 StatusOr<DecodedImage> DecodeImage(std::string_view file, const std::optional<Region>& region) {
-  return DecodeAnyFormat(file, {.region = region});
+  ASSIGN_OR_RETURN(DecodedImage image, DecodeAnyFormat(file, {.region = region}));
+  ShrinkToPictureSide(image);
+  return image;
+}
+
+StatusOr<DecodedImage> DecodeUnshrunk(std::string_view file) { return DecodeAnyFormat(file, {}); }
+
+void ShrinkToPictureSide(DecodedImage& image) {
+  const Picture& picture = image.picture;
+  if (std::max(picture.width, picture.height) <= kPictureSide) return;
+  Picture shrunk = ResizeToFit(picture, kPictureSide);
+  if (!picture.opacity.empty())
+    shrunk.opacity = ResizeToFit(OpacityOf(picture), kPictureSide).pixels;
+  image.detail = std::exchange(image.picture, std::move(shrunk));
 }
 
 StatusOr<DecodedImage> DecodeScene(std::string_view file, const std::function<int(int)>& side_for) {

@@ -60,6 +60,11 @@ struct DecodedImage {
 // Given a region, the picture is of that alone, with the detail that the file has for it.
 StatusOr<DecodedImage> DecodeImage(std::string_view file, const std::optional<Region>& region = {});
 
+// The two steps of DecodeImage. The first gives a longer side under three times kPictureSide; the
+// second takes about as long, which a caller that shrinks the picture anyway can save.
+StatusOr<DecodedImage> DecodeUnshrunk(std::string_view file);
+void ShrinkToPictureSide(DecodedImage& image);
+
 // As DecodeImage, for a picture of more detail, with no opacity. Given the longer side of the
 // original, `side_for` says what that of the picture should be. It may be a tenth less, or up to
 // 1.8 times as much, and is never more than the original's.

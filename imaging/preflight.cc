@@ -15,12 +15,16 @@ constexpr std::string_view kSpaces = " \t\r\n";
 StatusOr<Preflight> CheckJpeg(std::string_view jpeg) {
   constexpr std::string_view kStartOfScan = "\xff\xda";
   constexpr std::string_view kEnd = "\xff\xd9";
+  constexpr char kExif = '\xe1';
+  constexpr char kProfile = '\xe2';
   // The segments before the first scan may hold a thumbnail, with an end of its own.
   size_t next = 2;
   bool is_progressive = false;
+  bool is_bare = true;
   int quality = 0;
   while (next + 4 <= jpeg.size() && jpeg[next] == '\xff' && jpeg[next + 1] != '\xda') {
     is_progressive |= jpeg[next + 1] == '\xc2' || jpeg[next + 1] == '\xca';
+    is_bare &= jpeg[next + 1] != kExif && jpeg[next + 1] != kProfile;
     const size_t length = NumberAt(jpeg, next + 2, 2, /*big_endian=*/true);
     if (jpeg[next + 1] == '\xdb' && length > 2)
       quality = QualityOfTables(jpeg.substr(next + 4, length - 2)).value_or(quality);
@@ -35,7 +39,7 @@ StatusOr<Preflight> CheckJpeg(std::string_view jpeg) {
   }
   if (end != std::string_view::npos) {
     const bool has_more = jpeg.find_first_not_of('\0', end + kEnd.size()) != std::string_view::npos;
-    return Preflight{.frames = has_more ? 2 : 1, .jpeg_quality = quality};
+    return Preflight{.frames = has_more ? 2 : 1, .jpeg_quality = quality, .is_bare = is_bare};
   }
   // An interrupted copy can have its full length, with zeros for what never came, and those would
   // decode as pixels. One zero is kept, as it may be the escape of a 0xff.
@@ -51,10 +55,13 @@ Preflight CheckPng(std::string_view png) {
   Preflight preflight;
   std::string kept;
   size_t copied = 0;
+  bool is_bare = true;
   for (size_t start = kSignatureBytes; start + kFramingBytes <= png.size();) {
     const std::string_view type = png.substr(start + 4, 4);
     const size_t end = start + kFramingBytes + NumberAt(png, start, 4, /*big_endian=*/true);
+    preflight.is_bare = is_bare && type == "IEND";
     if (type == "IEND" || end > png.size()) break;
+    is_bare &= type == "IHDR" || type == "IDAT" || type == "pHYs" || type == "tIME";
     if (type == "acTL") {
       preflight.frames = static_cast<int>(NumberAt(png, start + 9, 3, /*big_endian=*/true));
     } else if (type == "zTXt" || type == "iTXt") {

@@ -18,6 +18,8 @@ struct Preflight {
   // Whether it is a JPEG with no end marker, which may or may not have all its rows.
   bool lacks_end = false;
   int jpeg_quality = 0;
+  // Whether it is a whole JPEG or PNG with no metadata that could turn it or change its colours.
+  bool is_bare = false;
 };
 
 // Refuses the missing ends that decoders would fill with black or noise; they see the others.

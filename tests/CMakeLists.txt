@@ -6,6 +6,7 @@ bocage_library(
   SOURCES reference/anchored.cc
           reference/codes.cc
           reference/detection.cc
+          reference/fisher.cc
           reference/keypoints.cc
           reference/paper.cc
           reference/signature.cc

@@ -18,6 +18,8 @@ Json AnswerAsJson(const ImageFile& file, const std::string& model,
           {"label", answer.label()},
           {"confidence", Rounded(answer.confidence())},
           {"unknown", answer.unknown()},
+          {"unsure", answer.unsure()},
+          {"familiarity", Rounded(answer.familiarity())},
           {"top", top},
           {"model", model}};
 }
@@ -29,9 +31,10 @@ std::vector<std::string> AsRow(const ImageFile& file, const v1::Classification& 
     others += fmt::format("{}{} {}", i > 1 ? ", " : "", answer.top(i).label(),
                           Percent(answer.top(i).confidence()));
   }
-  return {file.Name(),
-          answer.unknown() ? fmt::format("unknown (nearest: {})", answer.label()) : answer.label(),
-          Percent(answer.confidence()), others};
+  std::string label = answer.label();
+  if (answer.unknown())
+    label = fmt::format("unknown ({}: {})", answer.unsure() ? "unsure of" : "nearest", label);
+  return {file.Name(), label, Percent(answer.confidence()), others};
 }
 
 }  // namespace
@@ -68,6 +71,7 @@ Status Classify(const ClassifyOptions& options, const Common& common, Output& ou
       output.PrintError(file.Name(), answer.status());
       return OkStatus();
     }
+    if (options.fail_on_unknown && answer->unknown()) output.FailForUnknown();
     Json object = AnswerAsJson(file, model, *answer);
     if (asked.explain()) {
       ASSIGN_OR_RETURN(const std::filesystem::path path,

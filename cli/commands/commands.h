@@ -27,6 +27,7 @@ Status Add(const AddOptions& options, const Common& common, Output& output);
 struct ClassifyOptions {
   std::vector<std::string> paths;
   std::string explain;
+  bool fail_on_unknown = false;
   v1::ClassifyOptions classify;
 };
 Status Classify(const ClassifyOptions& options, const Common& common, Output& output);

@@ -11,7 +11,8 @@ namespace {
 
 void Print(const Evaluation& evaluation, Output& output) {
   for (const Table& table :
-       {ClassTable(evaluation.scores), ConfusionTable(evaluation.scores.Confusions())}) {
+       {ClassTable(evaluation.scores), ConfusionTable(evaluation.scores.Confusions()),
+        ThresholdTable(evaluation)}) {
     output.PrintTable(table);
     if (!table.rows.empty()) output.PrintLine();
   }
@@ -25,6 +26,11 @@ void Score(const ImageFile& file, const v1::Classification& answer, Evaluation& 
     evaluation.mistakes.push_back({&file, answer.label(), answer.confidence(), answer.unknown()});
   }
   evaluation.unknown += int{answer.unknown()};
+  for (Evaluation::Threshold& threshold : evaluation.thresholds) {
+    if ((answer.unknown() && !answer.unsure()) || answer.confidence() < threshold.min_confidence) break;
+    ++threshold.answered;
+    threshold.right += int{is_right};
+  }
   if (answer.has_trained_on()) {
     evaluation.trained_on = evaluation.trained_on.value_or(0) + int{answer.trained_on()};
     if (!answer.copy_of().empty()) evaluation.copies.push_back({&file, answer.copy_of()});

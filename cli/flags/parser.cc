@@ -177,7 +177,7 @@ int Parser::Run(int argc, const char* const* argv) {
   }
   Output output(json_);
   if (const Status status = chosen_(output); !status.ok()) output.Fail(status);
-  return output.Finish() ? 0 : 1;
+  return output.Finish();
 }
 
 CLI::Option* AddPaths(CLI::App& command, std::vector<std::string>& paths) {

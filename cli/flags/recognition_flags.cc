@@ -11,6 +11,22 @@ CLI::Option* AddNearestSignature(CLI::App& command, v1::ClassifyOptions* options
       "Answer with the nearest stored image's label, by");
 }
 
+void AddShare(CLI::App& command, const std::string& name, const std::function<void(float)>& set,
+              const std::string& description) {
+  command.add_option_function<float>(name, set, description)
+      ->type_name("P")
+      ->check(CLI::Range(0.0, 1.0).description(""));
+}
+
+void AddDecisionFlags(CLI::App& command, v1::ClassifyOptions* options) {
+  AddShare(
+      command, "--min-confidence", [=](float least) { options->set_min_confidence(least); },
+      "Call an answer of less confidence unknown, from 0 to 1 (default: 0)");
+  AddShare(
+      command, "--strictness", [=](float strictness) { options->set_strictness(strictness); },
+      "How readily an unfamiliar image is called unknown, from 0 to 1 (default: 0.5)");
+}
+
 void DefineClassify(Parser& parser) {
   auto [command, options] =
       parser.Define(parser.app(), "classify", Classify, "Name the class of each image",
@@ -23,6 +39,9 @@ void DefineClassify(Parser& parser) {
   AddNumber(
       command, "--top", [=](int top) { classify->set_top(top); }, 1, kMaxClasses,
       "How many of the likeliest classes to list (default: 3)");
+  AddDecisionFlags(command, classify);
+  command.add_flag("--fail-on-unknown", options.fail_on_unknown,
+                   "Exit with status 3 if an image is unknown");
   AddNearestSignature(command, classify)->excludes("--explain");
   parser.AddCommon(command);
 }
@@ -55,12 +74,9 @@ void DefineDetect(Parser& parser) {
       "Their format: coco (the default), voc or yolo")
       ->needs(out);
   v1::DetectOptions* detect = &options.detect;
-  command
-      .add_option_function<float>(
-          "--min-confidence", [=](float least) { detect->set_min_confidence(least); },
-          "The minimum confidence of an object, from 0 to 1 (default: 0.5)")
-      ->type_name("P")
-      ->check(CLI::Range(0.0, 1.0).description(""));
+  AddShare(
+      command, "--min-confidence", [=](float least) { detect->set_min_confidence(least); },
+      "The minimum confidence of an object, from 0 to 1 (default: 0.5)");
   AddMinSize(command, [=](int size) { detect->set_min_size(size); });
   parser.AddCommon(command);
 }
@@ -71,6 +87,7 @@ void DefineEvaluate(Parser& parser) {
                                           "  bocage evaluate test-photos/\n"
                                           "  bocage evaluate test-photos/ --report mistakes.html");
   AddFile(command, "--report", options.report, "Write a web page that shows the mistakes");
+  AddDecisionFlags(command, &options.classify);
   AddNearestSignature(command, &options.classify);
   AddLabelDepth(command, &options.label_depth);
   AddMinSize(command, [size = &options.min_size](int given) { *size = given; });

@@ -59,6 +59,8 @@ interface Classification {
   label: string;
   confidence: number;
   unknown: boolean;
+  unsure: boolean;
+  familiarity: number;
   top: { label: string; confidence: number }[];
   explanation: string;
 }
@@ -86,6 +88,7 @@ interface ClassScore {
   label: string;
   imageCount: number;
   rightCount: number;
+  groupCount: number;
 }
 
 interface Suspect {
@@ -101,6 +104,9 @@ interface Estimate {
   imageCount: number;
   accuracy: number;
   balancedAccuracy: number;
+  baselineAccuracy: number;
+  groupCount: number;
+  labelsWithFewGroups: string[];
   confusions: Confusion[];
   suspects: Suspect[];
   classes: ClassScore[];

@@ -1,4 +1,3 @@
-#include <cmath>
 #include <vector>
 
 #include "bocage/v1/recognition.grpc.pb.h"
@@ -13,11 +12,18 @@ namespace {
 
 using Files = std::vector<std::string_view>;
 
+Status CheckShare(std::string_view field, float share) {
+  if (share >= 0 && share <= 1) return OkStatus();
+  return Error(Code::kInvalidArgument, "{} must be from 0 to 1", field);
+}
+
 v1::Classification ClassificationOf(const engine::Classification& answer) {
   v1::Classification message;
   message.set_label(answer.top.front().label);
   message.set_confidence(answer.top.front().confidence);
   message.set_unknown(answer.unknown);
+  message.set_unsure(answer.unsure);
+  message.set_familiarity(answer.familiarity);
   for (const auto& [label, confidence] : answer.top) {
     v1::Guess& guess = *message.add_top();
     guess.set_label(label);
@@ -36,10 +42,14 @@ StatusOr<engine::Answers<engine::Classification>> ClassifyFiles(const CallContex
   ASSIGN_OR_RETURN(const CollectionPointer collection, call.Open(request.collection()));
   const v1::ClassifyOptions& asked = request.options();
   RETURN_IF_ERROR(CheckRange("options.top", asked.top(), kMaxClasses));
+  RETURN_IF_ERROR(CheckShare("options.min_confidence", asked.min_confidence()));
+  RETURN_IF_ERROR(CheckShare("options.strictness", asked.strictness()));
   engine::ClassifyOptions options{.explain = asked.explain(),
+                                  .min_confidence = asked.min_confidence(),
                                   .check_trained_on = asked.check_trained_on(),
                                   .check_copies = asked.check_copies()};
   if (asked.top() > 0) options.top = asked.top();
+  if (asked.has_strictness()) options.strictness = asked.strictness();
   if (asked.has_nearest_signature()) {
     ASSIGN_OR_RETURN(options.nearest_signature,
                      ParseMeasure("options.nearest_signature", asked.nearest_signature()));
@@ -89,10 +99,7 @@ StatusOr<engine::Answers<engine::Scene>> DetectInFiles(const CallContext& call,
                                                        const Request& request, const Files& files) {
   ASSIGN_OR_RETURN(const CollectionPointer collection, call.Open(request.collection()));
   const v1::DetectOptions& asked = request.options();
-  if (std::isnan(asked.min_confidence()) || asked.min_confidence() < 0 ||
-      asked.min_confidence() > 1) {
-    return Error(Code::kInvalidArgument, "options.min_confidence must be from 0 to 1");
-  }
+  RETURN_IF_ERROR(CheckShare("options.min_confidence", asked.min_confidence()));
   RETURN_IF_ERROR(CheckRange("options.min_size", asked.min_size(), rpc::kMaxObjectSize));
   engine::DetectOptions options{.min_size = asked.min_size(), .draw = asked.draw()};
   if (asked.has_min_confidence()) options.min_confidence = asked.min_confidence();

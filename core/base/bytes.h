@@ -90,6 +90,15 @@ class ByteReader {
     return values;
   }
 
+  // Requires `count` numbers from `low` to `high`. Gives that many even if it fails.
+  std::vector<float> GetReals(size_t count, float low, float high) {
+    std::vector<float> values = GetVector<float>();
+    Require(values.size() == count);
+    for (const float value : values) Require(value >= low && value <= high);
+    values.resize(count);
+    return values;
+  }
+
   // Reads a vector of Writable items, through T::Read(ByteReader&, context...).
   template <typename T, typename... Context>
   std::vector<T> GetList(const Context&... context) {

@@ -29,6 +29,8 @@ enum class Purpose : uint8_t {
   kSketch = 13,
   kSceneSynthesis = 14,
   kProposer = 15,
+  kCodebook = 40,
+  kRidgeView = 41,
 };
 
 // SplitMix64 (Steele, Lea and Flood), keyed so that no draw depends on the order of other work.

@@ -16,6 +16,7 @@ constexpr float kSolvedMargin = 0.25F;
 // Held-out images may be near copies of others, and score higher than new ones will. So the reject
 // threshold goes at most this far from uniform scores towards a perfect one.
 constexpr float kMaxRejectThreshold = 0.6F;
+constexpr float kTopScoreSpread = 0.15F;
 
 template <typename Measure>
 float TailQuantile(std::span<const OutOfFoldScore> held_out, Measure measure) {
@@ -85,6 +86,25 @@ bool IsSolved(std::span<const OutOfFoldScore> held_out) {
   return !held_out.empty() && TailQuantile(held_out, margin) >= kSolvedMargin;
 }
 
+double SoftError(std::span<const OutOfFoldScore> held_out) {
+  const auto count = static_cast<double>(held_out.size());
+  std::vector<double> margins;
+  double variance = 1e-12;
+  for (const OutOfFoldScore& image : held_out) {
+    margins.push_back(Margin(image.scores, image.label));
+    variance += margins.back() * margins.back() / count;
+  }
+  double error = 0;
+  for (const double margin : margins)
+    error += 1 / (1 + portable::Exp(std::min(50.0, 6 * margin / std::sqrt(variance)))) / count;
+  return error;
+}
+
+float Familiarity(float score, float threshold, float spread) {
+  const float lead = std::clamp((score - threshold) / spread, -1000.0F, 1000.0F);
+  return 0.5F + 0.5F * lead / (1 + std::abs(lead));
+}
+
 Calibration Calibration::Fit(std::span<const OutOfFoldScore> held_out,
                              std::span<const int> class_sizes) {
   constexpr size_t kMaxScores = 500'000;
@@ -119,7 +139,7 @@ Calibration Calibration::Fit(std::span<const OutOfFoldScore> held_out,
   return calibration;
 }
 
-bool Calibration::Apply(std::span<float> scores) const {
+float Calibration::Apply(std::span<float> scores) const {
   const float top = AddBias(scores, class_bias);
   float total = 0;
   for (float& score : scores) {
@@ -127,7 +147,7 @@ bool Calibration::Apply(std::span<float> scores) const {
     total += score;
   }
   for (float& score : scores) score /= total;
-  return top < reject_threshold;
+  return Familiarity(top, reject_threshold, kTopScoreSpread);
 }
 
 Calibration Calibration::Read(ByteReader& reader, int class_count) {

@@ -23,13 +23,21 @@ float Margin(std::span<const float> scores, int label);
 // Whether nearly every image has so large a margin that more training would be wasted.
 bool IsSolved(std::span<const OutOfFoldScore> held_out);
 
+// A smooth share of wrong answers, which does not depend on the scale of the scores. It compares
+// ways to score with less noise than a count would.
+double SoftError(std::span<const OutOfFoldScore> held_out);
+
+// How well a picture fits what a model knows: above 0 and below 1, and a half at the reject
+// threshold. It is 3/4 at `spread` above the threshold, and 1/4 as far below.
+float Familiarity(float score, float threshold, float spread);
+
 struct Calibration {
   // `held_out` are in random order. `class_sizes` counts each class's training images.
   static Calibration Fit(std::span<const OutOfFoldScore> held_out,
                          std::span<const int> class_sizes);
 
-  // Turns scores into confidences, in place. Returns whether to reject the image as unknown.
-  bool Apply(std::span<float> scores) const;
+  // Turns scores into confidences, in place. Returns the familiarity of the top score.
+  float Apply(std::span<float> scores) const;
 
   void Write(ByteWriter& writer) const {
     writer.Put(class_bias, inverse_temperature, reject_threshold);

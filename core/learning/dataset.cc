@@ -38,6 +38,12 @@ std::vector<int> Dataset::Labels() const {
   return labels;
 }
 
+std::vector<int> Dataset::Groups() const {
+  std::vector<int> groups(examples.size());
+  std::ranges::transform(examples, groups.begin(), &Example::group);
+  return HoldOutGroups(Labels(), groups, summary.classes);
+}
+
 std::vector<int> Dataset::Stages() const {
   std::vector<int> stages = earlier_trees;
   stages.push_back(options.trees - std::reduce(stages.begin(), stages.end()));

@@ -16,6 +16,8 @@ struct Example {
   std::array<char, 32> digest{};  // Of its pixels.
   int32_t label = 0;
   int32_t fold = 0;  // Set by a plan that holds examples out.
+  // Examples with one number are not independent, as shots of one scene, and are held out together.
+  int32_t group = kNoGroup;
 };
 
 // All that decides a model. A task gets a subset, so its memory does not grow with the collection.
@@ -47,6 +49,8 @@ struct Dataset {
 
   // Each example's class.
   std::vector<int> Labels() const;
+  // Each example's group, as HoldOutGroups gives it.
+  std::vector<int> Groups() const;
 
   // The trees that the model's first run and each extension add. A plan cuts each stage into tasks
   // separately, so that an extension leaves the earlier tasks as they were.

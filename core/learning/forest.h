@@ -9,9 +9,16 @@
 
 namespace bocage {
 
+inline constexpr float kDefaultStrictness = 0.5F;
+
+// Whether a picture is like nothing that a forest was trained on. A blank one always is.
+inline bool IsUnfamiliar(float familiarity, float strictness = kDefaultStrictness) {
+  return familiarity == 0 || familiarity < strictness;
+}
+
 struct Prediction {
   std::vector<float> confidences;  // One for each class; they add up to one.
-  bool unknown = false;            // The picture is like nothing that the forest was trained on.
+  float familiarity = 0;           // See Familiarity. It is zero only for a blank picture.
 };
 
 // The parts of a picture that led to a forest's answer.
@@ -35,6 +42,8 @@ class Forest : public ModelPart {
 
   // If given, the methods below take only pictures stretched to a square of this side.
   virtual std::optional<int> side() const = 0;
+  // Whether they may be given a picture some times larger than a stored one, which saves a step.
+  virtual bool shrinks_pictures() const { return false; }
 
   virtual Prediction Classify(const Picture& picture) const = 0;
   virtual Evidence Explain(const Picture& picture, int label) const = 0;

@@ -32,6 +32,13 @@ double ClassificationMetrics::BalancedAccuracy() const {
   return sum / std::max(1, present);
 }
 
+double ClassificationMetrics::BaselineAccuracy() const {
+  Class commonest{.images = total_.images};
+  for (const auto& [label, figures] : classes_)
+    commonest.right = std::max(commonest.right, figures.images);
+  return commonest.Recall();
+}
+
 double ClassificationMetrics::CalibrationError() const {
   double sum = 0;
   for (const double gap : overconfidence_) sum += std::abs(gap);

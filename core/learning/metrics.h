@@ -32,6 +32,9 @@ class ClassificationMetrics {
   // The mean recall of the classes that have images.
   double BalancedAccuracy() const;
 
+  // The accuracy of always guessing the commonest class.
+  double BaselineAccuracy() const;
+
   // The expected calibration error: how far confidence is from accuracy, on average over answers
   // grouped in ten equal ranges of confidence.
   double CalibrationError() const;

@@ -1,6 +1,8 @@
 #include "core/learning/sampling.h"
 
 #include <algorithm>
+#include <map>
+#include <optional>
 
 #include "core/base/random.h"
 
@@ -18,13 +20,37 @@ std::vector<std::vector<int>> ShuffledClasses(std::span<const int> labels, int c
 
 }  // namespace
 
-std::vector<int> AssignFolds(std::span<const int> labels, int class_count, uint64_t seed) {
+std::vector<int> HoldOutGroups(std::span<const int> labels, std::span<const int> groups,
+                               int class_count) {
+  std::vector<std::optional<int>> first_groups(class_count);
+  std::vector<bool> has_several(class_count);
+  for (size_t i = 0; i < labels.size(); ++i) {
+    std::optional<int>& first = first_groups[labels[i]];
+    if (!first) first = groups[i];
+    if (groups[i] != first) has_several[labels[i]] = true;
+  }
+  std::map<int, int> firsts;
+  std::vector<int> numbers(labels.size());
+  for (int i = 0; i < std::ssize(labels); ++i) {
+    const bool alone = groups[i] == kNoGroup || !has_several[labels[i]];
+    numbers[i] = alone ? i : firsts.emplace(groups[i], i).first->second;
+  }
+  return numbers;
+}
+
+std::vector<int> AssignFolds(std::span<const int> labels, int class_count, uint64_t seed,
+                             std::span<const int> groups) {
   std::vector<int> folds(labels.size(), kNeverHeldOut);
+  std::vector<int> of_group = folds;
   int next_fold = 0;
   for (const auto& members :
        ShuffledClasses(labels, class_count, {seed, Purpose::kFoldAssignment})) {
     if (members.size() == 1) continue;
-    for (const int example : members) folds[example] = next_fold++ % kFolds;
+    for (const int example : members) {
+      int& fold = of_group[groups.empty() ? example : groups[example]];
+      if (fold == kNeverHeldOut) fold = next_fold++ % kFolds;
+      folds[example] = fold;
+    }
   }
   return folds;
 }

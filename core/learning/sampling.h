@@ -9,12 +9,21 @@ namespace bocage {
 
 inline constexpr int kFolds = 5;
 inline constexpr int kNeverHeldOut = -1;
+inline constexpr int kNoGroup = -1;
 
 // Leaves are fitted on this many views at a time, which bounds a task's memory.
 inline constexpr int kChunkViews = 10000;
 
-// Assigns stratified folds. A class's only example is never held out.
-std::vector<int> AssignFolds(std::span<const int> labels, int class_count, uint64_t seed);
+// Numbers the sets of examples that are held out together, by the index of the first of each. They
+// are the `groups`, but a class that lies wholly in one is held out an example at a time, as nothing
+// could be learned of it otherwise.
+std::vector<int> HoldOutGroups(std::span<const int> labels, std::span<const int> groups,
+                               int class_count);
+
+// Assigns stratified folds. A class's only example is never held out. If HoldOutGroups' `groups` are
+// given, each stays in one fold.
+std::vector<int> AssignFolds(std::span<const int> labels, int class_count, uint64_t seed,
+                             std::span<const int> groups = {});
 
 // Picks the example for each of a round's views. Every class gets as many views, which cycle
 // through its examples. Each chunk is sorted, so that a picture is fetched once for all of its

@@ -17,8 +17,12 @@
 
 namespace bocage {
 
-// Raise it with any change to what a task gives, so that no model mixes two versions' results.
-inline constexpr int kAlgorithmVersion = 1;
+// Raise it with any change to what a task gives, so that all of a run's workers agree.
+inline constexpr int kAlgorithmVersion = 2;
+
+// Whether a version's stored results are still sound, so that its runs can go on and its models be
+// extended. Those of version 1 differ only in the sizes of groves.
+constexpr bool CanBuildOn(int version) { return version >= 1 && version <= kAlgorithmVersion; }
 
 // Identifies a task within a run. Results are stored under it.
 struct TaskName {

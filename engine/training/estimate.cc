@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <set>
 
 #include "core/learning/calibration.h"
 #include "core/learning/metrics.h"
@@ -17,10 +18,31 @@ using ExamplesByPicture = std::map<std::string_view, std::vector<int>>;
 
 constexpr int kMaxListed = 100;
 constexpr size_t kMaxIdsOfConfusion = 50;
+// With two, a class is judged by one scene from one other. With one, it is judged on what it has seen.
+constexpr size_t kMinGroups = 3;
 
-// A hard image gets middling confidence in its own label; a mislabelled one gets next to none.
-bool LooksMislabelled(float own_confidence, float other_confidence) {
-  return other_confidence >= 0.7F && own_confidence <= 0.1F;
+// A hard image gets middling confidence in its own label; a mislabelled one gets next to none. Among
+// many classes every wrong label is unlikely, so it must be the more so.
+bool LooksMislabelled(float own_confidence, float other_confidence, int class_count) {
+  return other_confidence >= 0.85F && own_confidence * static_cast<float>(class_count - 1) <= 0.04F;
+}
+
+// Expects the classes' scores to be there already.
+void CountGroups(const store::RunInput& input, Estimate& estimate) {
+  std::set<int> all;
+  std::map<std::string_view, std::set<int>> by_label;
+  for (int i = 0; i < input.examples_size(); ++i) {
+    const storage::v1::Example& example = input.examples(i);
+    const int group = example.group() > 0 ? example.group() : -i;
+    all.insert(group);
+    by_label[input.labels(example.label())].insert(group);
+  }
+  estimate.set_group_count(static_cast<int>(all.size()));
+  for (Estimate::ClassScore& score : *estimate.mutable_classes())
+    score.set_group_count(static_cast<int>(by_label[score.label()].size()));
+  for (const auto& [label, groups] : by_label) {
+    if (groups.size() < kMinGroups) estimate.add_labels_with_few_groups(std::string(label));
+  }
 }
 
 Estimate MakeEstimate(const store::RunInput& input, const TrainingReport& report,
@@ -39,7 +61,7 @@ Estimate MakeEstimate(const store::RunInput& input, const TrainingReport& report
       if (ids.size() < kMaxIdsOfConfusion) ids.push_back(input.image_ids(example));
     }
     // A picture with two labels is reported as a conflict instead.
-    if (!LooksMislabelled(confidences[label], confidences[answer]) ||
+    if (!LooksMislabelled(confidences[label], confidences[answer], input.labels_size()) ||
         by_picture.at(input.examples(example).picture()).size() > 1) {
       continue;
     }
@@ -54,6 +76,7 @@ Estimate MakeEstimate(const store::RunInput& input, const TrainingReport& report
   estimate.set_image_count(metrics.total().images);
   estimate.set_accuracy(metrics.total().Recall());
   estimate.set_balanced_accuracy(metrics.BalancedAccuracy());
+  estimate.set_baseline_accuracy(metrics.BaselineAccuracy());
   estimate.set_calibration_error(metrics.CalibrationError());
   for (const auto& [label, answer, images] : metrics.Confusions()) {
     if (estimate.confusions_size() == kMaxListed) break;
@@ -64,11 +87,13 @@ Estimate MakeEstimate(const store::RunInput& input, const TrainingReport& report
     for (std::string& id : confused[{label, answer}]) confusion.add_image_ids(std::move(id));
   }
   for (const auto& [label, figures] : metrics.classes()) {
+    if (figures.images == 0) continue;
     Estimate::ClassScore& score = *estimate.add_classes();
     score.set_label(label);
     score.set_image_count(figures.images);
     score.set_right_count(figures.right);
   }
+  CountGroups(input, estimate);
   std::ranges::stable_sort(suspects, std::greater(), &Estimate::Suspect::confidence);
   suspects.resize(std::min<size_t>(suspects.size(), kMaxListed));
   estimate.mutable_suspects()->Assign(suspects.begin(), suspects.end());

@@ -159,7 +159,7 @@ StatusOr<store::RunInput> ExtendInput(const store::ImageStore& images, store::Mo
     return Error(Code::kInvalidArgument, "with base_model, only options.trees may be given");
   }
   store::RunInput input = std::move(*base.mutable_input());
-  if (input.algorithm_version() != kAlgorithmVersion) {
+  if (!CanBuildOn(input.algorithm_version())) {
     return Error(Code::kFailedPrecondition,
                  "the model's trees are of another release of Bocage; train a new model");
   }
@@ -176,6 +176,7 @@ StatusOr<store::RunInput> ExtendInput(const store::ImageStore& images, store::Mo
                           std::reduce(input.earlier_trees().begin(), input.earlier_trees().end()));
   input.mutable_options()->set_trees(trees);
   input.set_base_run(base.run());
+  input.set_algorithm_version(kAlgorithmVersion);
   return input;
 }
 

@@ -16,6 +16,7 @@ std::vector<Example> ExamplesOf(const auto& records) {
   for (int i = 0; i < records.size(); ++i) {
     records[i].picture().copy(examples[i].digest.data(), examples[i].digest.size());
     examples[i].label = records[i].label();
+    if (records[i].group() > 0) examples[i].group = records[i].group();
   }
   return examples;
 }
@@ -52,7 +53,7 @@ Dataset DatasetOf(const store::RunInput& input) {
 
 TaskResults UsableResults(const store::RunInput& input, TaskResults stored) {
   TaskResults results;
-  if (input.algorithm_version() != kAlgorithmVersion) return results;
+  if (!CanBuildOn(input.algorithm_version())) return results;
   for (auto& [task, result] : stored) {
     results[task.kind.empty() ? NameOfNumberedTask(input, task.number) : task] = std::move(result);
   }

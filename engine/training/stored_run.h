@@ -8,8 +8,8 @@ namespace bocage::engine {
 
 Dataset DatasetOf(const store::RunInput& input);
 
-// Names the results that format 1 stored under numbers. Drops all results of another algorithm
-// version, which might not even parse.
+// Names the results that format 1 stored under numbers. Drops all results of an algorithm
+// version that this one cannot build on, as they might not even parse.
 TaskResults UsableResults(const store::RunInput& input, TaskResults stored);
 
 // Says whether any of the usable results is damaged.

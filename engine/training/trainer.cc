@@ -62,7 +62,7 @@ Status Trainer::Resume(const RunId& id) {
   if (const std::lock_guard lock(mutex_); FindLive(id) != nullptr) return OkStatus();
   ASSIGN_OR_RETURN(const Run run, Read(id));
   if (run == nullptr) return OkStatus();
-  if (run->input.algorithm_version() != kAlgorithmVersion) {
+  if (!CanBuildOn(run->input.algorithm_version())) {
     return Stop(id, Error(Code::kAborted, "another release of Bocage began the run; train again"));
   }
   Log(monitoring::Level::kInfo, "training",

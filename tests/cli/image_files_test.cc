@@ -60,7 +60,7 @@ TEST_F(ImageFiles, APipeIsNamedAndNotOpened) {
   ASSERT_EQ(mkfifo((scratch_ / "in/a/pipe.jpg").c_str(), 0600), 0);
   EXPECT_THAT(Found(), ElementsAre("a: a/x.png"));
   EXPECT_THAT(notes_, HasSubstr("pipe.jpg (not an ordinary file)"));
-  EXPECT_TRUE(output_.Finish());
+  EXPECT_EQ(output_.Finish(), 0);
 }
 
 TEST_F(ImageFiles, AreFoundThroughLinksButNotLoops) {
@@ -91,7 +91,7 @@ TEST_F(ImageFiles, AreFoundPastDanglingLinksAndUnreadableFolders) {
   EXPECT_EQ(listing.failed, 3);
   EXPECT_THAT(notes, HasSubstr("gone.png: cannot follow the link to nowhere"));
   EXPECT_THAT(notes, HasSubstr("locked: Permission denied"));
-  EXPECT_FALSE(output_.Finish());
+  EXPECT_EQ(output_.Finish(), 1);
 }
 
 TEST_F(ImageFiles, HaveOneIdHoweverTheirFolderIsSpelled) {

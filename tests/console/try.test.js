@@ -22,6 +22,20 @@ scenario("an open view learns of the first image, and of each new model", async 
   }
 });
 
+scenario("sliders decide when the answer is unknown", async (c) => {
+  const { page, api } = c;
+  await c.store(["gear", "nut"], 4);
+  await api.train();
+  await c.show("try");
+  await choose(page, "Choose a picture", await c.part("new.jpg", "nut", 9));
+  const answer = card(page, "Answer");
+  await answer.getByText("When to say unknown").click();
+  await answer.getByLabel("Strictness").fill("1");
+  await see(answer, "Like nothing it was trained on");
+  await answer.getByLabel("Strictness").fill("0");
+  await answer.getByRole("heading", { name: "nut" }).waitFor();
+});
+
 scenario("Back returns to the picture, with its box", async (c) => {
   const { page } = c;
   const heading = (name) => page.getByRole("heading", { name }).waitFor();

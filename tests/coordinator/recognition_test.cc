@@ -3,6 +3,7 @@
 #include <functional>
 
 #include "core/image/resize.h"
+#include "core/learning/model.h"
 #include "imaging/decode.h"
 #include "imaging/encode.h"
 #include "tests/fixtures/served.h"
@@ -34,6 +35,18 @@ Picture QuarterTurned(const Picture& grey) {
     for (int x = 0; x < grey.width; ++x) turned.Row(x)[grey.height - 1 - y] = grey.Row(y)[x];
   }
   return turned;
+}
+
+// Clutter, under a faint weave whose threads lie this far apart. Trees find it hard.
+Picture Woven(int period, Random& random) {
+  Picture picture = Blobs(160, 160, 3, random);
+  const int phase = random.Below(period);
+  const bool across = random.Chance(0.5);
+  for (size_t i = 0; i < picture.pixels.size(); ++i) {
+    const int place = static_cast<int>(across ? i / 3 % 160 : i / 3 / 160) + phase;
+    picture.pixels[i] = picture.pixels[i] * 7 / 8 + (2 * (place % period) < period ? 12 : 0);
+  }
+  return picture;
 }
 
 class Recognition : public Served {
@@ -206,6 +219,63 @@ TEST_F(Recognition, HasOneFingerprintOnEveryVectorTarget) {
   EXPECT_EQ(expected.tree_count(), 7);
   OnEveryTarget([&] {
     EXPECT_EQ(Train(Trees(7)).fingerprint(), expected.fingerprint());
+    EXPECT_EQ(Ask(query).DebugString(), answer);
+  });
+}
+
+// Fisher vectors join the trees where those leave doubt.
+class HardRecognition : public Recognition {
+ protected:
+  static constexpr std::array kPeriods = {4, 6, 8};
+
+  void TeachWeaves(int each) {
+    for (const int period : kPeriods)
+      Teach(std::to_string(period), each, [&] { return Woven(period, random_); });
+  }
+
+  bool HasFisherClassifier() const {
+    const Model model = Ok(Model::Parse(Ok(client().ExportModel()).content()));
+    return model.forest().version() == 2;
+  }
+};
+
+TEST_F(HardRecognition, LearnsFineTextureAndRejectsOtherPictures) {
+  TeachWeaves(20);
+  const v1::Model model = Train();
+  ASSERT_TRUE(HasFisherClassifier());
+  EXPECT_EQ(model.tree_count(), 160);
+  EXPECT_GT(model.estimate().accuracy(), 0.9);
+  EXPECT_THAT(model.estimate().suspects(), testing::IsEmpty());
+  int right = 0;
+  for (const int period : kPeriods)
+    right += Recognised(std::to_string(period), [&] { return Woven(period, random_); });
+  EXPECT_GE(right, 24);
+  EXPECT_TRUE(Ask(Noise(160, 160, 3, random_)).unknown());
+  EXPECT_TRUE(Ask(Draw("ring")).unknown());
+  EXPECT_TRUE(Ask(Picture(1, 1)).unknown());
+  EXPECT_EQ(Ask(Resize(Woven(8, random_), 1100, 700)).label(), "8");
+}
+
+TEST_F(HardRecognition, AnswersAlikeOnceExportedAndImported) {
+  TeachWeaves(4);
+  Train(Trees(5));
+  ASSERT_TRUE(HasFisherClassifier());
+  const std::string query = imaging::EncodePng(Woven(6, random_));
+  v1::ClassifyOptions options;
+  options.set_explain(true);
+  Ok(client("other").ImportModel(Ok(client().ExportModel()).content()));
+  EXPECT_EQ(Ok(client("other").Classify(query, options)).classification().DebugString(),
+            Ok(client().Classify(query, options)).classification().DebugString());
+}
+
+TEST_F(HardRecognition, HasOneFingerprintOnEveryVectorTarget) {
+  TeachWeaves(3);
+  const Picture query = Woven(4, random_);
+  const v1::Model expected = Train(Trees(5));
+  ASSERT_TRUE(HasFisherClassifier());
+  const std::string answer = Ask(query).DebugString();
+  OnEveryTarget([&] {
+    EXPECT_EQ(Train(Trees(5)).fingerprint(), expected.fingerprint());
     EXPECT_EQ(Ask(query).DebugString(), answer);
   });
 }

@@ -33,7 +33,7 @@ TEST(Calibration, MakesConfidenceMatchAccuracyOnNewImages) {
     ClassificationMetrics metrics;
     int unknown = 0;
     for (auto& [label, scores] : NoisyScores(5000, lead, 2)) {
-      unknown += int{calibration.Apply(scores)};
+      unknown += int{IsUnfamiliar(calibration.Apply(scores))};
       metrics.Add(std::to_string(label), std::to_string(ArgMax(scores)), std::ranges::max(scores));
     }
     EXPECT_LT(metrics.CalibrationError(), 0.03) << lead;

@@ -39,7 +39,8 @@ TEST(PaperForest, GrowsPureLeavesAndRecognisesNewPictures) {
     EXPECT_FLOAT_EQ(model.forest().Classify(known[i]).confidences[i % 4], 1);
     EXPECT_GT(model.forest().Classify(fresh[i]).confidences[i % 4], 0.5);
   }
-  EXPECT_TRUE(model.forest().Classify(Picture(paper::kSide, paper::kSide)).unknown);
+  EXPECT_TRUE(
+      IsUnfamiliar(model.forest().Classify(Picture(paper::kSide, paper::kSide)).familiarity));
 }
 
 TEST(PaperForest, SharesTheVoteOfAPictureThatIsInTwoClasses) {

@@ -133,7 +133,7 @@ TEST_F(Formats, EveryKeptDetectorFindsWhatItDid) {
   }
 }
 
-// The fingerprints are those that the release of format 1 gives.
+// The paper's fingerprint is the one that the release of format 1 gives.
 TEST_F(Formats, ResultsStoredUnderNumbersAreResumedAndExtended) {
   options_.database = scratch_ / "copied";
   fs::copy(KeptFormat(1) / "database", options_.database);
@@ -145,7 +145,7 @@ TEST_F(Formats, ResultsStoredUnderNumbersAreResumedAndExtended) {
   EXPECT_THAT(Ok(client("paper").AwaitRun("2")).fingerprint(),
               testing::StartsWith("a6c0082ffd664b64"));
   EXPECT_THAT(Ok(client().AwaitRun(extension.name())).fingerprint(),
-              testing::StartsWith("3e2843ac13ae73cb"));
+              testing::StartsWith("9211baba1b05d4d1"));
   EXPECT_THAT(FindDamage(client()), testing::IsEmpty());
 }
 

@@ -5,6 +5,7 @@
 #include "core/base/digest.h"
 #include "core/learners/anchored/forest.h"
 #include "core/learners/anchored/grove_trainer.h"
+#include "core/learners/fisher/tasks.h"
 #include "core/learners/paper/forest.h"
 #include "core/learners/paper/grower.h"
 #include "core/learning/model.h"
@@ -112,6 +113,48 @@ std::vector<std::string> GroveResultSeeds() {
   return {Encode(anchored::GroveResult{Parts().scene.grove, scores})};
 }
 
+// The results of the two tasks of a Fisher classifier, on two shapes of each class.
+struct FisherResults {
+  static constexpr int kExamples = 2 * kClasses;
+
+  FisherResults() {
+    Dataset data{.summary = {.images = kExamples, .classes = kClasses}};
+    for (int i = 0; i < kExamples; ++i)
+      data.examples.push_back({.digest = {static_cast<char>(i % 2 * kClasses + i / 2)}, .label = i / 2});
+    const PictureSource pictures = [](std::span<const std::string> digests) {
+      std::vector<Picture> fetched;
+      for (const std::string& digest : digests) fetched.push_back(Parts().greys[digest[0]]);
+      return fetched;
+    };
+    InputCache cache;
+    const std::string input = Encode(data);
+    encoder = fisher::FitCodebooks({{}, input, {}, pictures, cache}).value();
+    pool = fisher::FitPool({{}, input, {encoder}, pictures, cache}).value();
+  }
+
+  std::string encoder;
+  std::string pool;
+};
+
+const FisherResults& Fisher() {
+  static const FisherResults results;
+  return results;
+}
+
+bool RunFisherResult(std::string_view bytes) {
+  const auto parse_pool = [](std::string_view result) {
+    return Decode<fisher::PoolResult>(result, "result", kClasses, FisherResults::kExamples);
+  };
+  auto encoder = Decode<fisher::Encoder>(bytes, "codebooks");
+  const auto pool = parse_pool(encoder.ok() ? Fisher().pool : bytes);
+  if (!pool.ok() || pool->novelty.empty()) return false;
+  if (!encoder.ok()) encoder = Decode<fisher::Encoder>(Fisher().encoder, "codebooks");
+  return UseModel({{"a", "b", "c"},
+                   {std::make_shared<anchored::Forest>(anchored::Forest::Parts{
+                       kClasses, Parts().channel_model, {Parts().scene.grove}, {}, Parts().calibration,
+                       fisher::Classifier{*encoder, pool->weights, pool->novelty.front()}, {0.5F}})}});
+}
+
 bool RunTask(std::string_view bytes) {
   const test::AnchoredScene& scene = Parts().scene;
   if (const auto channel_model = Decode<anchored::ChannelModel>(bytes, "model");
@@ -152,6 +195,7 @@ std::vector<Target> ModelTargets() {
                             Encode(anchored::Candidates::Draw(Parts().scene.settings, 0, 0))};
        }},
       {"anchored-result", RunGroveResult, GroveResultSeeds},
+      {"fisher-result", RunFisherResult, [] { return std::vector{Fisher().encoder, Fisher().pool}; }},
       {"paper-result", RunPaperResult,
        [] { return std::vector{Encode(Parts().code_tree), Encode(Parts().trees)}; }},
   };

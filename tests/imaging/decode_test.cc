@@ -289,6 +289,31 @@ TEST_F(Decoding, ReadsAJpegWithEveryRowButNoEndMarker) {
 }
 
 // iPhones do this for a photo and its gain map since iOS 18.
+TEST_F(Decoding, ReadsAJpegAlikeWithAndWithoutMetadata) {
+  Random random = Seeded(1);
+  const std::string idle_segment("\xff\xe1\x00\x06none", 8);
+  for (const auto& [width, channels] : {std::pair{201, 3}, {333, 1}, {1151, 3}, {1152, 3}}) {
+    const std::string bare = imaging::EncodeDrawing(Blobs(width, 149, channels, random));
+    const imaging::DecodedImage image = Ok(DecodeImage(bare));
+    const imaging::DecodedImage other = Ok(DecodeImage(std::string(bare).insert(2, idle_segment)));
+    EXPECT_TRUE(image.picture == other.picture) << width;
+    EXPECT_EQ(std::tie(image.width, image.height, image.lossless, image.jpeg_quality),
+              std::tie(other.width, other.height, other.lossless, other.jpeg_quality));
+  }
+}
+
+TEST_F(Decoding, ReadsAPngAlikeWithAndWithoutMetadata) {
+  Random random = Seeded(1);
+  for (const int channels : {1, 3}) {
+    const Picture picture = Noise(67, 45, channels, random);
+    const std::string bare = imaging::EncodePng(picture);
+    for (const std::string& png : {bare, WithChunk(bare, "tEXt", std::string("a\0b", 3))}) {
+      EXPECT_TRUE(Ok(DecodeImage(png)).picture == picture);
+      EXPECT_TRUE(Ok(DecodeImage(png)).lossless);
+    }
+  }
+}
+
 TEST_F(Decoding, ReadsAHeicWhoseMetadataDescribesTwoImages) {
   std::string file = SaveHeif({photo_, photo_, photo_}, heif_compression_HEVC);
   // Each page's metadata has a reference of 14 bytes to it. The first now names two pages, and one

@@ -7,6 +7,7 @@
 #include "core/learners/anchored/tasks.h"
 #include "core/learners/detector/learner.h"
 #include "core/learners/detector/tasks.h"
+#include "core/learners/fisher/plan.h"
 #include "core/learners/paper/grower.h"
 #include "core/learners/paper/learner.h"
 #include "core/learning/calibration.h"
@@ -44,16 +45,20 @@ StatusOr<std::vector<Picture>> DrawShapes(std::span<const std::string> digests) 
 }
 
 TEST(Plans, SettingsFollowTheSizeOfTheSet) {
-  const auto settings = [](int images, int classes) {
-    const anchored::Settings s = anchored::Settings::For({images, classes, 128});
+  const auto settings = [](int images, int classes, int side = 128) {
+    const anchored::Settings s = anchored::Settings::For({images, classes, side});
     return std::tuple(s.views, s.leaves, s.epochs, s.max_rounds, s.hinge_loss);
   };
-  EXPECT_EQ(settings(250, 5), std::tuple(4000, 256, 4, 4, false));
-  EXPECT_EQ(settings(5000, 5), std::tuple(10'000, 512, 4, 4, false));
-  EXPECT_EQ(settings(12'000, 5), std::tuple(24'000, 512, 2, 2, false));
-  EXPECT_EQ(settings(20'000, 5), std::tuple(40'000, 1024, 2, 2, false));
+  EXPECT_EQ(settings(20, 5), std::tuple(1000, 128, 4, 1, false));
+  EXPECT_EQ(settings(250, 5), std::tuple(1250, 128, 4, 1, false));
+  EXPECT_EQ(settings(1000, 5), std::tuple(4000, 256, 4, 1, false));
+  EXPECT_EQ(settings(5000, 5), std::tuple(10'000, 512, 4, 1, false));
+  EXPECT_EQ(settings(12'000, 5), std::tuple(24'000, 512, 2, 1, false));
+  EXPECT_EQ(settings(20'000, 5), std::tuple(40'000, 1024, 2, 1, false));
+  EXPECT_EQ(settings(250, 5, /*side=*/28), std::tuple(4000, 256, 4, 4, false));
+  EXPECT_EQ(settings(12'000, 5, /*side=*/28), std::tuple(24'000, 512, 2, 2, false));
   EXPECT_EQ(settings(1'000'000, 5), std::tuple(120'000, 1024, 1, 1, true));
-  EXPECT_EQ(settings(5000, 100), std::tuple(10'000, 256, 4, 2, false));
+  EXPECT_EQ(settings(5000, 100), std::tuple(10'000, 256, 4, 1, false));
   EXPECT_EQ(settings(3000, 1000), std::tuple(10'000, 256, 4, 1, false));
 }
 
@@ -93,6 +98,43 @@ TEST(Plans, KeepATasksInputBoundedAsTheSetGrows) {
       return static_cast<double>(plan.Input(plan.Tasks({})[1]).size());
     };
     EXPECT_NEAR(input_size(400'000) / input_size(100'000), 1, 0.01) << preset;
+  }
+}
+
+TEST(Plans, AverageTheRidgesOfASetThatNoPoolHolds) {
+  Dataset data = MadeUp(300, 4);
+  // Eight views of each leave room for 256 examples.
+  data.options.ignore_mirroring = data.options.ignore_rotation = true;
+  const fisher::Plan plan(data);
+  std::vector<Task> tasks;
+  plan.AddTasks(tasks);
+  ASSERT_EQ(tasks.size(), 1 + 2);
+  InputCache cache;
+  TaskResults results;
+  for (const Task& task : tasks) {
+    std::vector<std::string_view> needed;
+    for (const TaskName& need : task.needs) needed.emplace_back(results.at(need));
+    results[task.name] = Ok(RunTask({task.name, plan.Input(task), needed, DrawShapes, cache}));
+    Ok(plan.Check(task, results[task.name]));
+  }
+  EXPECT_FALSE(plan.Check(tasks[1], results[tasks[2].name]).ok());
+  std::vector<std::vector<float>> held_out;
+  const fisher::Classifier classifier = Ok(plan.Assemble(results, held_out));
+  for (size_t i = 0; i < held_out.size(); ++i)
+    EXPECT_EQ(ArgMax(held_out[i]), data.examples[i].label);
+  Random random = Seeded(1000);
+  for (int label = 0; label < 4; ++label)
+    EXPECT_NEAR(classifier.Classify(Shape(kShapes[label], 32, random)).scores[label], 1, 0.25);
+}
+
+TEST(Plans, KeepAFisherClassifiersTasksBoundedAsTheSetGrows) {
+  for (const auto& [classes, pools] : {std::pair{10, 16}, {1000, 4}}) {
+    const Dataset data = MadeUp(200'000, classes);
+    const fisher::Plan plan(data);
+    std::vector<Task> tasks;
+    plan.AddTasks(tasks);
+    EXPECT_EQ(tasks.size(), 1 + pools);
+    EXPECT_LE(Ok(Decode<Dataset>(plan.Input(tasks.back()), "task")).examples.size(), 2048);
   }
 }
 

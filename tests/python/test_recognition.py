@@ -126,3 +126,19 @@ def test_errors_have_classes_and_name_their_cause(client, trained):
     with pytest.raises(bocage.NotFoundError):
         request = models_pb2.GetModelRequest(name="collections/trained/models/99")
         trained.call(request, models_pb2.GetModelResponse)
+
+
+def test_the_caller_decides_what_is_unknown(client, photos):
+    estimate = client.train(photos, trees=10).estimate
+    assert estimate.baseline_accuracy == pytest.approx(1 / 3)
+    assert [(each.label, each.images) for each in estimate.classes] == [(it, 6) for it in PARTS]
+    image = part("nut", 9)
+
+    lenient = client.classify(image, strictness=0)
+    assert not lenient.unknown and 0 < lenient.familiarity < 1
+    unsure = client.classify(image, strictness=0, min_confidence=1)
+    assert unsure.unknown and unsure.unsure and unsure.label == lenient.label
+    [strict] = client.classify_many([image], strictness=1)
+    assert strict.unknown and not strict.unsure
+    with pytest.raises(bocage.InvalidArgumentError, match="strictness must be from 0 to 1"):
+        client.classify(image, strictness=2)

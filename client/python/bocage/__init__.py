@@ -32,6 +32,7 @@ from bocage._matches import (
 from bocage._results import (
     AddReport,
     Classification,
+    ClassScore,
     Confusion,
     DetectedObject,
     DetectionEstimate,
@@ -54,6 +55,7 @@ __all__ = [
     "AddReport",
     "BlankImageWarning",
     "Box",
+    "ClassScore",
     "Classification",
     "Client",
     "Confusion",

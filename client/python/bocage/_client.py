@@ -259,22 +259,44 @@ class Client:
         request = models_pb2.GetModelRequest(name=self._collection)
         return _results.to_model(self.call(request, models_pb2.GetModelResponse).model)
 
-    def classify(self, image: Image, *, top: int = 3, explain: bool = False) -> Classification:
-        """Names what an image shows. `explain` also draws the evidence."""
+    def classify(
+        self,
+        image: Image,
+        *,
+        top: int = 3,
+        explain: bool = False,
+        min_confidence: float = 0,
+        strictness: float = 0.5,
+    ) -> Classification:
+        """Names what an image shows. `explain` also draws the evidence.
+
+        The answer is `unknown` if its confidence is under `min_confidence`, or its familiarity
+        under `strictness`. All run from 0 to 1.
+        """
         request = recognition_pb2.ClassifyRequest(
             collection=self._collection,
             content=_sources.read(image),
-            options=recognition_pb2.ClassifyOptions(top=top, explain=explain),
+            options=recognition_pb2.ClassifyOptions(
+                top=top, explain=explain, min_confidence=min_confidence, strictness=strictness
+            ),
         )
         response = self.call(request, recognition_pb2.ClassifyResponse)
         name = _sources.name_of(image)
         return _results.to_classification(name, response.classification, response.model)
 
     def classify_many(
-        self, images: Images, *, top: int = 3, explain: bool = False
+        self,
+        images: Images,
+        *,
+        top: int = 3,
+        explain: bool = False,
+        min_confidence: float = 0,
+        strictness: float = 0.5,
     ) -> list[Classification | Failure]:
         """As `classify`, with a result for each image, in order. One that fails, fails alone."""
-        options = recognition_pb2.ClassifyOptions(top=top, explain=explain)
+        options = recognition_pb2.ClassifyOptions(
+            top=top, explain=explain, min_confidence=min_confidence, strictness=strictness
+        )
 
         def send(contents: list[bytes]) -> tuple[list[recognition_pb2.Classification], str]:
             request = recognition_pb2.BatchClassifyRequest(

@@ -132,8 +132,25 @@ class Suspect:
 
 
 @dataclass(frozen=True)
+class ClassScore:
+    """How many of a class's images were scored, and the share that got the right answer.
+
+    `groups` counts the independent groups that its training images form.
+    """
+
+    label: str
+    images: int
+    groups: int
+    recall: float
+
+
+@dataclass(frozen=True)
 class Estimate:
-    """How a model does on training images, each scored only by trees that did not train on it."""
+    """How a model does on training images, each held out of training with the rest of its group.
+
+    `baseline_accuracy` is that of always guessing the commonest class. The figures say little of
+    new scenes for the labels in `too_few_groups`.
+    """
 
     images: int
     accuracy: float
@@ -141,6 +158,11 @@ class Estimate:
     calibration_error: float
     confusions: list[Confusion]
     mislabelled: list[Suspect]
+    _: KW_ONLY
+    baseline_accuracy: float = 0
+    groups: int = 0
+    classes: list[ClassScore] = field(default_factory=list)
+    too_few_groups: list[str] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -196,6 +218,9 @@ class Classification:
     top: list[Guess]
     model: str
     explanation: bytes | None = field(repr=False)  # A PNG, if asked for.
+    _: KW_ONLY
+    familiarity: float = 1  # How much it is like what the model was trained on, from 0 to 1.
+    unsure: bool = False  # It is unknown only for want of confidence.
 
 
 @dataclass(frozen=True)
@@ -258,6 +283,16 @@ def _to_estimate(estimate: common_pb2.Estimate) -> Estimate:
             Suspect(each.image_id, each.label, each.answer, each.confidence)
             for each in estimate.suspects
         ],
+        baseline_accuracy=estimate.baseline_accuracy,
+        groups=estimate.group_count,
+        classes=[
+            ClassScore(
+                each.label, each.image_count, each.group_count, each.right_count / each.image_count
+            )
+            for each in estimate.classes
+            if each.image_count > 0
+        ],
+        too_few_groups=list(estimate.labels_with_few_groups),
     )
 
 
@@ -297,6 +332,8 @@ def to_classification(
         top=[Guess(guess.label, guess.confidence) for guess in answer.top],
         model=model,
         explanation=answer.explanation or None,
+        familiarity=answer.familiarity,
+        unsure=answer.unsure,
     )
 
 

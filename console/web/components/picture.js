@@ -1,5 +1,5 @@
 import { h } from "../lib/dom.js";
-import { count } from "../lib/format.js";
+import { count, percent } from "../lib/format.js";
 import { labelled, roleOf, roleText } from "../lib/roles.js";
 import { icon } from "./icon.js";
 
@@ -75,4 +75,18 @@ export const boxOverlay = (image, named = false) =>
         named && h("span", {}, box.label),
       ),
     ),
+  );
+
+/**
+ * A row of a list of `guesses`: a label, with a bar.
+ * @param {string} label
+ * @param {number} share
+ */
+export const shareRow = (label, share) =>
+  h(
+    "li",
+    {},
+    labelName(label),
+    h("progress", { value: share, "aria-hidden": "true" }),
+    h("small", {}, percent(share)),
   );

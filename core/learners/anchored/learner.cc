@@ -1,11 +1,14 @@
 #include "core/learners/anchored/learner.h"
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "core/learners/anchored/forest.h"
 #include "core/learners/anchored/grove_trainer.h"
 #include "core/learners/anchored/tasks.h"
+#include "core/learners/fisher/plan.h"
+#include "core/learners/fisher/tasks.h"
 
 namespace bocage::anchored {
 namespace {
@@ -15,6 +18,25 @@ constexpr int kMaxHeldOut = 60'000;
 constexpr int kMaxHeldOutScores = 4'000'000;
 
 int RoundsFor(int trees) { return (trees + kTreesPerRound - 1) / kTreesPerRound; }
+
+// Blends each of `fisher` with the groves' scores of the same image.
+std::vector<OutOfFoldScore> Blended(Blend blend, std::span<const OutOfFoldScore> groves,
+                                    std::vector<OutOfFoldScore> fisher) {
+  for (size_t i = 0; i < fisher.size(); ++i) {
+    if (blend.NeedsGroves(fisher[i].scores)) blend.Mix(groves[i].scores, fisher[i].scores);
+  }
+  return fisher;
+}
+
+Blend FitBlend(std::span<const OutOfFoldScore> groves, const std::vector<OutOfFoldScore>& fisher) {
+  // An image was scored by one grove of each round, and five do better. So the groves keep a share
+  // even if they seem to be of no use.
+  constexpr auto kBlends = std::to_array<Blend>({{0.25F}, {0.4F}, {0.55F}, {0.7F}, {0.85F}});
+  std::array<double, kBlends.size()> errors{};
+  std::ranges::transform(kBlends, errors.begin(),
+                         [&](Blend blend) { return SoftError(Blended(blend, groves, fisher)); });
+  return kBlends[std::ranges::min_element(errors) - errors.begin()];
+}
 
 class AnchoredPlan final : public Plan {
  public:
@@ -34,17 +56,20 @@ class AnchoredPlan final : public Plan {
 
   std::vector<Task> Tasks(const TaskResults& results) const override {
     std::vector<Task> tasks = {{.name = {kCodesTask}, .urgent = true}};
-    const int groves = kFolds * CountRounds(results);
+    const bool needs_more = NeedsMore(results);
+    const int groves = kFolds * CountRounds(needs_more);
     for (int grove = 0; grove < groves; ++grove) {
       tasks.push_back({.name = {kGroveTask, grove},
                        .needs = {{kCodesTask}},
                        .group = grove / kFolds,
                        .trees = TreesOf(grove)});
     }
+    if (needs_more && settings_.fisher) fisher_.AddTasks(tasks);
     return tasks;
   }
 
   std::string Input(const Task& task) const override {
+    if (fisher::Plan::Has(task)) return fisher_.Input(task);
     if (task.name.kind == kCodesTask) return Encode(data_.SubsetForCodes());
     const int grove = task.name.number;
     const int round = grove / kFolds;
@@ -58,6 +83,7 @@ class AnchoredPlan final : public Plan {
   }
 
   Status Check(const Task& task, std::string_view result) const override {
+    if (fisher::Plan::Has(task)) return fisher_.Check(task, result);
     if (task.name.kind == kGroveTask) return ParseGrove(task.name.number, result).status();
     ASSIGN_OR_RETURN(const auto model, Decode<ChannelModel>(result, "channel model"));
     if (model.spec == settings_.spec) return OkStatus();
@@ -66,7 +92,8 @@ class AnchoredPlan final : public Plan {
 
   StatusOr<PartPointer> Assemble(const TaskResults& results,
                                  TrainingReport& report) const override {
-    const int rounds = CountRounds(results);
+    const bool needs_more = NeedsMore(results);
+    const int rounds = CountRounds(needs_more);
     Forest::Parts parts{.class_count = classes_};
     ASSIGN_OR_RETURN(parts.channel_model,
                      Decode<ChannelModel>(results.at({kCodesTask}), "channel model"));
@@ -76,10 +103,12 @@ class AnchoredPlan final : public Plan {
           .push_back(std::move(result.grove));
     }
     ASSIGN_OR_RETURN(std::vector<OutOfFoldScore> scored, OutOfFoldScores(results, rounds));
+    report.held_out = held_out_;
+    if (needs_more && settings_.fisher)
+      RETURN_IF_ERROR(AddFisher(results, parts, report.held_out, scored));
     std::vector<int> class_sizes(classes_);
     for (const int label : labels_) ++class_sizes[label];
     parts.calibration = Calibration::Fit(scored, class_sizes);
-    report.held_out = held_out_;
     for (OutOfFoldScore& example : scored) {
       parts.calibration.Apply(example.scores);
       report.held_out_confidences.push_back(std::move(example.scores));
@@ -90,17 +119,39 @@ class AnchoredPlan final : public Plan {
  private:
   int TreesOf(int grove) const { return grove_sizes_.empty() ? kMaxTrees : grove_sizes_[grove]; }
 
-  int CountRounds(const TaskResults& results) const {
-    if (!grove_sizes_.empty()) return static_cast<int>(grove_sizes_.size()) / kFolds;
+  // Whether the first round is done, and did not solve the task.
+  bool NeedsMore(const TaskResults& results) const {
     for (int grove = 0; grove < kFolds; ++grove) {
-      if (!results.contains({kGroveTask, grove})) return 1;
+      if (!results.contains({kGroveTask, grove})) return false;
     }
-    // A later grove shows what the first round decided, which saves parsing that round again.
-    for (int grove = kFolds; grove < kFolds * settings_.max_rounds; ++grove) {
-      if (results.contains({kGroveTask, grove})) return settings_.max_rounds;
-    }
+    // A later result shows what the first round decided, which saves parsing that round again.
+    if (results.contains({fisher::kCodebooksTask})) return true;
     const auto scored = OutOfFoldScores(results, 1);
-    return scored.ok() && !IsSolved(*scored) ? settings_.max_rounds : 1;
+    return scored.ok() && !IsSolved(*scored);
+  }
+
+  int CountRounds(bool needs_more) const {
+    if (!grove_sizes_.empty()) return static_cast<int>(grove_sizes_.size()) / kFolds;
+    return needs_more ? settings_.max_rounds : 1;
+  }
+
+  // Keeps the held-out examples that the Fisher classifier scored too, with their blended scores.
+  Status AddFisher(const TaskResults& results, Forest::Parts& parts, std::vector<int>& held_out,
+                   std::vector<OutOfFoldScore>& scored) const {
+    std::vector<std::vector<float>> by_example;
+    ASSIGN_OR_RETURN(parts.fisher, fisher_.Assemble(results, by_example));
+    std::vector<OutOfFoldScore> by_groves;
+    std::vector<OutOfFoldScore> by_fisher;
+    held_out.clear();
+    for (size_t i = 0; i < held_out_.size(); ++i) {
+      if (by_example[held_out_[i]].empty()) continue;
+      held_out.push_back(held_out_[i]);
+      by_fisher.push_back({scored[i].label, std::move(by_example[held_out_[i]])});
+      by_groves.push_back(std::move(scored[i]));
+    }
+    parts.blend = FitBlend(by_groves, by_fisher);
+    scored = Blended(parts.blend, by_groves, std::move(by_fisher));
+    return OkStatus();
   }
 
   // The places in held_out_ of the examples that a grove scores.
@@ -142,7 +193,8 @@ class AnchoredPlan final : public Plan {
   const uint64_t seed_ = data_.options.seed;
   const Settings settings_ = Settings::For(data_.summary);
   const std::vector<int> labels_ = data_.Labels();
-  const std::vector<int> folds_ = AssignFolds(labels_, classes_, seed_);
+  const std::vector<int> folds_ = AssignFolds(labels_, classes_, seed_, data_.Groups());
+  const fisher::Plan fisher_{data_};
   std::vector<int> grove_sizes_;  // Empty unless the number of trees is given.
   std::vector<int> held_out_;  // The examples that calibrate the model and estimate its accuracy.
 };
@@ -150,6 +202,10 @@ class AnchoredPlan final : public Plan {
 int CountTrees(int asked, bool is_extension) {
   // Groves have equal votes, so adding small ones would make a model worse.
   return is_extension ? RoundsFor(std::max(asked, 1)) * kTreesPerRound : asked;
+}
+
+PartPointer ReadForest(ByteReader& reader, uint32_t version, int class_count) {
+  return std::make_shared<Forest>(Forest::Read(reader, version, class_count));
 }
 
 Status ValidateOptions(const Dataset& data) {
@@ -166,8 +222,11 @@ Learner MakeLearner() {
           .count_trees = CountTrees,
           .validate = ValidateOptions,
           .plan = MakePlan<AnchoredPlan>,
-          .task_kinds = {{kCodesTask, FitCodes}, {kGroveTask, TrainGrove}},
-          .read_part = ReadPart<Forest>};
+          .task_kinds = {{kCodesTask, FitCodes}, {kGroveTask, TrainGrove},
+                         {fisher::kCodebooksTask, fisher::FitCodebooks},
+                         {fisher::kRidgeTask, fisher::FitPool}},
+          .read_part = ReadForest,
+          .part_version = Forest::kVersion};
 }
 
 }  // namespace bocage::anchored

@@ -22,13 +22,17 @@ Settings Settings::For(const Dataset::Summary& set) {
   settings.spec = {.side = small ? InputSpec::kSmallSide : InputSpec::kLargeSide,
                    .colour = set.colour};
   settings.reach = small ? 4 : 1;
-  settings.views = std::clamp(std::max(2 * set.images, 10 * set.classes), 4000, 12 * kChunkViews);
+  const int min_views = small ? 4000 : std::clamp(std::max(5 * set.images, 50 * set.classes), 1000, 4000);
+  settings.views = std::clamp(std::max(2 * set.images, 10 * set.classes), min_views, 12 * kChunkViews);
   settings.later_views = std::max(settings.views, kChunkViews);
   settings.leaves = set.images < 4000 || many_classes ? 256 : 512;
+  if (settings.views <= 2000) settings.leaves = 128;
   if (set.images >= 16'000 && !many_classes) settings.leaves = kMaxLeaves;
   settings.epochs = huge ? 1 : 4 - 2 * int{large};
   settings.max_rounds = large || many_classes ? 2 : 4;
-  if (huge || set.classes > 256) settings.max_rounds = 1;
+  // Fisher vectors gain more than further rounds, and cost less, wherever pictures have detail.
+  if (!small || huge || set.classes > 256) settings.max_rounds = 1;
+  settings.fisher = !small || !large;
   settings.mild_share = set.images / (set.images + 300.0 * set.classes);
   settings.hinge_loss = huge;
   return settings;

@@ -43,6 +43,7 @@ struct Settings {
   int leaves = 0;       // In a tree, at most.
   int epochs = 0;       // Of refitting, on each chunk.
   int max_rounds = 0;   // If the first does not solve the task.
+  bool fisher = false;  // Whether a classifier of Fisher vectors then joins the trees.
   // The share of views that are only mildly augmented. Classes with many images need less
   // augmentation.
   double mild_share = 0;

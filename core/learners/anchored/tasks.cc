@@ -12,18 +12,17 @@ namespace {
 
 // What a round's groves share: its occluders, and its first chunk of views.
 struct SharedViews {
-  static constexpr int kOccluders = 256;
-
   SharedViews(int count, int channel_count)
       : channels(std::make_unique_for_overwrite<Density[]>(count * channel_count)),
         views(count),
         drawing(count, /*chunk_size=*/250) {}
 
-  std::vector<WarpSource> occluders{kOccluders};
-  SharedWork fetching_occluders{kOccluders, /*chunk_size=*/32};
   std::unique_ptr<Density[]> channels;
   std::vector<TrainingView> views;
   SharedWork drawing;
+  const int occluder_count = views.size() > 2000 ? 256 : 64;
+  std::vector<WarpSource> occluders = std::vector<WarpSource>(occluder_count);
+  SharedWork fetching_occluders{occluder_count, /*chunk_size=*/32};
 };
 
 class GroveTask {
@@ -44,7 +43,7 @@ class GroveTask {
     const int count = static_cast<int>(shared_->views.size());
     RETURN_IF_ERROR(shared_->fetching_occluders.Join([&](int first, int occluders) {
       std::vector<int> indices = TaskContext::Range(first, occluders);
-      for (int& index : indices) index = index * count / SharedViews::kOccluders;
+      for (int& index : indices) index = index * count / shared_->occluder_count;
       return task_.ForEachPicture(data_.examples, indices, [&](int, const Picture& picture, bool) {
         shared_->occluders[first++].Assign(picture);
       });
@@ -71,6 +70,8 @@ class GroveTask {
       if (data_.examples[i].fold == task_.name.number % kFolds) continue;
       i < kChunkViews ? shared.push_back(shared_->views[i]) : others.push_back(i);
     }
+    // Only if one group has nearly every image.
+    if (shared.empty()) shared = shared_->views;
     GroveTrainer trainer(settings_, data_.summary.classes, data_.options.seed, task_.name.number);
     trainer.Grow(input_.candidates, input_.trees, shared,
                  static_cast<int>(shared.size() + others.size()));

@@ -4,12 +4,14 @@
 #include <memory>
 
 #include "core/learners/codes/pixel_coder.h"
+#include "core/learning/calibration.h"
 
 namespace bocage::paper {
 namespace {
 
 // The paper has no way to say "none of these"; we take a scattered vote to mean it.
 constexpr float kRejectThreshold = 0.2F;
+constexpr float kVoteSpread = 0.1F;
 constexpr int kInstancesShown = 4;
 
 Evidence::Instance Describe(Arrangement& arrangement, Pixel first, int edge_length) {
@@ -49,8 +51,9 @@ Prediction Forest::Classify(const Picture& picture) const {
     }
   }
   for (float& vote : votes) vote /= static_cast<float>(tree_count());
-  const bool unknown = std::ranges::max(votes) < kRejectThreshold || IsBlank(picture);
-  return {.confidences = std::move(votes), .unknown = unknown};
+  const float familiarity =
+      IsBlank(picture) ? 0 : Familiarity(std::ranges::max(votes), kRejectThreshold, kVoteSpread);
+  return {.confidences = std::move(votes), .familiarity = familiarity};
 }
 
 Embedding Forest::Embed(const Picture& picture) const {

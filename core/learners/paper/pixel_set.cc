@@ -139,14 +139,19 @@ void FindViewersKernel(const PixelSet& targets, Sector sector, PixelSet& viewers
 
 bool IntersectsKernel(const PixelSet& a, const PixelSet& b) {
   const Words d;
-  Vector common = hn::Zero(d);
-  for (int row = 0; row < 2 * kBandRows; ++row) {
-    for (int band = 0; band < kBands; band += ln::Step(d)) {
-      common = hn::OrAnd(common, hn::Load(d, a.words[row / 2][row % 2] + band),
-                         hn::Load(d, b.words[row / 2][row % 2] + band));
+  // A quarter of the rows, which lie all over the picture, mostly settle a "yes".
+  constexpr int kQuarter = kBandRows / 2;
+  for (int first = 0; first < 2 * kBandRows; first += kQuarter) {
+    Vector common = hn::Zero(d);
+    for (int row = first; row < first + kQuarter; ++row) {
+      for (int band = 0; band < kBands; band += ln::Step(d)) {
+        common = hn::OrAnd(common, hn::Load(d, a.words[row / 2][row % 2] + band),
+                           hn::Load(d, b.words[row / 2][row % 2] + band));
+      }
     }
+    if (!hn::AllTrue(d, hn::Eq(common, hn::Zero(d)))) return true;
   }
-  return !hn::AllTrue(d, hn::Eq(common, hn::Zero(d)));
+  return false;
 }
 
 bool NarrowKernel(const PixelSet& set, const PixelSet& allowed, PixelSet& narrowed) {

@@ -26,14 +26,16 @@ class Annotation(_message.Message):
     def __init__(self, boxes: _Optional[_Iterable[_Union[LabelledBox, _Mapping]]] = ..., crowds: _Optional[_Iterable[_Union[LabelledBox, _Mapping]]] = ...) -> None: ...
 
 class ClassScore(_message.Message):
-    __slots__ = ["image_count", "label", "right_count"]
+    __slots__ = ["group_count", "image_count", "label", "right_count"]
+    GROUP_COUNT_FIELD_NUMBER: _ClassVar[int]
     IMAGE_COUNT_FIELD_NUMBER: _ClassVar[int]
     LABEL_FIELD_NUMBER: _ClassVar[int]
     RIGHT_COUNT_FIELD_NUMBER: _ClassVar[int]
+    group_count: int
     image_count: int
     label: str
     right_count: int
-    def __init__(self, label: _Optional[str] = ..., image_count: _Optional[int] = ..., right_count: _Optional[int] = ...) -> None: ...
+    def __init__(self, label: _Optional[str] = ..., image_count: _Optional[int] = ..., right_count: _Optional[int] = ..., group_count: _Optional[int] = ...) -> None: ...
 
 class Confusion(_message.Message):
     __slots__ = ["answer", "image_count", "image_ids", "label"]
@@ -86,22 +88,28 @@ class Error(_message.Message):
     def __init__(self, code: _Optional[int] = ..., message: _Optional[str] = ..., reason: _Optional[str] = ...) -> None: ...
 
 class Estimate(_message.Message):
-    __slots__ = ["accuracy", "balanced_accuracy", "calibration_error", "classes", "confusions", "image_count", "suspects"]
+    __slots__ = ["accuracy", "balanced_accuracy", "baseline_accuracy", "calibration_error", "classes", "confusions", "group_count", "image_count", "labels_with_few_groups", "suspects"]
     ACCURACY_FIELD_NUMBER: _ClassVar[int]
     BALANCED_ACCURACY_FIELD_NUMBER: _ClassVar[int]
+    BASELINE_ACCURACY_FIELD_NUMBER: _ClassVar[int]
     CALIBRATION_ERROR_FIELD_NUMBER: _ClassVar[int]
     CLASSES_FIELD_NUMBER: _ClassVar[int]
     CONFUSIONS_FIELD_NUMBER: _ClassVar[int]
+    GROUP_COUNT_FIELD_NUMBER: _ClassVar[int]
     IMAGE_COUNT_FIELD_NUMBER: _ClassVar[int]
+    LABELS_WITH_FEW_GROUPS_FIELD_NUMBER: _ClassVar[int]
     SUSPECTS_FIELD_NUMBER: _ClassVar[int]
     accuracy: float
     balanced_accuracy: float
+    baseline_accuracy: float
     calibration_error: float
     classes: _containers.RepeatedCompositeFieldContainer[ClassScore]
     confusions: _containers.RepeatedCompositeFieldContainer[Confusion]
+    group_count: int
     image_count: int
+    labels_with_few_groups: _containers.RepeatedScalarFieldContainer[str]
     suspects: _containers.RepeatedCompositeFieldContainer[Suspect]
-    def __init__(self, image_count: _Optional[int] = ..., accuracy: _Optional[float] = ..., calibration_error: _Optional[float] = ..., confusions: _Optional[_Iterable[_Union[Confusion, _Mapping]]] = ..., suspects: _Optional[_Iterable[_Union[Suspect, _Mapping]]] = ..., balanced_accuracy: _Optional[float] = ..., classes: _Optional[_Iterable[_Union[ClassScore, _Mapping]]] = ...) -> None: ...
+    def __init__(self, image_count: _Optional[int] = ..., accuracy: _Optional[float] = ..., calibration_error: _Optional[float] = ..., confusions: _Optional[_Iterable[_Union[Confusion, _Mapping]]] = ..., suspects: _Optional[_Iterable[_Union[Suspect, _Mapping]]] = ..., balanced_accuracy: _Optional[float] = ..., classes: _Optional[_Iterable[_Union[ClassScore, _Mapping]]] = ..., baseline_accuracy: _Optional[float] = ..., group_count: _Optional[int] = ..., labels_with_few_groups: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class Filter(_message.Message):
     __slots__ = ["ids", "labels", "metadata"]

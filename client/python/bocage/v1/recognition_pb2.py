@@ -14,7 +14,7 @@ _sym_db = _symbol_database.Default()
 from bocage.v1 import common_pb2 as bocage_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x62ocage/v1/recognition.proto\x12\tbocage.v1\x1a\x16\x62ocage/v1/common.proto\"\x97\x01\n\x0f\x43lassifyOptions\x12\x0b\n\x03top\x18\x01 \x01(\x05\x12\x0f\n\x07\x65xplain\x18\x02 \x01(\x08\x12\x36\n\x11nearest_signature\x18\x03 \x01(\x0b\x32\x1b.bocage.v1.SignatureOptions\x12\x18\n\x10\x63heck_trained_on\x18\x04 \x01(\x08\x12\x14\n\x0c\x63heck_copies\x18\x05 \x01(\x08\"*\n\x05Guess\x12\r\n\x05label\x18\x01 \x01(\t\x12\x12\n\nconfidence\x18\x02 \x01(\x02\"\xd2\x01\n\x0e\x43lassification\x12\r\n\x05label\x18\x01 \x01(\t\x12\x12\n\nconfidence\x18\x02 \x01(\x02\x12\x0f\n\x07unknown\x18\x03 \x01(\x08\x12\x1d\n\x03top\x18\x04 \x03(\x0b\x32\x10.bocage.v1.Guess\x12\x13\n\x0b\x65xplanation\x18\x05 \x01(\x0c\x12\x1f\n\x05\x65rror\x18\x06 \x01(\x0b\x32\x10.bocage.v1.Error\x12\x17\n\ntrained_on\x18\x07 \x01(\x08H\x00\x88\x01\x01\x12\x0f\n\x07\x63opy_of\x18\x08 \x01(\tB\r\n\x0b_trained_on\"c\n\x0f\x43lassifyRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\x12+\n\x07options\x18\x03 \x01(\x0b\x32\x1a.bocage.v1.ClassifyOptions\"T\n\x10\x43lassifyResponse\x12\r\n\x05model\x18\x01 \x01(\t\x12\x31\n\x0e\x63lassification\x18\x02 \x01(\x0b\x32\x19.bocage.v1.Classification\"i\n\x14\x42\x61tchClassifyRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\x10\n\x08\x63ontents\x18\x02 \x03(\x0c\x12+\n\x07options\x18\x03 \x01(\x0b\x32\x1a.bocage.v1.ClassifyOptions\"Z\n\x15\x42\x61tchClassifyResponse\x12\r\n\x05model\x18\x01 \x01(\t\x12\x32\n\x0f\x63lassifications\x18\x02 \x03(\x0b\x32\x19.bocage.v1.Classification\"_\n\rDetectOptions\x12\x1b\n\x0emin_confidence\x18\x01 \x01(\x02H\x00\x88\x01\x01\x12\x10\n\x08min_size\x18\x02 \x01(\x05\x12\x0c\n\x04\x64raw\x18\x03 \x01(\x08\x42\x11\n\x0f_min_confidence\"S\n\x0e\x44\x65tectedObject\x12\r\n\x05label\x18\x01 \x01(\t\x12\x12\n\nconfidence\x18\x02 \x01(\x02\x12\x1e\n\x03\x62ox\x18\x03 \x01(\x0b\x32\x11.bocage.v1.Region\"\x89\x01\n\nDetections\x12*\n\x07objects\x18\x01 \x03(\x0b\x32\x19.bocage.v1.DetectedObject\x12\r\n\x05width\x18\x02 \x01(\x05\x12\x0e\n\x06height\x18\x03 \x01(\x05\x12\x0f\n\x07\x64rawing\x18\x04 \x01(\x0c\x12\x1f\n\x05\x65rror\x18\x05 \x01(\x0b\x32\x10.bocage.v1.Error\"_\n\rDetectRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\x12)\n\x07options\x18\x03 \x01(\x0b\x32\x18.bocage.v1.DetectOptions\"J\n\x0e\x44\x65tectResponse\x12\r\n\x05model\x18\x01 \x01(\t\x12)\n\ndetections\x18\x02 \x01(\x0b\x32\x15.bocage.v1.Detections\"e\n\x12\x42\x61tchDetectRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\x10\n\x08\x63ontents\x18\x02 \x03(\x0c\x12)\n\x07options\x18\x03 \x01(\x0b\x32\x18.bocage.v1.DetectOptions\"O\n\x13\x42\x61tchDetectResponse\x12\r\n\x05model\x18\x01 \x01(\t\x12)\n\ndetections\x18\x02 \x03(\x0b\x32\x15.bocage.v1.Detections2\xba\x02\n\x12RecognitionService\x12\x43\n\x08\x43lassify\x12\x1a.bocage.v1.ClassifyRequest\x1a\x1b.bocage.v1.ClassifyResponse\x12R\n\rBatchClassify\x12\x1f.bocage.v1.BatchClassifyRequest\x1a .bocage.v1.BatchClassifyResponse\x12=\n\x06\x44\x65tect\x12\x18.bocage.v1.DetectRequest\x1a\x19.bocage.v1.DetectResponse\x12L\n\x0b\x42\x61tchDetect\x12\x1d.bocage.v1.BatchDetectRequest\x1a\x1e.bocage.v1.BatchDetectResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x62ocage/v1/recognition.proto\x12\tbocage.v1\x1a\x16\x62ocage/v1/common.proto\"\xd7\x01\n\x0f\x43lassifyOptions\x12\x0b\n\x03top\x18\x01 \x01(\x05\x12\x0f\n\x07\x65xplain\x18\x02 \x01(\x08\x12\x36\n\x11nearest_signature\x18\x03 \x01(\x0b\x32\x1b.bocage.v1.SignatureOptions\x12\x18\n\x10\x63heck_trained_on\x18\x04 \x01(\x08\x12\x14\n\x0c\x63heck_copies\x18\x05 \x01(\x08\x12\x16\n\x0emin_confidence\x18\x06 \x01(\x02\x12\x17\n\nstrictness\x18\x07 \x01(\x02H\x00\x88\x01\x01\x42\r\n\x0b_strictness\"*\n\x05Guess\x12\r\n\x05label\x18\x01 \x01(\t\x12\x12\n\nconfidence\x18\x02 \x01(\x02\"\xf7\x01\n\x0e\x43lassification\x12\r\n\x05label\x18\x01 \x01(\t\x12\x12\n\nconfidence\x18\x02 \x01(\x02\x12\x0f\n\x07unknown\x18\x03 \x01(\x08\x12\x1d\n\x03top\x18\x04 \x03(\x0b\x32\x10.bocage.v1.Guess\x12\x13\n\x0b\x65xplanation\x18\x05 \x01(\x0c\x12\x1f\n\x05\x65rror\x18\x06 \x01(\x0b\x32\x10.bocage.v1.Error\x12\x17\n\ntrained_on\x18\x07 \x01(\x08H\x00\x88\x01\x01\x12\x0f\n\x07\x63opy_of\x18\x08 \x01(\t\x12\x13\n\x0b\x66\x61miliarity\x18\t \x01(\x02\x12\x0e\n\x06unsure\x18\n \x01(\x08\x42\r\n\x0b_trained_on\"c\n\x0f\x43lassifyRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\x12+\n\x07options\x18\x03 \x01(\x0b\x32\x1a.bocage.v1.ClassifyOptions\"T\n\x10\x43lassifyResponse\x12\r\n\x05model\x18\x01 \x01(\t\x12\x31\n\x0e\x63lassification\x18\x02 \x01(\x0b\x32\x19.bocage.v1.Classification\"i\n\x14\x42\x61tchClassifyRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\x10\n\x08\x63ontents\x18\x02 \x03(\x0c\x12+\n\x07options\x18\x03 \x01(\x0b\x32\x1a.bocage.v1.ClassifyOptions\"Z\n\x15\x42\x61tchClassifyResponse\x12\r\n\x05model\x18\x01 \x01(\t\x12\x32\n\x0f\x63lassifications\x18\x02 \x03(\x0b\x32\x19.bocage.v1.Classification\"_\n\rDetectOptions\x12\x1b\n\x0emin_confidence\x18\x01 \x01(\x02H\x00\x88\x01\x01\x12\x10\n\x08min_size\x18\x02 \x01(\x05\x12\x0c\n\x04\x64raw\x18\x03 \x01(\x08\x42\x11\n\x0f_min_confidence\"S\n\x0e\x44\x65tectedObject\x12\r\n\x05label\x18\x01 \x01(\t\x12\x12\n\nconfidence\x18\x02 \x01(\x02\x12\x1e\n\x03\x62ox\x18\x03 \x01(\x0b\x32\x11.bocage.v1.Region\"\x89\x01\n\nDetections\x12*\n\x07objects\x18\x01 \x03(\x0b\x32\x19.bocage.v1.DetectedObject\x12\r\n\x05width\x18\x02 \x01(\x05\x12\x0e\n\x06height\x18\x03 \x01(\x05\x12\x0f\n\x07\x64rawing\x18\x04 \x01(\x0c\x12\x1f\n\x05\x65rror\x18\x05 \x01(\x0b\x32\x10.bocage.v1.Error\"_\n\rDetectRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\x12)\n\x07options\x18\x03 \x01(\x0b\x32\x18.bocage.v1.DetectOptions\"J\n\x0e\x44\x65tectResponse\x12\r\n\x05model\x18\x01 \x01(\t\x12)\n\ndetections\x18\x02 \x01(\x0b\x32\x15.bocage.v1.Detections\"e\n\x12\x42\x61tchDetectRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\x10\n\x08\x63ontents\x18\x02 \x03(\x0c\x12)\n\x07options\x18\x03 \x01(\x0b\x32\x18.bocage.v1.DetectOptions\"O\n\x13\x42\x61tchDetectResponse\x12\r\n\x05model\x18\x01 \x01(\t\x12)\n\ndetections\x18\x02 \x03(\x0b\x32\x15.bocage.v1.Detections2\xba\x02\n\x12RecognitionService\x12\x43\n\x08\x43lassify\x12\x1a.bocage.v1.ClassifyRequest\x1a\x1b.bocage.v1.ClassifyResponse\x12R\n\rBatchClassify\x12\x1f.bocage.v1.BatchClassifyRequest\x1a .bocage.v1.BatchClassifyResponse\x12=\n\x06\x44\x65tect\x12\x18.bocage.v1.DetectRequest\x1a\x19.bocage.v1.DetectResponse\x12L\n\x0b\x42\x61tchDetect\x12\x1d.bocage.v1.BatchDetectRequest\x1a\x1e.bocage.v1.BatchDetectResponseb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bocage.v1.recognition_pb2', globals())
@@ -22,33 +22,33 @@ if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
   _CLASSIFYOPTIONS._serialized_start=67
-  _CLASSIFYOPTIONS._serialized_end=218
-  _GUESS._serialized_start=220
-  _GUESS._serialized_end=262
-  _CLASSIFICATION._serialized_start=265
-  _CLASSIFICATION._serialized_end=475
-  _CLASSIFYREQUEST._serialized_start=477
-  _CLASSIFYREQUEST._serialized_end=576
-  _CLASSIFYRESPONSE._serialized_start=578
-  _CLASSIFYRESPONSE._serialized_end=662
-  _BATCHCLASSIFYREQUEST._serialized_start=664
-  _BATCHCLASSIFYREQUEST._serialized_end=769
-  _BATCHCLASSIFYRESPONSE._serialized_start=771
-  _BATCHCLASSIFYRESPONSE._serialized_end=861
-  _DETECTOPTIONS._serialized_start=863
-  _DETECTOPTIONS._serialized_end=958
-  _DETECTEDOBJECT._serialized_start=960
-  _DETECTEDOBJECT._serialized_end=1043
-  _DETECTIONS._serialized_start=1046
-  _DETECTIONS._serialized_end=1183
-  _DETECTREQUEST._serialized_start=1185
-  _DETECTREQUEST._serialized_end=1280
-  _DETECTRESPONSE._serialized_start=1282
-  _DETECTRESPONSE._serialized_end=1356
-  _BATCHDETECTREQUEST._serialized_start=1358
-  _BATCHDETECTREQUEST._serialized_end=1459
-  _BATCHDETECTRESPONSE._serialized_start=1461
-  _BATCHDETECTRESPONSE._serialized_end=1540
-  _RECOGNITIONSERVICE._serialized_start=1543
-  _RECOGNITIONSERVICE._serialized_end=1857
+  _CLASSIFYOPTIONS._serialized_end=282
+  _GUESS._serialized_start=284
+  _GUESS._serialized_end=326
+  _CLASSIFICATION._serialized_start=329
+  _CLASSIFICATION._serialized_end=576
+  _CLASSIFYREQUEST._serialized_start=578
+  _CLASSIFYREQUEST._serialized_end=677
+  _CLASSIFYRESPONSE._serialized_start=679
+  _CLASSIFYRESPONSE._serialized_end=763
+  _BATCHCLASSIFYREQUEST._serialized_start=765
+  _BATCHCLASSIFYREQUEST._serialized_end=870
+  _BATCHCLASSIFYRESPONSE._serialized_start=872
+  _BATCHCLASSIFYRESPONSE._serialized_end=962
+  _DETECTOPTIONS._serialized_start=964
+  _DETECTOPTIONS._serialized_end=1059
+  _DETECTEDOBJECT._serialized_start=1061
+  _DETECTEDOBJECT._serialized_end=1144
+  _DETECTIONS._serialized_start=1147
+  _DETECTIONS._serialized_end=1284
+  _DETECTREQUEST._serialized_start=1286
+  _DETECTREQUEST._serialized_end=1381
+  _DETECTRESPONSE._serialized_start=1383
+  _DETECTRESPONSE._serialized_end=1457
+  _BATCHDETECTREQUEST._serialized_start=1459
+  _BATCHDETECTREQUEST._serialized_end=1560
+  _BATCHDETECTRESPONSE._serialized_start=1562
+  _BATCHDETECTRESPONSE._serialized_end=1641
+  _RECOGNITIONSERVICE._serialized_start=1644
+  _RECOGNITIONSERVICE._serialized_end=1958
 # @@protoc_insertion_point(module_scope)

@@ -43,38 +43,46 @@ class BatchDetectResponse(_message.Message):
     def __init__(self, model: _Optional[str] = ..., detections: _Optional[_Iterable[_Union[Detections, _Mapping]]] = ...) -> None: ...
 
 class Classification(_message.Message):
-    __slots__ = ["confidence", "copy_of", "error", "explanation", "label", "top", "trained_on", "unknown"]
+    __slots__ = ["confidence", "copy_of", "error", "explanation", "familiarity", "label", "top", "trained_on", "unknown", "unsure"]
     CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
     COPY_OF_FIELD_NUMBER: _ClassVar[int]
     ERROR_FIELD_NUMBER: _ClassVar[int]
     EXPLANATION_FIELD_NUMBER: _ClassVar[int]
+    FAMILIARITY_FIELD_NUMBER: _ClassVar[int]
     LABEL_FIELD_NUMBER: _ClassVar[int]
     TOP_FIELD_NUMBER: _ClassVar[int]
     TRAINED_ON_FIELD_NUMBER: _ClassVar[int]
     UNKNOWN_FIELD_NUMBER: _ClassVar[int]
+    UNSURE_FIELD_NUMBER: _ClassVar[int]
     confidence: float
     copy_of: str
     error: _common_pb2.Error
     explanation: bytes
+    familiarity: float
     label: str
     top: _containers.RepeatedCompositeFieldContainer[Guess]
     trained_on: bool
     unknown: bool
-    def __init__(self, label: _Optional[str] = ..., confidence: _Optional[float] = ..., unknown: bool = ..., top: _Optional[_Iterable[_Union[Guess, _Mapping]]] = ..., explanation: _Optional[bytes] = ..., error: _Optional[_Union[_common_pb2.Error, _Mapping]] = ..., trained_on: bool = ..., copy_of: _Optional[str] = ...) -> None: ...
+    unsure: bool
+    def __init__(self, label: _Optional[str] = ..., confidence: _Optional[float] = ..., unknown: bool = ..., top: _Optional[_Iterable[_Union[Guess, _Mapping]]] = ..., explanation: _Optional[bytes] = ..., error: _Optional[_Union[_common_pb2.Error, _Mapping]] = ..., trained_on: bool = ..., copy_of: _Optional[str] = ..., familiarity: _Optional[float] = ..., unsure: bool = ...) -> None: ...
 
 class ClassifyOptions(_message.Message):
-    __slots__ = ["check_copies", "check_trained_on", "explain", "nearest_signature", "top"]
+    __slots__ = ["check_copies", "check_trained_on", "explain", "min_confidence", "nearest_signature", "strictness", "top"]
     CHECK_COPIES_FIELD_NUMBER: _ClassVar[int]
     CHECK_TRAINED_ON_FIELD_NUMBER: _ClassVar[int]
     EXPLAIN_FIELD_NUMBER: _ClassVar[int]
+    MIN_CONFIDENCE_FIELD_NUMBER: _ClassVar[int]
     NEAREST_SIGNATURE_FIELD_NUMBER: _ClassVar[int]
+    STRICTNESS_FIELD_NUMBER: _ClassVar[int]
     TOP_FIELD_NUMBER: _ClassVar[int]
     check_copies: bool
     check_trained_on: bool
     explain: bool
+    min_confidence: float
     nearest_signature: _common_pb2.SignatureOptions
+    strictness: float
     top: int
-    def __init__(self, top: _Optional[int] = ..., explain: bool = ..., nearest_signature: _Optional[_Union[_common_pb2.SignatureOptions, _Mapping]] = ..., check_trained_on: bool = ..., check_copies: bool = ...) -> None: ...
+    def __init__(self, top: _Optional[int] = ..., explain: bool = ..., nearest_signature: _Optional[_Union[_common_pb2.SignatureOptions, _Mapping]] = ..., check_trained_on: bool = ..., check_copies: bool = ..., min_confidence: _Optional[float] = ..., strictness: _Optional[float] = ...) -> None: ...
 
 class ClassifyRequest(_message.Message):
     __slots__ = ["collection", "content", "options"]

@@ -1,6 +1,7 @@
 import { badge, button, heading, linkButton } from "../../components/controls.js";
 import { ask } from "../../components/dialog.js";
 import { toast } from "../../components/notices.js";
+import { shareRow } from "../../components/picture.js";
 import { h } from "../../lib/dom.js";
 import { byteSize, count, lastPart, number, percent, shortName } from "../../lib/format.js";
 import { call, send } from "../../lib/http.js";
@@ -10,6 +11,7 @@ import { reviewList } from "./review.js";
 /** @import { Workspace } from "../../lib/workspace.js" */
 
 const MAX_NAMED = 50;
+const MAX_RECALLS = 20;
 
 /** @param {Model} model */
 async function download({ name }) {
@@ -46,6 +48,12 @@ function summaryCard(workspace, model, onChange) {
   const figure = (value, name) => h("div", {}, h("strong", {}, value), h("small", {}, name));
   const { estimate } = model;
   const detection = model.detector?.estimate;
+  const baseline = estimate?.baselineAccuracy ?? 0;
+  const groups = estimate?.groupCount ?? 0;
+  const together =
+    groups > 0 && groups < model.imageCount
+      ? ` Shots of one scene were held out together, in ${count(groups, "group")}.`
+      : "";
   const backgrounds = model.detector?.backgroundCount ?? 0;
   return h(
     "section",
@@ -68,6 +76,7 @@ function summaryCard(workspace, model, onChange) {
       detection && figure(detection.map50.toFixed(3), "estimated mAP at IoU 0.5"),
       detection && figure(percent(detection.precision, 1), "precision"),
       detection && figure(percent(detection.recall, 1), "recall"),
+      baseline > 0 && figure(percent(baseline, 1), "by guessing the commonest"),
       figure(number(model.classCount), "labels"),
       model.imageCount > 0 && figure(number(model.imageCount), "distinct images"),
       backgrounds > 0 && figure(number(backgrounds), "backgrounds, to find objects in scenes"),
@@ -76,7 +85,7 @@ function summaryCard(workspace, model, onChange) {
       "small",
       {},
       estimate
-        ? `From ${count(estimate.imageCount, "image")}, each scored only by trees that had not seen it.`
+        ? `From ${count(estimate.imageCount, "image")}, each held out of training.${together}`
         : detection
           ? `From ${count(detection.sceneCount, "scene")}, each held out of training.`
           : "It has no estimate: it was imported, or no image was held out of its training.",
@@ -84,19 +93,37 @@ function summaryCard(workspace, model, onChange) {
   );
 }
 
-/** @param {string[]} ids */
-function unseparatedCard(ids) {
-  const note =
-    "These have no plain backdrop or transparency, so in scenes the model looks for the whole picture.";
-  return h(
+/** @type {(title: string, note: string, names: string[]) => HTMLElement} */
+const namesCard = (title, note, names) =>
+  h(
     "section",
     { class: "card stack" },
-    heading("Used whole", note),
+    heading(title, note),
     h(
       "div",
       { class: "badges" },
-      ...ids.slice(0, MAX_NAMED).map((id) => badge(shortName(id))),
-      ids.length > MAX_NAMED && h("small", {}, `and ${number(ids.length - MAX_NAMED)} more`),
+      ...names.slice(0, MAX_NAMED).map((name) => badge(name)),
+      names.length > MAX_NAMED && h("small", {}, `and ${number(names.length - MAX_NAMED)} more`),
+    ),
+  );
+
+/** @param {Estimate} estimate */
+function recallCard({ classes }) {
+  const rows = classes
+    .filter(({ imageCount }) => imageCount > 0)
+    .map(({ label, imageCount, rightCount }) => ({ label, share: rightCount / imageCount }))
+    .sort((a, b) => a.share - b.share);
+  const note = `The share of each label's images that got the right answer, ${
+    rows.length > MAX_RECALLS ? `for the ${MAX_RECALLS} worst` : "worst first"
+  }.`;
+  return h(
+    "section",
+    { class: "card stack", "aria-label": "Recall" },
+    heading("Recall", note),
+    h(
+      "ol",
+      { class: "guesses" },
+      ...rows.slice(0, MAX_RECALLS).map(({ label, share }) => shareRow(label, share)),
     ),
   );
 }
@@ -127,11 +154,18 @@ export function modelReport(workspace, model, onChange, signal) {
       reason: "also stored as",
     })),
   );
+  const fewGroups = model.estimate?.labelsWithFewGroups ?? [];
   const unseparated = model.detector?.unseparatedIds ?? [];
   return h(
     "div",
     { class: "stack" },
     summaryCard(workspace, model, onChange),
+    fewGroups.length > 0 &&
+      namesCard(
+        "Too few separate scenes",
+        "The figures say little of new scenes for these labels. Photograph each on three occasions or more, with another place, light or specimen each time.",
+        fewGroups,
+      ),
     reviewCard(
       "Likely mislabelled",
       "These look like another label. Fix those that are wrong, then train again.",
@@ -142,7 +176,13 @@ export function modelReport(workspace, model, onChange, signal) {
       "The same picture is stored under different labels. Fix or delete the wrong ones.",
       conflicting,
     ),
-    unseparated.length > 0 && unseparatedCard(unseparated),
+    unseparated.length > 0 &&
+      namesCard(
+        "Used whole",
+        "These have no plain backdrop or transparency, so in scenes the model looks for the whole picture.",
+        unseparated.map(shortName),
+      ),
+    model.estimate && recallCard(model.estimate),
     model.estimate && confusionCard(workspace, model.estimate),
   );
 }

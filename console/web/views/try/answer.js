@@ -1,6 +1,6 @@
 import { badge, heading, linkButton } from "../../components/controls.js";
-import { labelName } from "../../components/picture.js";
-import { h } from "../../lib/dom.js";
+import { shareRow } from "../../components/picture.js";
+import { fill, h } from "../../lib/dom.js";
 import { count, lastPart, percent } from "../../lib/format.js";
 import { call } from "../../lib/http.js";
 
@@ -17,15 +17,25 @@ function pngUrl(base64, signal) {
   return url;
 }
 
-/** @param {Classification["top"][number]} guess */
-const guessRow = ({ label, confidence }) =>
-  h(
-    "li",
-    {},
-    labelName(label),
-    h("progress", { value: confidence, "aria-hidden": "true" }),
-    h("small", {}, percent(confidence)),
-  );
+// The user's choices, which last from one picture to the next.
+const limits = { minConfidence: 0, strictness: 0.5 };
+
+/**
+ * @param {keyof typeof limits} key
+ * @param {string} label
+ * @param {() => void} onChange
+ */
+function limitField(key, label, onChange) {
+  const shown = h("output", {}, percent(limits[key]));
+  const slider = h("input", { type: "range", min: 0, max: 1, step: 0.05, "aria-label": label });
+  slider.value = String(limits[key]);
+  slider.addEventListener("input", () => {
+    limits[key] = slider.valueAsNumber;
+    shown.value = percent(limits[key]);
+    onChange();
+  });
+  return h("div", { class: "field" }, h("span", {}, `${label}: `, shown), slider);
+}
 
 /**
  * @param {string} model
@@ -40,6 +50,20 @@ const verdictOf = (model, title, note) =>
     h("h2", {}, title),
     note,
   );
+
+/**
+ * Decides as the server would with these limits, so that a slider needs no new request.
+ * @param {string} model
+ * @param {Classification} classification
+ */
+function pictureVerdict(model, { label, confidence, familiarity }) {
+  if (familiarity === 0 || familiarity < limits.strictness)
+    return verdictOf(model, "Unknown", badge("Like nothing it was trained on", "warning"));
+  if (confidence < limits.minConfidence)
+    return verdictOf(model, "Unknown", badge(`Only ${percent(confidence)} confident`, "warning"));
+  const tone = confidence < 0.5 ? "warning" : "good";
+  return verdictOf(model, label, badge(`${percent(confidence)} confident`, tone));
+}
 
 /**
  * @param {string} model
@@ -73,16 +97,22 @@ export async function answerFor(workspace, queryImage, detect, signal) {
     body: queryImage.file,
     signal,
   });
-  const { label, confidence, unknown, top, explanation } = classification;
+  const { top, explanation } = classification;
   // A whole scene is like none of its objects. The card of objects tells if finding them fails.
-  const objects = unknown ? (await detect().catch(() => undefined))?.objects : undefined;
+  const objects = classification.unknown
+    ? (await detect().catch(() => undefined))?.objects
+    : undefined;
   if (objects?.length) return [sceneVerdict(model, objects)];
-  const verdict = verdictOf(
-    model,
-    unknown ? "Unknown" : label,
-    unknown
-      ? badge("Like nothing it was trained on", "warning")
-      : badge(`${percent(confidence)} confident`, confidence < 0.5 ? "warning" : "good"),
+  const verdict = h("div", { "aria-live": "polite" });
+  const decide = () => fill(verdict, pictureVerdict(model, classification));
+  decide();
+  const choices = h(
+    "details",
+    { class: "limits" },
+    h("summary", {}, "When to say unknown"),
+    h("small", {}, `This picture's familiarity is ${percent(classification.familiarity)}.`),
+    limitField("strictness", "Strictness", decide),
+    limitField("minConfidence", "Least confidence", decide),
   );
   const evidence = h(
     "figure",
@@ -90,8 +120,17 @@ export async function answerFor(workspace, queryImage, detect, signal) {
     h("img", { src: pngUrl(explanation, signal), alt: "The evidence, drawn on the picture" }),
     h("figcaption", {}, h("small", {}, "What it looked at")),
   );
-  const guesses = h("ol", { class: "guesses", "aria-label": "Best guesses" }, ...top.map(guessRow));
+  const guesses = h(
+    "ol",
+    { class: "guesses", "aria-label": "Best guesses" },
+    ...top.map(({ label, confidence }) => shareRow(label, confidence)),
+  );
   return [
-    h("div", { class: "answer-body" }, h("div", { class: "stack" }, verdict, guesses), evidence),
+    h(
+      "div",
+      { class: "answer-body" },
+      h("div", { class: "stack" }, verdict, guesses, choices),
+      evidence,
+    ),
   ];
 }
