@@ -18,11 +18,13 @@ using ExamplesByPicture = std::map<std::string_view, std::vector<int>>;
 
 constexpr int kMaxListed = 100;
 constexpr size_t kMaxIdsOfConfusion = 50;
-// With two, a class is judged by one scene from one other. With one, it is judged on what it has seen.
+// With two, a class is judged by one scene from one other. With one, it is judged on what it has
+// seen.
 constexpr size_t kMinGroups = 3;
+constexpr double kMaxGroupShare = 0.8;
 
-// A hard image gets middling confidence in its own label; a mislabelled one gets next to none. Among
-// many classes every wrong label is unlikely, so it must be the more so.
+// A hard image gets middling confidence in its own label; a mislabelled one gets next to none.
+// Among many classes every wrong label is unlikely, so it must be the more so.
 bool LooksMislabelled(float own_confidence, float other_confidence, int class_count) {
   return other_confidence >= 0.85F && own_confidence * static_cast<float>(class_count - 1) <= 0.04F;
 }
@@ -30,18 +32,25 @@ bool LooksMislabelled(float own_confidence, float other_confidence, int class_co
 // Expects the classes' scores to be there already.
 void CountGroups(const store::RunInput& input, Estimate& estimate) {
   std::set<int> all;
-  std::map<std::string_view, std::set<int>> by_label;
+  std::map<std::string_view, std::map<int, int>> by_label;  // The images in each group.
   for (int i = 0; i < input.examples_size(); ++i) {
     const storage::v1::Example& example = input.examples(i);
     const int group = example.group() > 0 ? example.group() : -i;
     all.insert(group);
-    by_label[input.labels(example.label())].insert(group);
+    ++by_label[input.labels(example.label())][group];
   }
   estimate.set_group_count(static_cast<int>(all.size()));
   for (Estimate::ClassScore& score : *estimate.mutable_classes())
     score.set_group_count(static_cast<int>(by_label[score.label()].size()));
   for (const auto& [label, groups] : by_label) {
-    if (groups.size() < kMinGroups) estimate.add_labels_with_few_groups(std::string(label));
+    int total = 0;
+    int largest = 0;
+    for (const auto& [group, images] : groups) {
+      total += images;
+      largest = std::max(largest, images);
+    }
+    if (groups.size() < kMinGroups || largest > kMaxGroupShare * total)
+      estimate.add_labels_with_few_groups(std::string(label));
   }
 }
 

@@ -4,7 +4,9 @@
 #include <ctime>
 #include <utility>
 
+#include "core/learning/learner.h"
 #include "engine/training/estimate.h"
+#include "engine/training/groups.h"
 #include "monitoring/log.h"
 #include "store/collection_store.h"
 
@@ -16,9 +18,16 @@ using store::RunRecord;
 
 namespace {
 
-StatusOr<RunInput> InputOf(Collection& collection, const TrainingRequest& request) {
+StatusOr<RunInput> InputOf(Collection& collection, const TrainingRequest& request,
+                           const Cancelled& cancelled) {
   const store::ImageStore images = collection.images();
-  if (!request.base_model) return FreezeInput(images, request);
+  if (!request.base_model) {
+    ASSIGN_OR_RETURN(RunInput input, FreezeInput(images, request));
+    // The paper's forest holds nothing out.
+    if (input.options().preset() == kDefaultPreset)
+      RETURN_IF_ERROR(AssignGroups(collection, input, cancelled));
+    return input;
+  }
   const int number = *request.base_model;
   ASSIGN_OR_RETURN(const store::ModelRecord base, collection.models().Describe(number));
   ASSIGN_OR_RETURN(std::optional<store::ModelOrigin> origin,
@@ -47,7 +56,7 @@ StatusOr<RunId> RunRepository::Register(Collection& collection, const TrainingRe
   const std::string& name = collection.name();
   // The lock keeps the pictures of the input from being deleted before the run is stored.
   ASSIGN_OR_RETURN(const Lock writes, collection.LockWrites(cancelled));
-  ASSIGN_OR_RETURN(const RunInput input, InputOf(collection, request));
+  ASSIGN_OR_RETURN(const RunInput input, InputOf(collection, request, cancelled));
   ASSIGN_OR_RETURN(const std::vector<RunId> unfinished, runs_.Unfinished(name));
   ASSIGN_OR_RETURN(const std::optional<RunId> same, FindSame(unfinished, input));
   ASSIGN_OR_RETURN(auto record, store::GetCollection(database_, name));

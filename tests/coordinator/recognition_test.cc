@@ -188,6 +188,43 @@ TEST_F(Recognition, EstimatesChanceForLabelsThatMeanNothing) {
   EXPECT_LT(Ask(Blobs(40, 40, 1, random_)).confidence(), 0.7);
 }
 
+TEST_F(Recognition, HoldsOutTheShotsOfOneSceneTogether) {
+  // The labels mean nothing, but each scene has four shots that overlap.
+  for (int scene = 0; scene < 16; ++scene) {
+    const Picture whole = Resize(Noise(40, 40, 1, random_), 200, 200);
+    Teach(scene % 2 == 0 ? "a" : "b", 4, [&] {
+      const imaging::Region region = {random_.Below(30), random_.Below(30), 170, 170};
+      return Ok(imaging::Cut({whole, whole.width, whole.height}, region));
+    });
+  }
+  const v1::Estimate estimate = Train(Trees(20)).estimate();
+  EXPECT_EQ(estimate.group_count(), 16);
+  EXPECT_EQ(estimate.classes(0).group_count(), 8);
+  EXPECT_LT(estimate.accuracy(), 0.8);
+  EXPECT_THAT(estimate.labels_with_few_groups(), testing::IsEmpty());
+}
+
+TEST_F(Recognition, FollowsNamedGroupsWhateverTheyAreCalled) {
+  const auto train = [&](const std::string& prefix, int sign) {
+    std::vector<v1::NewImage> images;
+    for (int i = 0; i < 12; ++i) {
+      const std::string_view shape = kShapes[i / 6];
+      images.push_back(NewImage(prefix + std::to_string(sign * i), shape, ShapePng(shape, i)));
+      // The crosses are all of one session, which also has two of the rings.
+      (*images.back().mutable_metadata())["group"] =
+          prefix + std::to_string(sign * std::max(i / 2, 3));
+    }
+    const Client own = client(prefix);
+    Ok(own.AddImages(std::move(images)));
+    const worker::Worker worker(coordinator_->ConnectWorker(), {.threads = 2});
+    return Ok(own.Train(Trees(10)));
+  };
+  const v1::Model model = train("one", 1);
+  EXPECT_EQ(model.estimate().group_count(), 3);
+  EXPECT_THAT(model.estimate().labels_with_few_groups(), ElementsAre("cross"));
+  EXPECT_EQ(train("other", -1).fingerprint(), model.fingerprint());
+}
+
 TEST_F(Recognition, ExplainsWithThePlaceThatDecided) {
   // The classes differ in the left half alone.
   const auto scene = [&](std::string_view shape) {
