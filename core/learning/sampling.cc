@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <map>
-#include <optional>
+#include <utility>
 
 #include "core/base/random.h"
 
@@ -22,17 +22,17 @@ std::vector<std::vector<int>> ShuffledClasses(std::span<const int> labels, int c
 
 std::vector<int> HoldOutGroups(std::span<const int> labels, std::span<const int> groups,
                                int class_count) {
-  std::vector<std::optional<int>> first_groups(class_count);
-  std::vector<bool> has_several(class_count);
+  std::vector<int> class_sizes(class_count);
+  std::map<std::pair<int, int>, int> sizes;  // By class and group.
   for (size_t i = 0; i < labels.size(); ++i) {
-    std::optional<int>& first = first_groups[labels[i]];
-    if (!first) first = groups[i];
-    if (groups[i] != first) has_several[labels[i]] = true;
+    ++class_sizes[labels[i]];
+    ++sizes[{labels[i], groups[i]}];
   }
   std::map<int, int> firsts;
   std::vector<int> numbers(labels.size());
   for (int i = 0; i < std::ssize(labels); ++i) {
-    const bool alone = groups[i] == kNoGroup || !has_several[labels[i]];
+    const bool alone =
+        groups[i] == kNoGroup || Dominates(sizes[{labels[i], groups[i]}], class_sizes[labels[i]]);
     numbers[i] = alone ? i : firsts.emplace(groups[i], i).first->second;
   }
   return numbers;

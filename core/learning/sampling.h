@@ -14,14 +14,16 @@ inline constexpr int kNoGroup = -1;
 // Leaves are fitted on this many views at a time, which bounds a task's memory.
 inline constexpr int kChunkViews = 10000;
 
+// Whether a group has so much of a class that little could be learned of the class without it.
+constexpr bool Dominates(int group_size, int class_size) { return 4 * group_size > 3 * class_size; }
+
 // Numbers the sets of examples that are held out together, by the index of the first of each. They
-// are the `groups`, but a class that lies wholly in one is held out an example at a time, as nothing
-// could be learned of it otherwise.
+// are the `groups`, but one that dominates a class is held out an example at a time there.
 std::vector<int> HoldOutGroups(std::span<const int> labels, std::span<const int> groups,
                                int class_count);
 
-// Assigns stratified folds. A class's only example is never held out. If HoldOutGroups' `groups` are
-// given, each stays in one fold.
+// Assigns stratified folds. A class's only example is never held out. If HoldOutGroups' `groups`
+// are given, each stays in one fold.
 std::vector<int> AssignFolds(std::span<const int> labels, int class_count, uint64_t seed,
                              std::span<const int> groups = {});
 

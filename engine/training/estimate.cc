@@ -7,6 +7,8 @@
 
 #include "core/learning/calibration.h"
 #include "core/learning/metrics.h"
+#include "core/learning/mislabelled.h"
+#include "core/learning/sampling.h"
 
 namespace bocage::engine {
 namespace {
@@ -21,13 +23,6 @@ constexpr size_t kMaxIdsOfConfusion = 50;
 // With two, a class is judged by one scene from one other. With one, it is judged on what it has
 // seen.
 constexpr size_t kMinGroups = 3;
-constexpr double kMaxGroupShare = 0.8;
-
-// A hard image gets middling confidence in its own label; a mislabelled one gets next to none.
-// Among many classes every wrong label is unlikely, so it must be the more so.
-bool LooksMislabelled(float own_confidence, float other_confidence, int class_count) {
-  return other_confidence >= 0.85F && own_confidence * static_cast<float>(class_count - 1) <= 0.04F;
-}
 
 // Expects the classes' scores to be there already.
 void CountGroups(const store::RunInput& input, Estimate& estimate) {
@@ -49,19 +44,22 @@ void CountGroups(const store::RunInput& input, Estimate& estimate) {
       total += images;
       largest = std::max(largest, images);
     }
-    if (groups.size() < kMinGroups || largest > kMaxGroupShare * total)
+    if (groups.size() < kMinGroups || Dominates(largest, total))
       estimate.add_labels_with_few_groups(std::string(label));
   }
 }
 
 Estimate MakeEstimate(const store::RunInput& input, const TrainingReport& report,
                       const ExamplesByPicture& by_picture) {
+  std::vector<int> labels;
+  for (const int example : report.held_out) labels.push_back(input.examples(example).label());
+  const std::vector<bool> mislabelled = FindMislabelled(labels, report.held_out_confidences);
   ClassificationMetrics metrics;
   std::vector<Estimate::Suspect> suspects;
   std::map<std::pair<std::string, std::string>, std::vector<std::string>> confused;
   for (size_t i = 0; i < report.held_out.size(); ++i) {
     const int example = report.held_out[i];
-    const int label = input.examples(example).label();
+    const int label = labels[i];
     const std::vector<float>& confidences = report.held_out_confidences[i];
     const int answer = ArgMax(confidences);
     metrics.Add(input.labels(label), input.labels(answer), confidences[answer]);
@@ -70,10 +68,7 @@ Estimate MakeEstimate(const store::RunInput& input, const TrainingReport& report
       if (ids.size() < kMaxIdsOfConfusion) ids.push_back(input.image_ids(example));
     }
     // A picture with two labels is reported as a conflict instead.
-    if (!LooksMislabelled(confidences[label], confidences[answer], input.labels_size()) ||
-        by_picture.at(input.examples(example).picture()).size() > 1) {
-      continue;
-    }
+    if (!mislabelled[i] || by_picture.at(input.examples(example).picture()).size() > 1) continue;
     Estimate::Suspect& suspect = suspects.emplace_back();
     suspect.set_image_id(input.image_ids(example));
     suspect.set_label(input.labels(label));

@@ -5,6 +5,7 @@
 #include "core/learners/anchored/forest.h"
 #include "core/learners/anchored/walker.h"
 #include "core/learning/metrics.h"
+#include "core/learning/mislabelled.h"
 #include "core/learning/sampling.h"
 #include "tests/support/anchored_scene.h"
 #include "tests/support/checks.h"
@@ -62,12 +63,33 @@ TEST(Calibration, CallsATaskSolvedOnlyIfNearlyAllWinClearly) {
   EXPECT_FALSE(IsSolved({}));
 }
 
+TEST(Mislabelled, AreListedEvenIfManyButHardImagesAreNot) {
+  for (const auto& [lead, every] : {std::pair{0.25, 1000}, {0.4, 20}, {1.0, 10}}) {
+    std::vector<OutOfFoldScore> held_out = NoisyScores(1000, lead, 1);
+    for (int i = every - 1; i < 999; i += every) held_out[i].label = (held_out[i].label + 1) % 5;
+    const Calibration calibration = Calibration::Fit(held_out, std::vector(5, 200));
+    std::vector<int> labels;
+    std::vector<std::vector<float>> confidences;
+    for (auto& [label, scores] : held_out) {
+      calibration.Apply(scores);
+      labels.push_back(label);
+      confidences.push_back(scores);
+    }
+    const std::vector<bool> listed = FindMislabelled(labels, confidences);
+    std::array<int, 2> by_truth{};
+    for (int i = 0; i < 999; ++i) by_truth[int{(i + 1) % every == 0}] += int{listed[i]};
+    EXPECT_LE(by_truth[0], 3) << lead;
+    EXPECT_GE(by_truth[1], 999 / every / 2) << lead;
+  }
+}
+
 TEST(ClassificationMetrics, MeasuresCalibrationAndBalance) {
   ClassificationMetrics metrics;
   for (int i = 0; i < 3; ++i) metrics.Add("common", "common", 0.95);
   metrics.Add("rare", "common", 0.55);
   EXPECT_DOUBLE_EQ(metrics.total().Recall(), 0.75);
   EXPECT_DOUBLE_EQ(metrics.BalancedAccuracy(), 0.5);
+  EXPECT_DOUBLE_EQ(metrics.BaselineAccuracy(), 0.75);
   EXPECT_NEAR(metrics.CalibrationError(), (3 * 0.05 + 0.55) / 4, 1e-9);
 }
 

@@ -194,11 +194,13 @@ TEST(Ridge, ScoresAGroupAsAFitWithoutItWould) {
   }
 }
 
-TEST(Sampling, KeepsAGroupInOneFoldUnlessItIsAWholeClass) {
+TEST(Sampling, KeepsAGroupInOneFoldUnlessItIsMostOfAClass) {
   const std::vector labels = {0, 0, 0, 0, 1, 1, 1, 2, 2, 2};
   const std::vector<int> groups =
       HoldOutGroups(labels, std::vector{7, 7, kNoGroup, kNoGroup, 7, 8, 8, 7, 7, 7}, 3);
   EXPECT_THAT(groups, ElementsAre(0, 0, 2, 3, 0, 5, 5, 7, 8, 9));
+  EXPECT_THAT(HoldOutGroups(std::vector(5, 0), std::vector{7, 7, 7, 7, kNoGroup}, 1),
+              ElementsAre(0, 1, 2, 3, 4));
   for (uint64_t seed = 0; seed < 10; ++seed) {
     const std::vector<int> folds = AssignFolds(labels, 3, seed, groups);
     EXPECT_EQ(std::set({folds[0], folds[1], folds[4]}).size(), 1);

@@ -70,7 +70,7 @@ class GroveTask {
       if (data_.examples[i].fold == task_.name.number % kFolds) continue;
       i < kChunkViews ? shared.push_back(shared_->views[i]) : others.push_back(i);
     }
-    // Only if one group has nearly every image.
+    // Groups that span classes may leave a fold nothing to learn from.
     if (shared.empty()) shared = shared_->views;
     GroveTrainer trainer(settings_, data_.summary.classes, data_.options.seed, task_.name.number);
     trainer.Grow(input_.candidates, input_.trees, shared,
