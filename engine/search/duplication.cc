@@ -1,6 +1,9 @@
 #include "engine/search/duplication.h"
 
+#include <absl/strings/match.h>
+
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <tuple>
 
@@ -22,6 +25,18 @@ int QualityOf(const ImageRecord& record) {
   return record.jpeg_quality() > 0 ? record.jpeg_quality() : 100;
 }
 
+// Whether a file may have frames beyond the first, which alone is compared.
+bool MayHaveFrames(std::string_view id, const ImageRecord& record) {
+  if (record.frame_count() == 0) {
+    // The records of format 1 do not count frames.
+    const auto ends_id = [&](const char* ending) {
+      return absl::EndsWithIgnoreCase(std::string(id), ending);
+    };
+    return std::ranges::any_of(std::array{".gif", ".webp", ".tif", ".tiff"}, ends_id);
+  }
+  return record.frame_count() > 1;
+}
+
 // One of two copies.
 struct Copy {
   bool IsFramed() const { return seen.margin == Margin::kPlain && seen.has_seam; }
@@ -29,6 +44,7 @@ struct Copy {
   const ImageRecord& record;
   Comparison::Side seen;
   bool is_cut_out;
+  bool may_have_frames;
   // How many of its original's pixels lie along one of the other's, in the best and worst
   // direction.
   double most_density;
@@ -57,9 +73,8 @@ Changes Additions(const Copy& a, const Copy& b) {
   changes.Set(Change::kRetouched, a.seen.margin == Margin::kPlain &&
                                       b.seen.margin != Margin::kNone && !a.IsFramed() &&
                                       !b.IsFramed());
-  // Only the first frame of an animation has been compared.
   changes.Set(Change::kExtended, a.seen.margin == Margin::kDetailed || HasMoreDetail(a, b) ||
-                                     a.record.frame_count() > 1 || (a.is_cut_out && !b.is_cut_out));
+                                     a.may_have_frames || (a.is_cut_out && !b.is_cut_out));
   changes.Set(Change::kPart, b.seen.margin == Margin::kDetailed &&
                                  (b.seen.has_seam || b.seen.common_share < kMinCrop));
   return changes;
@@ -69,7 +84,7 @@ Changes Additions(const Copy& a, const Copy& b) {
 auto Merit(const Copy& a, const Copy& b) {
   const bool shows_more = a.seen.margin == Margin::kDetailed;
   return std::tuple(shows_more && b.seen.margin != Margin::kDetailed, HasMoreDetail(a, b),
-                    a.seen.has_colour, a.is_cut_out, a.record.frame_count(), !a.IsFramed(),
+                    a.seen.has_colour, a.is_cut_out, a.may_have_frames, !a.IsFramed(),
                     a.seen.margin == Margin::kNone ? -1 : -a.seen.common_share,
                     a.record.width() != a.record.height(), QualityOf(a.record),
                     a.record.file_size(), b.seen.blur, std::string_view(a.record.file_digest()));
@@ -113,7 +128,8 @@ bool AreShotsOfOneScene(const Picture& query, const Homography& map, const Pictu
 std::optional<Match::Duplication> DuplicationOf(const QueryImage& query,
                                                 const VerifiedMatch& verified,
                                                 const std::optional<Transform>& transform,
-                                                const ImageRecord& record, const Picture& picture) {
+                                                std::string_view id, const ImageRecord& record,
+                                                const Picture& picture) {
   if (verified.kind == MatchKind::kIdentical) return Match::Duplication{Relation::kIdentical};
   ImageRecord asked = query.record.value_or(ImageRecord());
   asked.set_width(query.frame.width);
@@ -128,15 +144,27 @@ std::optional<Match::Duplication> DuplicationOf(const QueryImage& query,
     return Match::Duplication{Relation::kShot, {}, merit(asked) > merit(record)};
   }
 
+  // Small lossless files that have one picture, and yet are not identical, differ in deeper bits.
+  const bool differ_unseen = std::max(record.width(), record.height()) <= imaging::kPictureSide &&
+                             std::min(QualityOf(asked), QualityOf(record)) == 100 &&
+                             record.decoder_version() > 0;
   const Comparison comparison = &picture == &query.picture
-                                    ? Comparison()
+                                    ? Comparison{.parts_differ = differ_unseen}
                                     : Comparison::Of(query.picture, verified.map, picture,
                                                      std::min(QualityOf(asked), QualityOf(record)));
   const double across = transform->scale;
   const double down = across * transform->stretch;
-  const Copy first{asked, comparison.first, !query.picture.opacity.empty(),
-                   1 / std::min(across, down), 1 / std::max(across, down)};
-  const Copy second{record, comparison.second, !picture.opacity.empty(), std::max(across, down),
+  const Copy first{asked,
+                   comparison.first,
+                   !query.picture.opacity.empty(),
+                   MayHaveFrames(query.stored_id, asked),
+                   1 / std::min(across, down),
+                   1 / std::max(across, down)};
+  const Copy second{record,
+                    comparison.second,
+                    !picture.opacity.empty(),
+                    MayHaveFrames(id, record),
+                    std::max(across, down),
                     std::min(across, down)};
   const bool query_is_better = Merit(first, second) > Merit(second, first);
   const Changes changes = query_is_better ? ChangesOf(second, first, comparison, *transform)

@@ -12,6 +12,7 @@ namespace bocage::engine {
 std::optional<Match::Duplication> DuplicationOf(const QueryImage& query,
                                                 const VerifiedMatch& verified,
                                                 const std::optional<Transform>& transform,
-                                                const ImageRecord& record, const Picture& picture);
+                                                std::string_view id, const ImageRecord& record,
+                                                const Picture& picture);
 
 }  // namespace bocage::engine

@@ -81,7 +81,8 @@ std::optional<Match> MatchVerifier::Describe(const VerifiedMatch& verified, Imag
   if (duplicates_ == nullptr) return match;
   if (query_.record && duplicates_->dismissals.Contains(*query_.record, record))
     return std::nullopt;
-  match.duplication = DuplicationOf(query_, verified, match.placement->transform, record, picture);
+  match.duplication =
+      DuplicationOf(query_, verified, match.placement->transform, match.image.id, record, picture);
   if (!match.duplication || match.duplication->relation > duplicates_->widest ||
       match.duplication->changes.HasAny(duplicates_->refused))
     return std::nullopt;
@@ -130,7 +131,7 @@ StatusOr<std::vector<Match>> MatchVerifier::Verify(const Extractor& extractor,
 }
 
 Status MatchVerifier::AddTwins(const Filter& filter, size_t k, std::vector<Match>& matches) const {
-  size_t identical = 0;
+  size_t best = 0;
   const auto take = [&](std::string_view id) -> Status {
     ASSIGN_OR_RETURN(const ImageRecord record, store_.Get(id));
     Image image = Image::Of(id, record);
@@ -138,10 +139,11 @@ Status MatchVerifier::AddTwins(const Filter& filter, size_t k, std::vector<Match
     const MatchKind kind =
         AreIdentical(*query_.record, record) ? MatchKind::kIdentical : MatchKind::kCopy;
     if (auto twin = Describe({0, kind, 1}, std::move(image), record, query_.picture)) {
-      identical += size_t{kind == MatchKind::kIdentical};
+      // Any twin will do as a duplicate, and there may be thousands.
+      best += size_t{kind == MatchKind::kIdentical || duplicates_ != nullptr};
       matches.push_back(*std::move(twin));
     }
-    return identical < k ? OkStatus() : store::EndScan();
+    return best < k ? OkStatus() : store::EndScan();
   };
   if (query_.record) {
     RETURN_IF_ERROR(store_.ForEachWithPicture(query_.record->picture_digest(), take));

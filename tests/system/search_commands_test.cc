@@ -118,6 +118,7 @@ TEST_F(SearchCommands, FramesThatDifferOnlyBeyondWhatIsSeenAreNotIdentical) {
     EXPECT_EQ(line["matches"][0]["kind"], "identical");
     EXPECT_EQ(line["matches"][1]["kind"], "copy");
   }
+  EXPECT_THAT(Run({"duplicates"}), testing::IsEmpty());
 }
 
 TEST_F(SearchCommands, ReindexAndAStartingServerMendFeatures) {
