@@ -146,7 +146,7 @@ bool IsPlausible(Position query_size, const Homography& map, Position stored_siz
 }  // namespace
 
 std::optional<Homography> AsCopyMap(Position query_size, const Homography& rough,
-                                    Position stored_size) {
+                                    Position stored_size, double min_share) {
   constexpr double kMaxRoughSkew = 0.06;
   constexpr double kMaxPerspective = 1.12;
   const CommonRegion overlap = CommonRegion::Of(query_size, rough, stored_size);
@@ -156,7 +156,9 @@ std::optional<Homography> AsCopyMap(Position query_size, const Homography& rough
   const Affine near =
       rough.Near({overlap.bounds.x * query_size.real(), overlap.bounds.y * query_size.imag()});
   const Homography map{near.a, near.b, near.x, near.c, near.d, near.y};
-  if (depth(farthest) > kMaxPerspective * depth(nearest) ||
+  const double share =
+      std::min(overlap.share, CommonRegion::Of(stored_size, map.Inverse(), query_size).share);
+  if (share < min_share || depth(farthest) > kMaxPerspective * depth(nearest) ||
       !IsPlausible(query_size, map, stored_size, kMaxRoughSkew)) {
     return std::nullopt;
   }

@@ -14,9 +14,9 @@ struct PixelMatch {
 };
 
 // The affine map that a rough one is like, unless it has too much perspective, shear or too little
-// overlap for one picture to be a copy of the other.
+// overlap for one picture to be a copy of the other. It must cover `min_share` of both.
 std::optional<Homography> AsCopyMap(Position query_size, const Homography& rough,
-                                    Position stored_size);
+                                    Position stored_size, double min_share);
 
 // Aligns two grey pictures, starting from a rough affine map from the first to the second. Gives
 // nothing unless they overlap widely, and most of the detail there is the same.

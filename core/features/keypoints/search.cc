@@ -24,6 +24,7 @@ constexpr size_t kMinVerified = 10;
 // Amounts of evidence. Unrelated photos reach 3 or 4; those with like lettering or frames, 20.
 constexpr double kMinForCopy = 2;
 constexpr double kMinForGuess = 4;
+constexpr double kMinForPartialCopy = 6;
 constexpr double kMinForSame = 8;
 constexpr double kCertain = 40;
 // Short of certainty, the evidence times the number of cells that look alike must reach this.
@@ -136,7 +137,10 @@ class Verifier {
         matcher.Verify(keypoints, candidate.hypothesis, loosest_ == MatchKind::kCopy);
     if (geometry.evidence < kMinForCopy) return std::nullopt;
     const Homography back = geometry.map.Inverse();
-    const std::optional<Homography> copy_map = AsCopyMap(points_.size, back, keypoints.size());
+    // Any grid or plain shape is a crop of another, so with little evidence the frames must agree.
+    const double min_share = geometry.evidence < kMinForPartialCopy ? 0.9 : 0;
+    const std::optional<Homography> copy_map =
+        AsCopyMap(points_.size, back, keypoints.size(), min_share);
     // Only a copy can be mirrored.
     const bool may_be_same = loosest_ > MatchKind::kCopy && !candidate.hypothesis.mirrored &&
                              geometry.evidence >= kMinForGuess && geometry.IsViewOfPlane();
