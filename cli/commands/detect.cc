@@ -46,6 +46,32 @@ void AddSceneRows(const ImageFile& file, const v1::Detections& scene, Table& tab
   }
 }
 
+struct SceneTables {
+  void Add(const ImageFile& file, const v1::Detections& scene) {
+    ++scenes;
+    AddSceneRows(file, scene, boxes);
+    AddCountRows(file.Name(), CountObjects(scene), counts);
+    for (const v1::DetectedObject& object : scene.objects()) ++totals[object.label()];
+  }
+
+  Table Counts() const {
+    Table table = counts;
+    if (scenes > 1) AddCountRows("(all)", totals, table);
+    return table;
+  }
+
+  int scenes = 0;
+  Table boxes{.columns = {{"image"},
+                          {"label"},
+                          {"confidence", true},
+                          {"x", true},
+                          {"y", true},
+                          {"width", true},
+                          {"height", true}}};
+  Table counts{.columns = {{"image"}, {"label"}, {"count", true}}};
+  ObjectCounts totals;
+};
+
 }  // namespace
 
 Status Detect(const DetectOptions& options, const Common& common, Output& output) {
@@ -55,15 +81,7 @@ Status Detect(const DetectOptions& options, const Common& common, Output& output
   v1::DetectOptions asked = options.detect;
   asked.set_draw(!options.draw.empty());
   DrawingFolder drawings(options.draw, kDetectionSuffix);
-  Table table{.columns = {{"image"},
-                          {"label"},
-                          {"confidence", true},
-                          {"x", true},
-                          {"y", true},
-                          {"width", true},
-                          {"height", true}}};
-  Table counts{.columns = {{"image"}, {"label"}, {"count", true}}};
-  ObjectCounts totals;
+  SceneTables tables;
 
   std::string model;
   std::unique_ptr<AnnotationWriter> writer;
@@ -91,17 +109,14 @@ Status Detect(const DetectOptions& options, const Common& common, Output& output
       ASSIGN_OR_RETURN(const std::filesystem::path path, drawings.Save(file, scene->drawing()));
       object["drawing"] = AsText(path);
     }
-    output.json() ? output.PrintJson(object) : AddSceneRows(file, *scene, table);
-    if (!output.json()) AddCountRows(file.Name(), CountObjects(*scene), counts);
-    for (const v1::DetectedObject& found : scene->objects()) ++totals[found.label()];
+    output.json() ? output.PrintJson(object) : tables.Add(file, *scene);
     return writer ? writer->Write(file, *scene) : OkStatus();
   };
   Status status =
       SendInBatches<v1::Detections>(files, "Detecting", output, call, show, kScenesPerCall);
-  if (files.size() > 1 && !counts.rows.empty()) AddCountRows("(all)", totals, counts);
-  output.PrintTable(options.count ? counts : table);
+  output.PrintTable(options.count ? tables.Counts() : tables.boxes);
   if (writer && status.ok()) status = writer->Finish();
-  if (asked.draw() && !table.rows.empty()) {
+  if (asked.draw() && tables.scenes > 0) {
     output.Note(fmt::format("The boxes are drawn in {}.", AsText(options.draw)));
   }
   return status;

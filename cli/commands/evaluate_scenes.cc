@@ -12,7 +12,8 @@ Status EvaluateScenes(const Client& client, std::span<const ImageFile> files,
                       const EvaluateOptions& options, Output& output) {
   constexpr float kDefaultConfidence = 0.5F;
   ASSIGN_OR_RETURN(const v1::Model model, client.GetModel());
-  DetectionEvaluation evaluation(model, kDefaultConfidence);
+  const float given = options.classify.min_confidence();
+  DetectionEvaluation evaluation(model, given > 0 ? given : kDefaultConfidence);
   v1::DetectOptions asked;
   asked.set_min_confidence(0);  // Average precision ranks them all.
   asked.set_min_size(options.min_size);

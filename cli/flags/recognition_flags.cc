@@ -88,6 +88,9 @@ void DefineEvaluate(Parser& parser) {
                                           "  bocage evaluate test-photos/ --report mistakes.html");
   AddFile(command, "--report", options.report, "Write a web page that shows the mistakes");
   AddDecisionFlags(command, &options.classify);
+  command.get_option("--min-confidence")
+      ->description(
+          "The least confidence that counts, from 0 to 1 (default: 0, or for scenes 0.5)");
   AddNearestSignature(command, &options.classify);
   AddLabelDepth(command, &options.label_depth);
   AddMinSize(command, [size = &options.min_size](int given) { *size = given; });

@@ -11,6 +11,7 @@ namespace {
 struct Overlap {
   int truth;
   double share;
+  bool is_crowd;
 };
 
 // The true boxes of its class that a detection could match: by IoU or, for a crowd, by the share of
@@ -23,9 +24,39 @@ std::vector<Overlap> OverlapsOf(const DetectionMetrics::Found& found,
     if (label != found.label) continue;
     const double shared = IntersectionArea(found.box, box);
     const double share = shared / (found.box.area() + (is_crowd ? 0 : box.area() - shared));
-    if (share >= 0.5) overlaps.push_back({i, share});
+    if (share >= 0.5) overlaps.push_back({i, share, is_crowd});
   }
   return overlaps;
+}
+
+struct TruthMatch {
+  int truth = -1;
+  bool is_in_crowd = false;  // Only if it has no truth of its own.
+};
+
+TruthMatch FindMatch(std::span<const Overlap> overlaps, double min_share,
+                     const std::vector<bool>& is_taken) {
+  TruthMatch match;
+  for (const auto& [truth, share, is_crowd] : overlaps) {
+    if (share < min_share || is_taken[truth]) continue;
+    if (is_crowd) {
+      match.is_in_crowd = match.truth < 0;
+    } else {
+      match = {truth};
+      min_share = share;
+    }
+  }
+  return match;
+}
+
+// The indices of a class's detections, likeliest first.
+std::vector<int> RankClass(int label, std::span<const DetectionMetrics::Found> found) {
+  std::vector<int> ranked;
+  for (int i = 0; i < std::ssize(found); ++i) {
+    if (found[i].label == label) ranked.push_back(i);
+  }
+  std::ranges::stable_sort(ranked, std::greater(), [&](int i) { return found[i].confidence; });
+  return ranked;
 }
 
 }  // namespace
@@ -47,32 +78,21 @@ int DetectionMetrics::AddClass(int label, std::span<const Truth> truths,
                                std::span<const Found> found, Mistakes& mistakes) {
   constexpr double kStep = (0.95 - 0.5) / (kThresholds - 1);
   auto& [counts, outcomes] = classes_[label];
-  std::vector<int> ranked;
-  for (int i = 0; i < std::ssize(found); ++i) {
-    if (found[i].label == label) ranked.push_back(i);
-  }
-  std::ranges::stable_sort(ranked, std::greater(), [&](int i) { return found[i].confidence; });
-
-  std::vector<std::bitset<kThresholds>> is_taken(truths.size());
+  std::vector is_taken(kThresholds, std::vector<bool>(truths.size()));
   std::vector<bool> is_found(truths.size());
   int surplus = 0;
-  for (const int i : ranked) {
+  for (const int i : RankClass(label, found)) {
     const std::vector<Overlap> overlaps = OverlapsOf(found[i], truths);
     const bool is_sure = found[i].confidence >= min_confidence_;
     Outcome outcome{found[i].confidence};
     for (int threshold = 0; threshold < kThresholds; ++threshold) {
-      Overlap best{-1, 0.5 + threshold * kStep};
-      bool is_in_crowd = false;
-      for (const Overlap& overlap : overlaps) {
-        if (overlap.share < best.share) continue;
-        is_in_crowd |= truths[overlap.truth].is_crowd;
-        if (!truths[overlap.truth].is_crowd && !is_taken[overlap.truth][threshold]) best = overlap;
-      }
-      outcome.is_right[threshold] = best.truth >= 0;
-      outcome.is_in_crowd[threshold] = best.truth < 0 && is_in_crowd;
-      if (best.truth < 0) continue;
-      is_taken[best.truth][threshold] = true;
-      if (threshold == 0) is_found[best.truth] = is_sure;
+      const auto [truth, is_in_crowd] =
+          FindMatch(overlaps, 0.5 + threshold * kStep, is_taken[threshold]);
+      outcome.is_right[threshold] = truth >= 0;
+      outcome.is_in_crowd[threshold] = is_in_crowd;
+      if (truth < 0) continue;
+      is_taken[threshold][truth] = true;
+      if (threshold == 0) is_found[truth] = is_sure;
     }
     outcomes.push_back(outcome);
     if (!is_sure || outcome.is_in_crowd[0]) continue;

@@ -136,6 +136,7 @@ def test_the_report_draws_the_mistakes_of_the_test_set(trained, scenes, tmp_path
     said = trained("evaluate", scenes, "--report", tmp_path / "report.html").stdout
 
     assert (ours["scenes"], ours["misses"], ours["missing_labels"]) == (2, 2, ["cog"])
+    assert trained.json("evaluate", scenes, "--min-confidence", 1)[0]["found"] == 0
     assert "mAP 0.000 at IoU 0.5" in said and "ccuracy" not in said
     tags = Counter()
     parser = HTMLParser()
