@@ -73,9 +73,10 @@ Json AsJson(const Evaluation& evaluation) {
     copies.push_back({{"image", file->Name()}, {"copy_of", original}});
   Json thresholds = Json::array();
   for (const auto& [min_confidence, answered, right] : evaluation.thresholds) {
-    thresholds.push_back({{"min_confidence", Rounded(min_confidence)},
-                          {"answered", Rounded(1.0 * answered / scores.total().images)},
-                          {"accuracy", answered > 0 ? Json(Rounded(1.0 * right / answered)) : Json()}});
+    thresholds.push_back(
+        {{"min_confidence", Rounded(min_confidence)},
+         {"answered", Rounded(1.0 * answered / scores.total().images)},
+         {"accuracy", answered > 0 ? Json(Rounded(1.0 * right / answered)) : Json()}});
   }
   return {{"model", evaluation.model},
           {"images", scores.total().images},

@@ -57,10 +57,11 @@ std::string EvaluationPage(const Evaluation& evaluation, std::string_view source
   return Page(
       "Evaluation",
       fmt::format("<p>{}<small>{}, by {}</small></p>\n<h2>Classes</h2>\n{}<h2>Thresholds</h2>\n{}"
- "<h2>Mistakes</h2>\n{}",
+                  "<h2>Mistakes</h2>\n{}",
                   summary, Escaped(source),
                   Escaped(evaluation.model.empty() ? "the nearest signature" : evaluation.model),
-                  AsHtml(ClassTable(evaluation.scores)), AsHtml(ThresholdTable(evaluation)), MistakesAsHtml(evaluation)));
+                  AsHtml(ClassTable(evaluation.scores)), AsHtml(ThresholdTable(evaluation)),
+                  MistakesAsHtml(evaluation)));
 }
 
 }  // namespace bocage::cli

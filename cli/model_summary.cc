@@ -22,7 +22,9 @@ std::vector<ClassificationMetrics::Confusion> ConfusionsOf(const v1::Estimate& e
   return confusions;
 }
 
-double RecallOf(const v1::ClassScore& score) { return 1.0 * score.right_count() / score.image_count(); }
+double RecallOf(const v1::ClassScore& score) {
+  return 1.0 * score.right_count() / score.image_count();
+}
 
 Json AsJson(const v1::Estimate& estimate) {
   Json suspects = Json::array();
@@ -89,12 +91,13 @@ void PrintFewGroups(const v1::Estimate& estimate, Output& output) {
   constexpr int kMaxNamed = 5;
   const auto& labels = estimate.labels_with_few_groups();
   const int named = std::min(kMaxNamed, labels.size());
-  output.PrintLine(fmt::format(
-      "Too few separate scenes to tell how it does on new ones: '{}'{}.",
-      fmt::join(labels.begin(), labels.begin() + named, "', '"),
-      named < labels.size() ? fmt::format(" and {} more", labels.size() - named) : ""));
   output.PrintLine(
-      "Photograph each on three occasions or more, with another place, light or specimen each time.");
+      fmt::format("Too few separate scenes to tell how it does on new ones: '{}'{}.",
+                  fmt::join(labels.begin(), labels.begin() + named, "', '"),
+                  named < labels.size() ? fmt::format(" and {} more", labels.size() - named) : ""));
+  output.PrintLine(
+      "Photograph each on three occasions or more, with another place, light or specimen each "
+      "time.");
 }
 
 void PrintSuspects(const v1::Estimate& estimate, Output& output) {

@@ -85,11 +85,12 @@ StatusOr<Answers<Classification>> ClassifyByNearest(Collection& collection,
                                                     const Cancelled& cancelled) {
   std::vector<Query> queries;
   for (const std::string_view file : files) queries.push_back({file});
-  ASSIGN_OR_RETURN(
-      const auto found,
-      Search(collection, queries,
-             {.feature = kSignatureFeature, .measure = *options.nearest_signature, .k = options.top, .one_per_label = true},
-             cancelled));
+  ASSIGN_OR_RETURN(const auto found, Search(collection, queries,
+                                            {.feature = kSignatureFeature,
+                                             .measure = *options.nearest_signature,
+                                             .k = options.top,
+                                             .one_per_label = true},
+                                            cancelled));
   Answers<Classification> answers;
   for (const StatusOr<SearchResult>& result : found.items) {
     if (!result.ok()) {

@@ -26,7 +26,8 @@ std::string PackPixels(const Picture& picture) {
 
 StatusOr<Picture> UnpackPixels(std::string_view packed) {
   if (packed.starts_with(kExactTag)) return Decode<Picture>(packed.substr(1), "stored picture");
-  if (std::optional<Picture> picture = DecodeJpeg(packed, kMaxSceneSide)) return *std::move(picture);
+  if (std::optional<Picture> picture = DecodeJpeg(packed, kMaxSceneSide))
+    return *std::move(picture);
   return Error(Code::kDataLoss, "the stored picture is damaged or cut short");
 }
 

@@ -27,7 +27,8 @@ void Score(const ImageFile& file, const v1::Classification& answer, Evaluation& 
   }
   evaluation.unknown += int{answer.unknown()};
   for (Evaluation::Threshold& threshold : evaluation.thresholds) {
-    if ((answer.unknown() && !answer.unsure()) || answer.confidence() < threshold.min_confidence) break;
+    if ((answer.unknown() && !answer.unsure()) || answer.confidence() < threshold.min_confidence)
+      break;
     ++threshold.answered;
     threshold.right += int{is_right};
   }

@@ -120,7 +120,8 @@ struct FisherResults {
   FisherResults() {
     Dataset data{.summary = {.images = kExamples, .classes = kClasses}};
     for (int i = 0; i < kExamples; ++i)
-      data.examples.push_back({.digest = {static_cast<char>(i % 2 * kClasses + i / 2)}, .label = i / 2});
+      data.examples.push_back(
+          {.digest = {static_cast<char>(i % 2 * kClasses + i / 2)}, .label = i / 2});
     const PictureSource pictures = [](std::span<const std::string> digests) {
       std::vector<Picture> fetched;
       for (const std::string& digest : digests) fetched.push_back(Parts().greys[digest[0]]);
@@ -151,8 +152,13 @@ bool RunFisherResult(std::string_view bytes) {
   if (!encoder.ok()) encoder = Decode<fisher::Encoder>(Fisher().encoder, "codebooks");
   return UseModel({{"a", "b", "c"},
                    {std::make_shared<anchored::Forest>(anchored::Forest::Parts{
-                       kClasses, Parts().channel_model, {Parts().scene.grove}, {}, Parts().calibration,
-                       fisher::Classifier{*encoder, pool->weights, pool->novelty.front()}, {0.5F}})}});
+                       kClasses,
+                       Parts().channel_model,
+                       {Parts().scene.grove},
+                       {},
+                       Parts().calibration,
+                       fisher::Classifier{*encoder, pool->weights, pool->novelty.front()},
+                       {0.5F}})}});
 }
 
 bool RunTask(std::string_view bytes) {
@@ -195,7 +201,8 @@ std::vector<Target> ModelTargets() {
                             Encode(anchored::Candidates::Draw(Parts().scene.settings, 0, 0))};
        }},
       {"anchored-result", RunGroveResult, GroveResultSeeds},
-      {"fisher-result", RunFisherResult, [] { return std::vector{Fisher().encoder, Fisher().pool}; }},
+      {"fisher-result", RunFisherResult,
+       [] { return std::vector{Fisher().encoder, Fisher().pool}; }},
       {"paper-result", RunPaperResult,
        [] { return std::vector{Encode(Parts().code_tree), Encode(Parts().trees)}; }},
   };

@@ -22,8 +22,10 @@ Settings Settings::For(const Dataset::Summary& set) {
   settings.spec = {.side = small ? InputSpec::kSmallSide : InputSpec::kLargeSide,
                    .colour = set.colour};
   settings.reach = small ? 4 : 1;
-  const int min_views = small ? 4000 : std::clamp(std::max(5 * set.images, 50 * set.classes), 1000, 4000);
-  settings.views = std::clamp(std::max(2 * set.images, 10 * set.classes), min_views, 12 * kChunkViews);
+  const int min_views =
+      small ? 4000 : std::clamp(std::max(5 * set.images, 50 * set.classes), 1000, 4000);
+  settings.views =
+      std::clamp(std::max(2 * set.images, 10 * set.classes), min_views, 12 * kChunkViews);
   settings.later_views = std::max(settings.views, kChunkViews);
   settings.leaves = set.images < 4000 || many_classes ? 256 : 512;
   if (settings.views <= 2000) settings.leaves = 128;

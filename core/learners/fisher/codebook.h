@@ -1,5 +1,5 @@
-// A vector quantiser of one family's patches, and the Fisher vector (Perronnin, Sánchez and Mensink)
-// that it gives a picture: how the patches under each code differ from those of training.
+// A vector quantiser of one family's patches, and the Fisher vector (Perronnin, Sánchez and
+// Mensink) that it gives a picture: how the patches under each code differ from those of training.
 #pragma once
 
 #include <array>
@@ -12,7 +12,8 @@
 
 namespace bocage::fisher {
 
-// A patch is projected to a point of this many dimensions. Its place, if it counts, is the last two.
+// A patch is projected to a point of this many dimensions. Its place, if it counts, is the last
+// two.
 inline constexpr int kDimensions = 32;
 inline constexpr int kMaxCoordinate = 511;
 inline constexpr int kMaxCodes = 128;

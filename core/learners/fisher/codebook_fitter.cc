@@ -43,7 +43,8 @@ Plane Covariance(const Plane& samples) {
   std::vector<float> column(kBlock);
   std::vector<float> sums(samples.stride());
   for (size_t first = 0; first < rows.size(); first += kBlock) {
-    const auto block = std::span(rows).subspan(first, std::min<size_t>(kBlock, rows.size() - first));
+    const auto block =
+        std::span(rows).subspan(first, std::min<size_t>(kBlock, rows.size() - first));
     for (int i = 0; i < size; ++i) {
       for (size_t row = 0; row < block.size(); ++row)
         column[row] = block[row][i] / static_cast<float>(rows.size());
@@ -119,7 +120,8 @@ Projection CodebookFitter::FitProjection(Random& random) const {
   for (int i = 0; i < kDimensions && variances[i] > 0; ++i) {
     // Pixels are whitened wholly, or their slowest changes would decide every code.
     const float variance = variances[i] + 1e-4F * variances[0];
-    const float kept = family_.kind == kPixelCells ? 1 : std::sqrt(std::sqrt(variance / variances[0]));
+    const float kept =
+        family_.kind == kPixelCells ? 1 : std::sqrt(std::sqrt(variance / variances[0]));
     const float gain = kPointScale * kept / std::sqrt(variance);
     for (int j = 0; j < size; ++j)
       rounded[j * kDimensions + i] = static_cast<int16_t>(std::lrint(kAxisScale * axes.Row(i)[j]));
@@ -134,7 +136,8 @@ Codebook CodebookFitter::Fit(Random random) const {
   std::vector<Point> points(patches_.size());
   book.projection.Apply(family_, patches_, values_.data(), points.data());
   std::vector<Point> centres(family_.codes);
-  for (Point& centre : centres) centre = points.empty() ? Point() : points[random.Below(points.size())];
+  for (Point& centre : centres)
+    centre = points.empty() ? Point() : points[random.Below(points.size())];
 
   std::vector<uint8_t> codes(points.size());
   std::vector<Moments> moments;
@@ -155,7 +158,8 @@ Codebook CodebookFitter::Fit(Random random) const {
   const auto total = static_cast<float>(points.size() + 1);
   Reals variances{};
   for (const Point& point : points) {
-    for (int j = 0; j < kDimensions; ++j) variances[j] += static_cast<float>(point[j] * point[j]) / total;
+    for (int j = 0; j < kDimensions; ++j)
+      variances[j] += static_cast<float>(point[j] * point[j]) / total;
   }
   for (const Moments& sums : moments) {
     for (int j = 0; j < kDimensions; ++j) {

@@ -25,7 +25,8 @@ Encoder Encoder::Read(ByteReader& reader) {
   const auto colour = reader.Get<uint8_t>();
   reader.Require(colour <= 1);
   Encoder encoder{.colour = colour == 1};
-  for (int i = 0; i < kFamilyCount; ++i) encoder.codebooks[i] = Codebook::Read(reader, kFamilies[i]);
+  for (int i = 0; i < kFamilyCount; ++i)
+    encoder.codebooks[i] = Codebook::Read(reader, kFamilies[i]);
   return encoder;
 }
 

@@ -23,7 +23,8 @@ struct Family {
   int codes;
   float position;  // How much a patch's place counts towards its code.
   float centring;  // How much less a patch counts far from the middle.
-  // From -1 for texture and colour to 1 for shape and layout. Training finds which end matters more.
+  // From -1 for texture and colour to 1 for shape and layout. Training finds which end matters
+  // more.
   float shape;
 };
 

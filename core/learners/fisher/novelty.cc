@@ -39,7 +39,8 @@ float Deviation(std::span<const Sample> samples, auto value) {
 }
 
 float Quantile(std::vector<Sample> samples, double share, auto value) {
-  const auto place = samples.begin() + static_cast<int>(share * static_cast<double>(samples.size()));
+  const auto place =
+      samples.begin() + static_cast<int>(share * static_cast<double>(samples.size()));
   std::ranges::nth_element(samples, place, {}, value);
   return value(*place);
 }
@@ -83,7 +84,8 @@ float NoveltyDetector::Likeness(const Key& key, std::span<const float> scores,
   if (products.empty()) return 0;
   const int count = std::min<int>(kNeighbours, static_cast<int>(products.size()));
   std::ranges::partial_sort(products, products.begin() + count, std::greater());
-  return static_cast<float>(std::accumulate(products.begin(), products.begin() + count, 0) / count) /
+  return static_cast<float>(std::accumulate(products.begin(), products.begin() + count, 0) /
+                            count) /
          ((kFamilyCount - kFirstFamily) * kFamilyLength * kFamilyLength);
 }
 
@@ -101,7 +103,9 @@ NoveltyDetector NoveltyDetector::Fit(std::span<const Example> examples, int clas
     if (example.held_out_scores.empty()) continue;
     std::vector<float> scores(example.held_out_scores.begin(), example.held_out_scores.end());
     const auto sample = [&](int Example::* differing) {
-      const auto counts = [&](int other) { return examples[other].*differing != example.*differing; };
+      const auto counts = [&](int other) {
+        return examples[other].*differing != example.*differing;
+      };
       return Sample{detector.Likeness(detector.keys_[i], scores, counts), std::ranges::max(scores)};
     };
     known.push_back(sample(&Example::group));
@@ -145,8 +149,9 @@ NoveltyDetector NoveltyDetector::Read(ByteReader& reader, int class_count) {
     reader.Require(std::abs(*number) < 1e6F);
   }
   const std::vector<int32_t>& starts = read.class_starts_;
-  reader.Require(read.spread_ >= 0 && std::ssize(starts) == class_count + 1 && starts.front() == 0 &&
-                 std::ranges::is_sorted(starts) && starts.back() == std::ssize(read.keys_));
+  reader.Require(read.spread_ >= 0 && std::ssize(starts) == class_count + 1 &&
+                 starts.front() == 0 && std::ranges::is_sorted(starts) &&
+                 starts.back() == std::ssize(read.keys_));
   return read;
 }
 

@@ -82,8 +82,7 @@ HWY_INLINE void Add(const Gradient& more, Gradient& sum) {
 // The gain and the weight of a patch whose cells have this mean length of gradient.
 HWY_INLINE std::pair<float, float> Contrast(CellKind kind, float length) {
   if (kind == kColourCells) return {1, 1};
-  const float gain =
-      kind == kEdgeCells ? 1 / std::sqrt(length + 3.75F) : 1 / (length + 12);
+  const float gain = kind == kEdgeCells ? 1 / std::sqrt(length + 3.75F) : 1 / (length + 12);
   return {gain, length / (length + (kind == kEdgeCells ? 15 : 12))};
 }
 

@@ -19,7 +19,8 @@ constexpr int kFirstGroup = 1 << 16;
 Plan::Plan(const Dataset& data)
     : data_(data),
       pools_(data.MakePools(std::max(kMaxRows / CountViews(data), 2 * data.summary.classes))),
-      pool_count_(std::min({pools_.count(), kMaxPools, kMaxPooledClasses / data.summary.classes})) {}
+      pool_count_(std::min({pools_.count(), kMaxPools, kMaxPooledClasses / data.summary.classes})) {
+}
 
 void Plan::AddTasks(std::vector<Task>& tasks) const {
   tasks.push_back({.name = {kCodebooksTask}, .urgent = true});

@@ -27,8 +27,9 @@ Plane GramOf(const Rows& rows, int family) {
   for (int first = 0; first < rows.count(); first += kStrip) {
     const int count = std::min(kStrip, rows.count() - first);
     const int16_t* strip = vectors + static_cast<size_t>(first) * kVectorSize;
-    const PackedMatrix right(VectorSize(kFamilies[family]), count,
-                             [strip](int value, int row) { return strip[row * kVectorSize + value]; });
+    const PackedMatrix right(VectorSize(kFamilies[family]), count, [strip](int value, int row) {
+      return strip[row * kVectorSize + value];
+    });
     Multiply(vectors, first + count, kVectorSize, right, products.data());
     for (int row = 0; row < first + count; ++row) {
       for (int i = 0; i < count; ++i)
@@ -108,7 +109,8 @@ Weights WeightsOf(const Trial& trial, const Rows& rows) {
       units[label] = std::max({units[label], std::abs(exact(row)) / 32'000, total / kMaxTotal});
     }
     for (int row = 0; row < rows.count(); ++row)
-      coefficients[label * stride + row] = static_cast<int16_t>(std::lrint(exact(row) / units[label]));
+      coefficients[label * stride + row] =
+          static_cast<int16_t>(std::lrint(exact(row) / units[label]));
   }
 
   constexpr int kStrip = 512;
@@ -119,8 +121,9 @@ Weights WeightsOf(const Trial& trial, const Rows& rows) {
     std::vector<float> exact(rows.class_count * size);
     for (size_t first = 0; first < size; first += kStrip) {
       const int16_t* strip = rows.Vector(0) + FirstOf(family) + first;
-      const PackedMatrix right(rows.count(), kStrip,
-                               [strip](size_t row, int value) { return strip[row * kVectorSize + value]; });
+      const PackedMatrix right(rows.count(), kStrip, [strip](size_t row, int value) {
+        return strip[row * kVectorSize + value];
+      });
       Multiply(coefficients.data(), rows.class_count, stride, right, sums.data());
       for (int label = 0; label < rows.class_count; ++label) {
         const float unit = units[label] * trial.shares[family] * kUnit;

@@ -20,10 +20,11 @@ NoveltyDetector FitNovelty(const Dataset& data, const Rows& rows, const Plane& h
   std::vector<NoveltyDetector::Example> examples;
   for (int row = 0; row < rows.count(); row += rows.views) {
     const int label = rows.labels[row];
-    examples.push_back({rows.Vector(row),
-                        label,
-                        rows.groups[row],
-                        {held_out.Row(row), static_cast<size_t>(class_sizes[label] > 1 ? classes : 0)}});
+    examples.push_back(
+        {rows.Vector(row),
+         label,
+         rows.groups[row],
+         {held_out.Row(row), static_cast<size_t>(class_sizes[label] > 1 ? classes : 0)}});
   }
   return NoveltyDetector::Fit(examples, classes);
 }

@@ -12,9 +12,10 @@ inline constexpr auto kRidgeTask = "fisher.ridge";
 struct PoolResult {
   void Write(ByteWriter& writer) const { writer.Put(weights, held_out_scores, novelty); }
   static PoolResult Read(ByteReader& reader, int class_count, int example_count) {
-    return {Weights::Read(reader, class_count),
-            reader.GetReals(static_cast<size_t>(example_count) * class_count, -kMaxScore, kMaxScore),
-            reader.GetList<NoveltyDetector>(class_count)};
+    return {
+        Weights::Read(reader, class_count),
+        reader.GetReals(static_cast<size_t>(example_count) * class_count, -kMaxScore, kMaxScore),
+        reader.GetList<NoveltyDetector>(class_count)};
   }
 
   static constexpr float kMaxScore = 100;

@@ -37,7 +37,8 @@ Picture DrawView(const Picture& picture, const Dataset& data, int view, Random r
   Picture drawn(picture.width, picture.height, channels);
   for (int row = 0; row < drawn.height; ++row) {
     for (int column = 0; column < drawn.width; ++column) {
-      const float u = (static_cast<float>(column) - middle(drawn.width)) * (mirrored ? -1.0F : 1.0F);
+      const float u =
+          (static_cast<float>(column) - middle(drawn.width)) * (mirrored ? -1.0F : 1.0F);
       const float v = static_cast<float>(row) - middle(drawn.height);
       const float x = inside(cos * u - sin * v, picture.width);
       const float y = inside(sin * u + cos * v, picture.height);
@@ -49,8 +50,9 @@ Picture DrawView(const Picture& picture, const Dataset& data, int view, Random r
       const auto mix = [](float from, float to, float share) { return from + share * (to - from); };
       for (int c = 0; c < channels; ++c) {
         const float across = x - static_cast<float>(left);
-        const float level = mix(mix(above[c], above[c + next], across),
-                                mix(below[c], below[c + next], across), y - static_cast<float>(top));
+        const float level =
+            mix(mix(above[c], above[c + next], across), mix(below[c], below[c + next], across),
+                y - static_cast<float>(top));
         drawn.Row(row)[column * channels + c] =
             static_cast<uint8_t>(std::min(255.0F, gain * level + 0.5F));
       }

@@ -12,7 +12,8 @@ Weights Weights::Mean(std::span<const Weights> all) {
     for (int family = 0; family < kFamilyCount; ++family) {
       std::vector<float> sum(VectorSize(kFamilies[family]));
       for (const Weights& one : all) {
-        const float unit = one.units_[label * kFamilyCount + family] / static_cast<float>(all.size());
+        const float unit =
+            one.units_[label * kFamilyCount + family] / static_cast<float>(all.size());
         const int8_t* steps = &one.steps_[Place(label, family)];
         for (size_t i = 0; i < sum.size(); ++i) sum[i] += unit * static_cast<float>(steps[i]);
       }

@@ -11,7 +11,8 @@ namespace bocage::fisher {
 class Weights {
  public:
   explicit Weights(int class_count = 0)
-      : steps_(static_cast<size_t>(class_count) * kVectorSize), units_(class_count * kFamilyCount) {}
+      : steps_(static_cast<size_t>(class_count) * kVectorSize),
+        units_(class_count * kFamilyCount) {}
 
   static Weights Mean(std::span<const Weights> all);
 
