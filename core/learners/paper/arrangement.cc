@@ -16,7 +16,24 @@ bool Take(uint64_t& set, int vertex) {
 
 }  // namespace
 
-void Arrangement::Reset(const CodeSets& picture) {
+void ViewerCache::Reset(const CodeSets& picture) {
+  picture_ = &picture;
+  places_.fill(0);
+  used_ = 0;
+}
+
+const PixelSet& ViewerCache::ViewersOf(Relation relation) {
+  uint16_t& place = places_[relation];
+  if (place == 0) {
+    place = ++used_;
+    if (sets_.size() < used_) sets_.emplace_back();
+    FindViewers((*picture_)[CodeOf(relation)], SectorOf(relation), sets_[place - 1]);
+  }
+  return sets_[place - 1];
+}
+
+void Arrangement::Reset(const CodeSets& picture, ViewerCache* cache) {
+  cache_ = cache;
   picture_ = &picture;
   vertices_.clear();
   focus_ = 0;
@@ -26,8 +43,9 @@ void Arrangement::Reset(const CodeSets& picture) {
 bool Arrangement::Ask(Query query) {
   const PixelSet& targets = (*picture_)[CodeOf(query.relation)];
   const Sector sector = SectorOf(query.relation);
-  PixelSet viewers;
-  FindViewers(targets, sector, viewers);
+  PixelSet found;
+  if (cache_ == nullptr) FindViewers(targets, sector, found);
+  const PixelSet& viewers = cache_ == nullptr ? found : cache_->ViewersOf(query.relation);
   if (vertices_.empty()) {
     if (!Intersects((*picture_)[query.from], viewers)) return false;
     vertices_.push_back({.domain = &(*picture_)[query.from], .parent = -1});

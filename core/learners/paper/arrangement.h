@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <vector>
@@ -9,6 +10,23 @@
 #include "core/learners/paper/staircase.h"
 
 namespace bocage::paper {
+
+// A picture's viewers of each relation, found when first asked for. Trees ask about the same ones.
+class ViewerCache {
+ public:
+  // `picture` must outlive the use of this cache.
+  void Reset(const CodeSets& picture);
+
+  // Valid until the next call.
+  const PixelSet& ViewersOf(Relation relation);
+
+ private:
+  const CodeSets* picture_ = nullptr;
+  std::array<uint16_t, kRelations> places_{};  // In sets_, from one.
+  // In order of first use, so that the same few stay in the processor's cache.
+  std::vector<PixelSet> sets_;
+  uint16_t used_ = 0;
+};
 
 // The graph that a picture's "yes" answers have built, and where it lies in that picture.
 //
@@ -20,7 +38,8 @@ class Arrangement {
   static constexpr int kMaxVertices = 64;
 
   // Starts again with an empty graph. `picture` must outlive the use of this arrangement.
-  void Reset(const CodeSets& picture);
+  // A `cache`, if given, is of the same picture.
+  void Reset(const CodeSets& picture, ViewerCache* cache = nullptr);
 
   // Answers exactly, and on "yes" adds the query's new vertex to the graph.
   bool Ask(Query query);
@@ -60,6 +79,7 @@ class Arrangement {
   void Restrict(int vertex, const PixelSet& allowed, int source);
 
   const CodeSets* picture_ = nullptr;
+  ViewerCache* cache_ = nullptr;
   std::vector<Vertex> vertices_;
   std::vector<std::unique_ptr<Workspace>> workspaces_;  // Kept from one graph to the next.
   int focus_ = 0;

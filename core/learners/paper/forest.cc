@@ -40,9 +40,11 @@ const CodeSets& Forest::Recode(const Picture& picture) const {
 Prediction Forest::Classify(const Picture& picture) const {
   const CodeSets& sets = Recode(picture);
   thread_local Arrangement arrangement;
+  thread_local ViewerCache viewers;
+  viewers.Reset(sets);
   std::vector<float> votes(class_count_);
   for (const Tree& tree : trees_.trees) {
-    arrangement.Reset(sets);
+    arrangement.Reset(sets, &viewers);
     const std::span<const Tree::ClassCount> leaf = tree.Walk(arrangement);
     float pictures = 0;
     for (const Tree::ClassCount count : leaf) pictures += static_cast<float>(count.pictures);
