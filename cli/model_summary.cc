@@ -201,7 +201,7 @@ void PrintEstimate(const v1::Model& model, Output& output) {
       fmt::format("Estimated accuracy {}, from {} that were each held out of training.",
                   Percent(estimate.accuracy()), Count(estimate.image_count(), "image")));
   if (estimate.group_count() > 0 && estimate.group_count() < model.image_count()) {
-    output.PrintLine(fmt::format("Shots of one scene were held out together, in {}.",
+    output.PrintLine(fmt::format("With shots of one scene taken together, the images form {}.",
                                  Count(estimate.group_count(), "group")));
   }
   if (estimate.baseline_accuracy() > 0) {

@@ -79,7 +79,8 @@ RidgeFit RidgeFit::Of(Plane gram, std::span<const int> labels, std::span<const i
     for (int i = 0; i < count; ++i) {
       float* scores = fit.held_out.Row(rows[i]);
       MixRows(coefficients, {block.Row(i), rows.size()}, class_count, scores);
-      for (int c = 0; c < class_count; ++c) scores[c] = (c == labels[rows[i]] ? 1 : 0) - scores[c];
+      for (int c = 0; c < class_count; ++c)
+        scores[c] = (c == labels[rows[i]] ? 1.0F : 0.0F) - scores[c];
     }
   }
   return fit;

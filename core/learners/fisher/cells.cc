@@ -192,7 +192,7 @@ void CopyPixels(const float* pixels, int side, Cell* cell) {
 // By the weights 1 2 1, each way. `side` is in cells.
 void BlurCells(const float* sharp, int side, float* blurred) {
   const int length = side * kCellChannels;
-  float buffer[(kLevelSides[0] / 2 + 2) * kCellChannels];
+  float buffer[(kLevelSides[0] / 2 + 2) * kCellChannels] = {};
   float* HWY_RESTRICT row = buffer + kCellChannels;
   for (int y = 0; y < side; ++y) {
     const float* above = sharp + std::max(y - 1, 0) * length;

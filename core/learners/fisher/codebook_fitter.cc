@@ -89,7 +89,11 @@ void CodebookFitter::Sample(const CellPyramid& pyramid, int count, Random& rando
   const size_t first = patches_.size();
   double left = random.Uniform(0, step);
   for (const Patch& patch : all) {
-    for (left -= patch.weight; left < 0; left += step) patches_.emplace_back(patch).weight = 1;
+    left -= patch.weight;
+    while (left < 0) {
+      patches_.emplace_back(patch).weight = 1;
+      left += step;
+    }
   }
   values_.resize(patches_.size() * family_.PatchSize());
   GatherPatches(std::span(patches_).subspan(first), family_,

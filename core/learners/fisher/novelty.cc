@@ -84,9 +84,8 @@ float NoveltyDetector::Likeness(const Key& key, std::span<const float> scores,
   if (products.empty()) return 0;
   const int count = std::min<int>(kNeighbours, static_cast<int>(products.size()));
   std::ranges::partial_sort(products, products.begin() + count, std::greater());
-  return static_cast<float>(std::accumulate(products.begin(), products.begin() + count, 0) /
-                            count) /
-         ((kFamilyCount - kFirstFamily) * kFamilyLength * kFamilyLength);
+  const int mean = std::accumulate(products.begin(), products.begin() + count, 0) / count;
+  return static_cast<float>(mean) / ((kFamilyCount - kFirstFamily) * kFamilyLength * kFamilyLength);
 }
 
 NoveltyDetector NoveltyDetector::Fit(std::span<const Example> examples, int class_count) {

@@ -83,7 +83,7 @@ HWY_INLINE void Add(const Gradient& more, Gradient& sum) {
 HWY_INLINE std::pair<float, float> Contrast(CellKind kind, float length) {
   if (kind == kColourCells) return {1, 1};
   const float gain = kind == kEdgeCells ? 1 / std::sqrt(length + 3.75F) : 1 / (length + 12);
-  return {gain, length / (length + (kind == kEdgeCells ? 15 : 12))};
+  return {gain, length / (length + (kind == kEdgeCells ? 15.0F : 12.0F))};
 }
 
 void FindPatchesKernel(const Level& level, const Family& family, int stride,

@@ -52,7 +52,7 @@ function summaryCard(workspace, model, onChange) {
   const groups = estimate?.groupCount ?? 0;
   const together =
     groups > 0 && groups < model.imageCount
-      ? ` Shots of one scene were held out together, in ${count(groups, "group")}.`
+      ? ` With shots of one scene taken together, they form ${count(groups, "group")}.`
       : "";
   const backgrounds = model.detector?.backgroundCount ?? 0;
   return h(
