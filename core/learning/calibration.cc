@@ -16,6 +16,9 @@ constexpr float kSolvedMargin = 0.25F;
 // Held-out images may be near copies of others, and score higher than new ones will. So the reject
 // threshold goes at most this far from uniform scores towards a perfect one.
 constexpr float kMaxRejectThreshold = 0.6F;
+// Among few classes a stranger is often like one of them, so the limit is higher by this over their
+// number.
+constexpr float kFewClassesRise = 0.2F;
 constexpr float kTopScoreSpread = 0.15F;
 
 template <typename Measure>
@@ -135,7 +138,8 @@ Calibration Calibration::Fit(std::span<const OutOfFoldScore> held_out,
   };
   const float even = 1 / static_cast<float>(classes);
   calibration.reject_threshold =
-      std::min(even + kMaxRejectThreshold * (1 - even), TailQuantile(held_out, top));
+      std::min(even + (kMaxRejectThreshold + kFewClassesRise * even) * (1 - even),
+               TailQuantile(held_out, top));
   return calibration;
 }
 

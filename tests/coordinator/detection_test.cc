@@ -198,7 +198,7 @@ TEST_F(Detecting, ARunOutlastsItsBackgroundsAndARestartAndGivesTheModelOfThisVer
     Await([&] { return Ok(client().GetRun(run.name())).completed_tasks() >= 3; });
   }
   Restart();
-  EXPECT_THAT(Complete(run).fingerprint(), testing::StartsWith("d7273cdeff641c05"));
+  EXPECT_THAT(Complete(run).fingerprint(), testing::StartsWith("b6242f3c940dc0f2"));
   EXPECT_THAT(FindDamage(client()), testing::IsEmpty());
   EXPECT_TRUE(Fails(client().StartExtension(), Code::kFailedPrecondition, "room/"));
 }

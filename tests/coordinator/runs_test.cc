@@ -120,7 +120,7 @@ TEST_F(Runs, GiveTheModelsOfThisAlgorithmVersion) {
         {NewImage(std::to_string(i), shape, imaging::EncodePng(Shape(shape, 128, random)))}));
   }
   EXPECT_THAT(Complete(client().StartRun(Trees(5))).fingerprint(),
-              testing::StartsWith("2112663fbb0ea5cf"));
+              testing::StartsWith("8beaed2ca0bad72c"));
   EXPECT_THAT(Complete(client().StartRun(PaperTrees(5))).fingerprint(),
               testing::StartsWith("95d82195f268c83d"));
 }

@@ -145,7 +145,7 @@ TEST_F(Formats, ResultsStoredUnderNumbersAreResumedAndExtended) {
   EXPECT_THAT(Ok(client("paper").AwaitRun("2")).fingerprint(),
               testing::StartsWith("a6c0082ffd664b64"));
   EXPECT_THAT(Ok(client().AwaitRun(extension.name())).fingerprint(),
-              testing::StartsWith("9211baba1b05d4d1"));
+              testing::StartsWith("bea8e6567e55f23f"));
   EXPECT_THAT(FindDamage(client()), testing::IsEmpty());
 }
 
