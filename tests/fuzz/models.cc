@@ -129,8 +129,8 @@ struct FisherResults {
     };
     InputCache cache;
     const std::string input = Encode(data);
-    encoder = fisher::FitCodebooks({{}, input, {}, pictures, cache}).value();
-    pool = fisher::FitPool({{}, input, {encoder}, pictures, cache}).value();
+    encoder = fisher::FitCodebooks({{fisher::kCodebooksTask}, input, {}, pictures, cache}).value();
+    pool = fisher::FitPool({{fisher::kRidgeTask}, input, {encoder}, pictures, cache}).value();
   }
 
   std::string encoder;
