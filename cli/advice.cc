@@ -15,6 +15,8 @@ constexpr auto kAdviceByReason = std::to_array<std::pair<Reason, std::string_vie
     {reason::kCollectionFull, "delete some images, or give --collection another name"},
     {reason::kNoModel, "make one with `bocage train DIR`"},
     {reason::kNoEarlierModel, "see `bocage models list`"},
+    {reason::kNoClassifier,
+     "use `bocage detect`, or run `bocage train DIR` on a folder with a sub-folder for each class"},
     {reason::kNoDetector,
      "run `bocage train DIR` on scenes with boxes, or `bocage train DIR --backgrounds PHOTOS` with "
      "photos that show none of the objects"},

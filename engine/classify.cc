@@ -120,7 +120,7 @@ StatusOr<Answers<Classification>> Classify(Collection& collection,
     if (options.explain) return Error(Code::kInvalidArgument, "options.explain needs a model");
     return ClassifyByNearest(collection, files, options, cancelled);
   }
-  ASSIGN_OR_RETURN(const auto active, collection.models().Active(cancelled));
+  ASSIGN_OR_RETURN(const auto active, collection.models().ActiveClassifier(cancelled));
   Answers<Classification> answers{active->name,
                                   std::vector<StatusOr<Classification>>(files.size())};
   if (!options.check_copies) {

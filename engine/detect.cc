@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include "core/base/reason.h"
 #include "core/learners/detector/detector.h"
 #include "core/learners/detector/settings.h"
+#include "core/learners/rcnn/detector.h"
 #include "imaging/draw.h"
 #include "imaging/encode.h"
 
@@ -35,21 +37,64 @@ imaging::Region InOriginal(const Box& box, const imaging::DecodedImage& image) {
           std::max(1, scaled(box.bottom(), image.height, image.picture.height) - y)};
 }
 
-StatusOr<Scene> DetectIn(std::string_view file, const detector::Detector& detector,
-                         const std::vector<std::string>& labels, const DetectOptions& options) {
+struct Searched {
+  imaging::DecodedImage image;
+  std::vector<detector::Detection> found;
+};
+
+// A drawing needs some detail even if the objects are large.
+constexpr int kMinDecodedSide = 1024;
+
+int LongerSide(const imaging::DecodedImage& image) { return std::max(image.width, image.height); }
+
+// The picture's size over the original's.
+float ShrinkOf(const imaging::DecodedImage& image) {
+  return static_cast<float>(std::max(image.picture.width, image.picture.height)) /
+         static_cast<float>(LongerSide(image));
+}
+
+StatusOr<Searched> SearchScene(std::string_view file, const detector::Detector& detector,
+                               const DetectOptions& options) {
   const auto side_for = [&](int64_t longer_side) {
-    // A drawing needs some detail even if the objects are large.
-    constexpr int64_t kMinSide = 1024;
     const int smallest = SmallestToFind(static_cast<int>(longer_side), options);
-    return static_cast<int>(std::clamp(longer_side * kSmallestObject / smallest, kMinSide,
-                                       int64_t{kSmallestObject} * kMaxObjectsAcross));
+    return static_cast<int>(std::clamp<int64_t>(longer_side * kSmallestObject / smallest,
+                                                kMinDecodedSide,
+                                                int64_t{kSmallestObject} * kMaxObjectsAcross));
   };
-  ASSIGN_OR_RETURN(const imaging::DecodedImage image, imaging::DecodeScene(file, side_for));
-  const int longer_side = std::max(image.width, image.height);
-  const float shrink = static_cast<float>(std::max(image.picture.width, image.picture.height)) /
-                       static_cast<float>(longer_side);
-  std::vector<detector::Detection> found = detector.Detect(
-      image.picture, shrink * static_cast<float>(SmallestToFind(longer_side, options)));
+  ASSIGN_OR_RETURN(imaging::DecodedImage image, imaging::DecodeScene(file, side_for));
+  auto found = detector.Detect(image.picture, ShrinkOf(image) * static_cast<float>(SmallestToFind(
+                                                                    LongerSide(image), options)));
+  return Searched{std::move(image), std::move(found)};
+}
+
+StatusOr<Searched> SearchScene(std::string_view file, const rcnn::Detector& detector,
+                               const DetectOptions& options) {
+  const auto sizes_in = [&](int longer_side) {
+    rcnn::SizeRange sizes = detector.sizes().In(longer_side);
+    // The option is of the longer side, and a size is the mean of both.
+    if (options.min_size > 0) sizes.smallest = 0.8F * static_cast<float>(options.min_size);
+    return sizes;
+  };
+  const auto side_for = [&](int longer_side) {
+    // This bounds the memory that a scene takes.
+    constexpr float kMaxDecodedSide = 6144;
+    const float wanted =
+        static_cast<float>(longer_side) * rcnn::Verifier::kSide / sizes_in(longer_side).smallest;
+    return static_cast<int>(std::clamp<float>(wanted, kMinDecodedSide, kMaxDecodedSide));
+  };
+  ASSIGN_OR_RETURN(imaging::DecodedImage image, imaging::DecodeScene(file, side_for));
+  auto found = detector.Detect(image.picture, sizes_in(LongerSide(image)) * ShrinkOf(image));
+  return Searched{std::move(image), std::move(found)};
+}
+
+StatusOr<Scene> DetectIn(std::string_view file, const Model& model, const DetectOptions& options) {
+  const auto* networks = model.Find<rcnn::Detector>();
+  const std::vector<std::string>& labels = networks == nullptr ? model.labels : networks->labels();
+  ASSIGN_OR_RETURN(Searched searched,
+                   networks == nullptr
+                       ? SearchScene(file, *model.Find<detector::Detector>(), options)
+                       : SearchScene(file, *networks, options));
+  auto& [image, found] = searched;
   std::erase_if(found, [&](const detector::Detection& each) {
     return each.confidence < options.min_confidence;
   });
@@ -68,17 +113,13 @@ StatusOr<Scene> DetectIn(std::string_view file, const detector::Detector& detect
 StatusOr<Answers<Scene>> Detect(Collection& collection, std::span<const std::string_view> files,
                                 const DetectOptions& options, const Cancelled& cancelled) {
   ASSIGN_OR_RETURN(const auto active, collection.models().Active(cancelled));
-  const auto* detector = active->model.Find<detector::Detector>();
-  if (detector == nullptr) {
+  if (active->model.Find<ObjectDetector>() == nullptr) {
     return Error(reason::kNoDetector,
-                 "the model was trained without backgrounds, so it cannot detect");
+                 "the model was trained without boxes or backgrounds, so it cannot detect");
   }
   Answers<Scene> answers{active->name, std::vector<StatusOr<Scene>>(files.size())};
   RETURN_IF_ERROR(collection.ForEach(
-      files.size(),
-      [&](int i) {
-        answers.items[i] = DetectIn(files[i], *detector, active->model.labels, options);
-      },
+      files.size(), [&](int i) { answers.items[i] = DetectIn(files[i], active->model, options); },
       cancelled));
   return answers;
 }

@@ -8,8 +8,8 @@
 #include "core/base/digest.h"
 #include "core/base/reason.h"
 #include "core/image/resize.h"
-#include "core/learners/detector/detector.h"
 #include "core/learning/learner.h"
+#include "core/learning/object_detector.h"
 #include "engine/collection.h"
 #include "store/collection_store.h"
 
@@ -94,6 +94,13 @@ StatusOr<std::shared_ptr<const NamedModel>> ModelRegistry::Active(const Cancelle
   return loaded_;
 }
 
+StatusOr<std::shared_ptr<const NamedModel>> ModelRegistry::ActiveClassifier(
+    const Cancelled& cancelled) {
+  ASSIGN_OR_RETURN(auto active, Active(cancelled));
+  if (active->model.Find<Forest>() != nullptr) return active;
+  return Error(reason::kNoClassifier, "the model was trained on boxes, so it can only detect");
+}
+
 void ModelRegistry::Unload() {
   const std::lock_guard lock(loading_);
   loaded_.reset();
@@ -145,8 +152,10 @@ StatusOr<ModelRecord> ModelRegistry::RollBack(const Cancelled& cancelled) {
 
 StatusOr<ModelRecord> ModelRegistry::Import(const Model& model, const Cancelled& cancelled) {
   ModelRecord description;
-  description.mutable_options()->set_preset(FindLearner(model.forest().tag())->preset);
-  if (model.Find<detector::Detector>() != nullptr) description.mutable_detector();
+  const auto* forest = model.Find<Forest>();
+  description.mutable_options()->set_preset(forest == nullptr ? kDefaultPreset
+                                                              : FindLearner(forest->tag())->preset);
+  if (model.Find<ObjectDetector>() != nullptr) description.mutable_detector();
   ASSIGN_OR_RETURN(const Lock writes, collection_.LockWrites(cancelled));
   store::Batch batch;
   ASSIGN_OR_RETURN(description, Publish(writes, model, std::nullopt, description, batch));
@@ -190,7 +199,7 @@ StatusOr<ModelRecord> ModelRegistry::Publish(const Lock& /*writes*/, const Model
   description.set_fingerprint(Fingerprint(bytes));
   description.mutable_labels()->Assign(model.labels.begin(), model.labels.end());
   description.set_class_count(description.labels_size());
-  description.set_tree_count(model.forest().tree_count());
+  if (const auto* forest = model.Find<Forest>()) description.set_tree_count(forest->tree_count());
   description.set_size_bytes(std::ssize(bytes));
   description.set_create_time_seconds(std::time(nullptr));
   const ModelStore models(collection_.database(), name);

@@ -36,6 +36,8 @@ class ModelRegistry {
 
   // A request holds on to the result, and so is answered by one model whatever happens meanwhile.
   StatusOr<std::shared_ptr<const NamedModel>> Active(const Cancelled& cancelled);
+  // The same, but fails if the model has only a detector.
+  StatusOr<std::shared_ptr<const NamedModel>> ActiveClassifier(const Cancelled& cancelled);
   StatusOr<int> ActiveNumber() const;
   bool IsLoaded() const { return is_loaded_; }
   void Unload();

@@ -205,6 +205,9 @@ class EntryCheck {
     for (const auto& background : input.backgrounds()) {
       RETURN_IF_ERROR(Require(Table::kPictures, background.picture(), "one of its backgrounds"));
     }
+    for (const auto& scene : input.scenes()) {
+      RETURN_IF_ERROR(Require(Table::kPictures, scene.picture(), "one of its scenes"));
+    }
     return CheckResults(number_, input);
   }
 

@@ -176,6 +176,7 @@ Status DeleteUnusedPictures(Database& database, std::string_view collection) {
         ASSIGN_OR_RETURN(const auto input, ParseRecord<storage::v1::RunInput>(bytes));
         for (const auto& example : input.examples()) in_training.insert(example.picture());
         for (const auto& example : input.backgrounds()) in_training.insert(example.picture());
+        for (const auto& scene : input.scenes()) in_training.insert(scene.picture());
         return OkStatus();
       }));
   Batch batch;

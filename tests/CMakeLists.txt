@@ -5,6 +5,7 @@ bocage_library(
   reference
   SOURCES reference/anchored.cc
           reference/codes.cc
+          reference/convnet.cc
           reference/detection.cc
           reference/fisher.cc
           reference/keypoints.cc

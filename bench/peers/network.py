@@ -4,6 +4,8 @@ import importlib
 import subprocess
 import sys
 from pathlib import Path
+from types import ModuleType
+from typing import Any
 
 import numpy as np
 from harness.context import ROOT
@@ -14,17 +16,24 @@ from PIL import Image
 SIDE = 224
 
 
+def import_from_pypi(name: str) -> ModuleType:
+    """Installs it here, so that the tables without such a peer need nothing from PyPI."""
+    install = ["pip", "install", "--quiet", "--requirement", f"{ROOT}/bench/requirements.txt"]
+    subprocess.run([sys.executable, "-m", *install], stdout=sys.stderr, check=True)
+    importlib.invalidate_caches()
+    return importlib.import_module(name)
+
+
+def open_session(model: Path | bytes) -> Any:
+    onnxruntime = import_from_pypi("onnxruntime")
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    return onnxruntime.InferenceSession(model, options)
+
+
 class Network:
     def __init__(self, sets: Sets) -> None:
-        model = sets.file("mobilenet-v2/model.onnx")
-        # Installed here, so that the tables without this peer need nothing from PyPI.
-        install = ["pip", "install", "--quiet", "--requirement", f"{ROOT}/bench/requirements.txt"]
-        subprocess.run([sys.executable, "-m", *install], stdout=sys.stderr, check=True)
-        importlib.invalidate_caches()
-        onnxruntime = importlib.import_module("onnxruntime")
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        self._session = onnxruntime.InferenceSession(model, options)
+        self._session = open_session(sets.file("mobilenet-v2/model.onnx"))
 
     def embed(self, file: Path) -> Array:
         """The pooled features, of unit length."""

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from harness.context import Bench
 from tables import (
+    boxes,
     copies,
     cpp,
     decoding,
@@ -39,6 +40,7 @@ TABLES = {
     "unknown": Table(unknown.unknown),
     "large-sets": Table(recognition.large_sets, cores=2, is_cpp=True),
     "detection": Table(detection.detection),
+    "boxes": Table(boxes.boxes),
     "similar": Table(similar.similar),
     "diffusion": Table(cpp.diffusion, is_cpp=True),
     "copies": Table(copies.copies),

@@ -9,12 +9,32 @@ namespace {
 
 auto ScalarsOf(auto& data) {
   auto& [preset, trees, seed, ignore_mirroring, ignore_rotation] = data.options;
-  auto& [images, classes, median_side, colour, background_colour, first_trees] = data.summary;
+  auto& [images, classes, median_side, colour, background_colour, first_trees, network_detector] =
+      data.summary;
   return std::tie(preset, trees, seed, ignore_mirroring, ignore_rotation, images, classes,
-                  median_side, colour, background_colour, first_trees);
+                  median_side, colour, background_colour, first_trees, network_detector);
 }
 
 }  // namespace
+
+void SceneExample::Write(ByteWriter& writer) const {
+  writer.Put(picture, example_digest, width, height, side, static_cast<uint32_t>(objects.size()));
+  for (const auto& [label, box, is_crowd] : objects) {
+    writer.Put(label, box.x, box.y, box.width, box.height, uint8_t{is_crowd});
+  }
+}
+
+SceneExample SceneExample::Read(ByteReader& reader) {
+  SceneExample scene = {reader.Get<Example>(), reader.Get<std::array<char, 32>>(),
+                        reader.Get<int32_t>(), reader.Get<int32_t>(), reader.Get<int32_t>()};
+  scene.objects.resize(reader.GetCount(sizeof(Box)));
+  for (Object& object : scene.objects) {
+    object = {reader.Get<int32_t>(),
+              {reader.Get<float>(), reader.Get<float>(), reader.Get<float>(), reader.Get<float>()},
+              reader.Get<uint8_t>() != 0};
+  }
+  return scene;
+}
 
 Dataset Dataset::Subset(std::span<const int> indices) const {
   Dataset subset{.options = options, .summary = summary};
@@ -51,7 +71,7 @@ std::vector<int> Dataset::Stages() const {
 }
 
 void Dataset::Write(ByteWriter& writer) const {
-  std::apply([&](auto... scalar) { writer.Put(scalar..., examples, backgrounds); },
+  std::apply([&](auto... scalar) { writer.Put(scalar..., examples, backgrounds, scenes); },
              ScalarsOf(*this));
 }
 
@@ -61,6 +81,7 @@ Dataset Dataset::Read(ByteReader& reader) {
              ScalarsOf(data));
   data.examples = reader.GetVector<Example>();
   data.backgrounds = reader.GetVector<Example>();
+  data.scenes = reader.GetList<SceneExample>();
   return data;
 }
 

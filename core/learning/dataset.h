@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "core/base/bytes.h"
+#include "core/image/geometry.h"
 #include "core/learning/sampling.h"
 
 namespace bocage {
@@ -18,6 +19,26 @@ struct Example {
   int32_t fold = 0;  // Set by a plan that holds examples out.
   // Examples with one number are not independent, as shots of one scene, and are held out together.
   int32_t group = kNoGroup;
+};
+
+// A picture in which every object has a box.
+struct SceneExample {
+  struct Object {
+    int32_t label = 0;  // Among the data set's object names.
+    Box box;            // In the original's pixels.
+    bool is_crowd = false;
+  };
+
+  void Write(ByteWriter& writer) const;
+  static SceneExample Read(ByteReader& reader);
+
+  Example picture;
+  std::array<char, 32>
+      example_digest{};  // Its digest as an example, which it is if it has a label.
+  int32_t width = 0;     // Of the original.
+  int32_t height = 0;
+  int32_t side = 0;  // The longer side of the picture.
+  std::vector<Object> objects;
 };
 
 // All that decides a model. A task gets a subset, so its memory does not grow with the collection.
@@ -38,7 +59,8 @@ struct Dataset {
     int32_t median_side = 0;  // The longer side of the middle picture by size.
     bool colour = false;      // Whether any example has some.
     bool background_colour = false;
-    int32_t first_trees = 0;  // With backgrounds: options.trees of the model's first run.
+    int32_t first_trees = 0;        // With a detector: options.trees of the model's first run.
+    bool network_detector = false;  // Whether its detector is made of networks, and not of trees.
   };
 
   // The options, the summary and these examples.
@@ -46,6 +68,9 @@ struct Dataset {
   // Enough examples, of every class, to fit pixel codes.
   Dataset SubsetForCodes() const;
   Pools MakePools(int capacity) const;
+
+  // Whether its model has a classifier. Scenes alone give a detector.
+  bool Classifies() const { return scenes.empty() || class_names.size() >= 2; }
 
   // Each example's class.
   std::vector<int> Labels() const;
@@ -56,7 +81,7 @@ struct Dataset {
   // separately, so that an extension leaves the earlier tasks as they were.
   std::vector<int> Stages() const;
 
-  // These leave out the last two fields, which only plans need.
+  // These leave out the last three fields, which only plans need.
   void Write(ByteWriter& writer) const;
   static Dataset Read(ByteReader& reader);
 
@@ -64,8 +89,10 @@ struct Dataset {
   Summary summary;
   std::vector<Example> examples;     // In order of class, then of digest.
   std::vector<Example> backgrounds;  // Pictures of no class, in order of digest.
+  std::vector<SceneExample> scenes;  // In order of digest.
   std::vector<std::string> class_names;
-  std::vector<int> earlier_trees;  // If the run extends a model: the stages of that model.
+  std::vector<std::string> object_names;  // The class names, and then those that only boxes have.
+  std::vector<int> earlier_trees;         // If the run extends a model: the stages of that model.
 };
 
 }  // namespace bocage

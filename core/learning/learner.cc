@@ -29,7 +29,8 @@ StatusOr<std::vector<const Learner*>> LearnersFor(const Dataset& data) {
     return Error(Code::kInvalidArgument, "options.preset is {}, which is not a known preset",
                  data.options.preset);
   }
-  std::vector<const Learner*> learners = {&*first};
+  std::vector<const Learner*> learners;
+  if (data.Classifies()) learners.push_back(&*first);
   for (const Learner& learner : Registry()) {
     if (learner.joins != nullptr && learner.joins(data)) learners.push_back(&learner);
   }
@@ -37,7 +38,7 @@ StatusOr<std::vector<const Learner*>> LearnersFor(const Dataset& data) {
 }
 
 Status Validate(const Dataset& data) {
-  if (data.class_names.size() == 1) {
+  if (data.class_names.size() == 1 && data.scenes.empty()) {
     return Error(Code::kFailedPrecondition,
                  "every image is of the class '{}', and training needs two classes or more; put "
                  "each class in a sub-folder of its own",

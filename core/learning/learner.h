@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/learning/detection_metrics.h"
 #include "core/learning/model.h"
 #include "core/learning/task.h"
 
@@ -18,6 +19,10 @@ struct TrainingReport {
   std::vector<int> held_out;
   std::vector<std::vector<float>> held_out_confidences;  // For each of those, one for each class.
   int backgrounds_used = 0;
+  int scenes_used = 0;
+  int boxes_used = 0;
+  int held_out_scenes = 0;
+  DetectionMetrics::Score held_out_detections;
   std::vector<int> unsegmented;  // Used whole, as their object could not be cut out.
 };
 
@@ -85,10 +90,11 @@ const Learner* FindLearner(std::string_view name);
 // The preset of a run that names none.
 inline constexpr int kDefaultPreset = 2;
 
-// The learners that train on `data`, that of its preset first. Fails if there is no such preset.
+// The learners that train on `data`, that of its preset first if it classifies. Fails if there is
+// no such preset.
 StatusOr<std::vector<const Learner*>> LearnersFor(const Dataset& data);
 
-// Says why `data`, which has at least one class name, cannot train a model.
+// Says why `data`, which has a class name or a scene, cannot train a model.
 Status Validate(const Dataset& data);
 
 // Runs a task by its kind's name.

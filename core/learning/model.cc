@@ -6,6 +6,7 @@
 
 #include "core/base/digest.h"
 #include "core/learning/learner.h"
+#include "core/learning/object_detector.h"
 
 namespace bocage {
 namespace {
@@ -109,7 +110,7 @@ StatusOr<Model> Model::Parse(std::string_view bytes) {
                  bytes.ends_with(Digest(bytes.substr(0, bytes.size() - kDigestSize))));
   Model model;
   const uint32_t class_count = reader.GetCount(sizeof(uint32_t));
-  if (reader.Require(class_count >= 2 && class_count <= kMaxClasses)) {
+  if (reader.Require(class_count >= 1 && class_count <= kMaxClasses)) {
     for (uint32_t i = 0; i < class_count; ++i) model.labels.emplace_back(reader.GetString());
     if (version == kTaggedVersion) {
       RETURN_IF_ERROR(ReadTaggedParts(reader, model));
@@ -117,7 +118,8 @@ StatusOr<Model> Model::Parse(std::string_view bytes) {
       ReadFixedParts(reader, version, model);
     }
   }
-  reader.Require(model.Find<Forest>() != nullptr);
+  reader.Require(model.Find<Forest>() != nullptr ? class_count >= 2
+                                                 : model.Find<ObjectDetector>() != nullptr);
   reader.Get<std::array<char, kDigestSize>>();
   RETURN_IF_ERROR(reader.Finish("model"));
   return model;

@@ -26,7 +26,7 @@ struct Model {
     return nullptr;
   }
 
-  // Every model has one.
+  // Only for a model that has one. One that was trained on boxes alone does not.
   const Forest& forest() const { return *Find<Forest>(); }
 
   std::vector<std::string> labels;

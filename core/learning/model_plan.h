@@ -37,7 +37,7 @@ class ModelPlan {
 
   StatusOr<Model> Assemble(const TaskResults& results, TrainingReport& report) const {
     RETURN_IF_ERROR(LearnersFor(data_).status());
-    Model model{.labels = data_.class_names};
+    Model model{.labels = data_.Classifies() ? data_.class_names : data_.object_names};
     for (const Member& member : members_) {
       ASSIGN_OR_RETURN(model.parts.emplace_back(), member.plan->Assemble(results, report));
     }

@@ -18,10 +18,10 @@
 namespace bocage {
 
 // Raise it with any change to what a task gives, so that all of a run's workers agree.
-inline constexpr int kAlgorithmVersion = 2;
+inline constexpr int kAlgorithmVersion = 3;
 
 // Whether a version's stored results are still sound, so that its runs can go on and its models be
-// extended. Those of version 1 differ only in the sizes of groves.
+// extended. Those of version 1 differ only in the sizes of groves, and version 2 had no networks.
 constexpr bool CanBuildOn(int version) { return version >= 1 && version <= kAlgorithmVersion; }
 
 // Identifies a task within a run. Results are stored under it.

@@ -274,7 +274,7 @@ StatusOr<Answers<SearchResult>> Search(Collection& collection, std::span<const Q
   }
   Extractor extractor;
   if (options.feature == kEmbeddingFeature) {
-    ASSIGN_OR_RETURN(const auto active, collection.models().Active(cancelled));
+    ASSIGN_OR_RETURN(const auto active, collection.models().ActiveClassifier(cancelled));
     answers.model = active->name;
     extractor = EmbeddingExtractor(active->name, [active](const Picture& picture) {
       return active->model.forest().Embed(active->Fit(picture));

@@ -106,10 +106,20 @@ Estimate MakeEstimate(const store::RunInput& input, const TrainingReport& report
 
 }  // namespace
 
+int ImageCount(const store::RunInput& input) {
+  std::set<std::string_view> examples;
+  for (const auto& example : input.examples()) examples.insert(example.picture());
+  const auto is_no_example = [&](const auto& scene) {
+    return !examples.contains(scene.example_picture());
+  };
+  return input.examples_size() + static_cast<int>(std::count_if(
+                                     input.scenes().begin(), input.scenes().end(), is_no_example));
+}
+
 store::ModelRecord DescribeTraining(const store::RunInput& input, const TrainingReport& report) {
   store::ModelRecord record;
   *record.mutable_options() = input.options();
-  record.set_image_count(input.examples_size());
+  record.set_image_count(ImageCount(input));
   ExamplesByPicture by_picture;
   for (int i = 0; i < input.examples_size(); ++i)
     by_picture[input.examples(i).picture()].push_back(i);
@@ -123,10 +133,19 @@ store::ModelRecord DescribeTraining(const store::RunInput& input, const Training
   }
   if (!report.held_out.empty())
     *record.mutable_estimate() = MakeEstimate(input, report, by_picture);
-  if (report.backgrounds_used == 0) return record;
+  if (report.backgrounds_used == 0 && report.scenes_used == 0) return record;
 
   auto& detector = *record.mutable_detector();
   detector.set_background_count(report.backgrounds_used);
+  detector.set_scene_count(report.scenes_used);
+  detector.set_box_count(report.boxes_used);
+  if (report.held_out_scenes > 0) {
+    storage::v1::DetectionEstimate& estimate = *detector.mutable_estimate();
+    estimate.set_scene_count(report.held_out_scenes);
+    estimate.set_map50(report.held_out_detections.ap50);
+    estimate.set_precision(report.held_out_detections.precision());
+    estimate.set_recall(report.held_out_detections.recall());
+  }
   for (const int example : report.unsegmented)
     detector.add_unseparated_ids(input.image_ids(example));
   std::sort(detector.mutable_unseparated_ids()->begin(), detector.mutable_unseparated_ids()->end());

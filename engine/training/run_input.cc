@@ -8,7 +8,9 @@
 #include <vector>
 
 #include "core/base/reason.h"
+#include "core/learners/rcnn/learner.h"
 #include "core/learning/learner.h"
+#include "engine/training/scene_input.h"
 #include "engine/training/stored_run.h"
 
 namespace bocage::engine {
@@ -27,6 +29,7 @@ using Classes = std::map<std::string, Pictures>;
 struct Gathered {
   Classes classes;
   Pictures backgrounds;
+  SceneCollector scenes;
 };
 
 void Take(std::string_view id, const store::ImageRecord& record, Pictures& pictures) {
@@ -47,8 +50,11 @@ StatusOr<Gathered> Gather(const store::ImageStore& images, const TrainingRequest
                                          request.background_ids.end());
   const bool takes_stored_backgrounds = named.empty() && !request.no_detector;
   const auto sort = [&](std::string_view id, const store::ImageRecord& record) {
+    if (request.image_ids.empty() && !request.no_detector && !named.contains(id))
+      all.scenes.Take(id, record);
     if (store::IsBackground(record)) {
-      if (takes_stored_backgrounds) Take(id, record, all.backgrounds);
+      if (takes_stored_backgrounds && record.annotation().boxes().empty())
+        Take(id, record, all.backgrounds);
     } else if (request.image_ids.empty() && !record.label().empty() && !named.contains(id)) {
       Take(id, record, all.classes[record.label()]);
     }
@@ -57,11 +63,13 @@ StatusOr<Gathered> Gather(const store::ImageStore& images, const TrainingRequest
   if (request.image_ids.empty() || takes_stored_backgrounds) RETURN_IF_ERROR(images.ForEach(sort));
   for (const std::string& id : request.image_ids) {
     ASSIGN_OR_RETURN(const std::optional<store::ImageRecord> record, images.Find(id));
-    if (!record || record->label().empty()) {
+    const bool is_scene = record && record->has_annotation() && !request.no_detector;
+    if (!record || (record->label().empty() && !is_scene)) {
       return Error(Code::kInvalidArgument, "image_ids names {}, which {}", id,
                    record ? "has no label" : "is not stored");
     }
-    Take(id, *record, all.classes[record->label()]);
+    if (is_scene) all.scenes.Take(id, *record);
+    if (!record->label().empty()) Take(id, *record, all.classes[record->label()]);
   }
   return all;
 }
@@ -85,6 +93,17 @@ Status AddBackgrounds(Pictures backgrounds, bool named, Dataset data, store::Run
     input.add_background_ids(image.id);
     set.set_background_colour(set.background_colour() || image.colour);
   }
+  set.set_network_detector(rcnn::Suits(DatasetOf(input)));
+  return OkStatus();
+}
+
+// Scenes that cannot be used are left out, unless there is then nothing to train.
+Status AddScenes(const SceneCollector& scenes, store::RunInput& input) {
+  store::RunInput with_scenes = input;
+  scenes.AddTo(with_scenes);
+  const Dataset data = DatasetOf(with_scenes);
+  if (Status usable = Validate(data); !usable.ok()) return data.Classifies() ? OkStatus() : usable;
+  input = std::move(with_scenes);
   return OkStatus();
 }
 
@@ -113,8 +132,8 @@ StatusOr<store::RunInput> FreezeInput(const store::ImageStore& images,
     return Error(Code::kInvalidArgument, "with no_detector, background_ids must be empty");
   }
   ASSIGN_OR_RETURN(const Gathered gathered, Gather(images, request));
-  const auto& [classes, backgrounds] = gathered;
-  if (classes.empty()) {
+  const auto& [classes, backgrounds, scenes] = gathered;
+  if (classes.empty() && !scenes.has_boxes()) {
     return Error(reason::kTooFewLabelledImages, "no labelled image is stored");
   }
   store::RunInput input;
@@ -132,17 +151,19 @@ StatusOr<store::RunInput> FreezeInput(const store::ImageStore& images,
     input.add_labels(label);
   }
   std::ranges::sort(sides);
-  set.set_median_side(sides[sides.size() / 2]);
+  if (!sides.empty()) set.set_median_side(sides[sides.size() / 2]);
   set.set_image_count(input.examples_size());
   set.set_class_count(input.labels_size());
   input.set_algorithm_version(kAlgorithmVersion);
 
   storage::v1::TrainingOptions& options = *input.mutable_options() = request.options;
   if (options.preset() == 0) options.set_preset(kDefaultPreset);
+  if (scenes.has_boxes()) RETURN_IF_ERROR(AddScenes(scenes, input));
   Dataset data = DatasetOf(input);
   RETURN_IF_ERROR(Validate(data));
   ASSIGN_OR_RETURN(const auto learners, LearnersFor(data));
-  options.set_trees(learners.front()->count_trees(options.trees(), /*is_extension=*/false));
+  const int trees = learners.front()->count_trees(options.trees(), /*is_extension=*/false);
+  input.mutable_options()->set_trees(trees);
   if (!backgrounds.empty()) {
     RETURN_IF_ERROR(
         AddBackgrounds(backgrounds, !request.background_ids.empty(), std::move(data), input));
@@ -162,6 +183,10 @@ StatusOr<store::RunInput> ExtendInput(const store::ImageStore& images, store::Mo
   if (!CanBuildOn(input.algorithm_version())) {
     return Error(Code::kFailedPrecondition,
                  "the model's trees are of another release of Bocage; train a new model");
+  }
+  if (!DatasetOf(input).Classifies()) {
+    return Error(Code::kFailedPrecondition,
+                 "the model has only a detector, and so no trees to add to; train a new model");
   }
   RETURN_IF_ERROR(CheckStillStored(images, input.examples(), input.image_ids()));
   RETURN_IF_ERROR(CheckStillStored(images, input.backgrounds(), input.background_ids()));

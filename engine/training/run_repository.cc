@@ -76,7 +76,7 @@ StatusOr<RunId> RunRepository::Register(Collection& collection, const TrainingRe
     summary.set_name(id.Name());
     summary.set_state(RunRecord::STATE_INTERRUPTED);  // Describe says if it is running.
     *summary.mutable_options() = input.options();
-    summary.set_image_count(input.examples_size());
+    summary.set_image_count(ImageCount(input));
     summary.set_create_time_seconds(std::time(nullptr));
     store::RunStore::Start(id, input, summary, batch);
   }

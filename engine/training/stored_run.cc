@@ -7,6 +7,7 @@
 #include "core/learners/detector/settings.h"
 #include "core/learners/paper/learner.h"
 #include "core/learning/model_plan.h"
+#include "engine/training/scene_input.h"
 
 namespace bocage::engine {
 namespace {
@@ -41,14 +42,16 @@ TaskName NameOfNumberedTask(const store::RunInput& input, int number) {
 Dataset DatasetOf(const store::RunInput& input) {
   const auto& options = input.options();
   const auto& set = input.set();
-  return {.options = {options.preset(), options.trees(), options.seed(), options.ignore_mirroring(),
-                      options.ignore_rotation()},
-          .summary = {set.image_count(), set.class_count(), set.median_side(), set.colour(),
-                      set.background_colour(), set.first_trees()},
-          .examples = ExamplesOf(input.examples()),
-          .backgrounds = ExamplesOf(input.backgrounds()),
-          .class_names = {input.labels().begin(), input.labels().end()},
-          .earlier_trees = {input.earlier_trees().begin(), input.earlier_trees().end()}};
+  Dataset data = {.options = {options.preset(), options.trees(), options.seed(),
+                              options.ignore_mirroring(), options.ignore_rotation()},
+                  .summary = {set.image_count(), set.class_count(), set.median_side(), set.colour(),
+                              set.background_colour(), set.first_trees(), set.network_detector()},
+                  .examples = ExamplesOf(input.examples()),
+                  .backgrounds = ExamplesOf(input.backgrounds()),
+                  .class_names = {input.labels().begin(), input.labels().end()},
+                  .earlier_trees = {input.earlier_trees().begin(), input.earlier_trees().end()}};
+  SetScenes(input, data);
+  return data;
 }
 
 TaskResults UsableResults(const store::RunInput& input, TaskResults stored) {

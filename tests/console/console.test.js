@@ -161,6 +161,7 @@ async function firstJob(t, browser) {
     await press(page, "Add");
     await see(page, "Added 5 images");
     await visit(page, "Train");
+    await page.getByLabel("Trees").fill("40");
     await press(page, "Train");
     await see(page, "backgrounds, to find objects in scenes");
     await visit(page, "Try");

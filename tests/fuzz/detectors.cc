@@ -3,6 +3,7 @@
 
 #include "core/learners/detector/proposer_trainer.h"
 #include "core/learners/detector/verifier_trainer.h"
+#include "core/learners/rcnn/detector.h"
 #include "tests/fuzz/targets.h"
 #include "tests/support/anchored_scene.h"
 
@@ -18,11 +19,12 @@ const Detector::Parts& DetectorParts() {
   return parts;
 }
 
-bool UseDetector(const Detector& detector) {
+// `sizes` is what its kind of detector takes.
+bool UseDetector(const auto& detector, auto sizes, int classes = kDetectedClasses) {
   Random random = test::Seeded(0);
   static const Picture kScene = test::Blobs(80, 60, 3, random);
-  for (const auto& [label, confidence, box] : detector.Detect(kScene, 48)) {
-    Require(label >= 0 && label < kDetectedClasses, "an object is of a class");
+  for (const auto& [label, confidence, box] : detector.Detect(kScene, sizes)) {
+    Require(label >= 0 && label < classes, "an object is of a class");
     RequireShare(confidence);
     Require(box.left() > -1 && box.right() < 81 && box.width > 0, "a box is in its scene");
   }
@@ -31,7 +33,20 @@ bool UseDetector(const Detector& detector) {
 
 bool RunDetector(std::string_view bytes) {
   const auto detector = Decode<Detector>(bytes, "detector", kDetectedClasses);
-  return detector.ok() && UseDetector(*detector);
+  return detector.ok() && UseDetector(*detector, 48.0F);
+}
+
+bool RunNetworkDetector(std::string_view bytes) {
+  const auto detector = Decode<rcnn::Detector>(bytes, "detector", kDetectedClasses);
+  return detector.ok() && UseDetector(*detector, detector->sizes().In(80),
+                                      static_cast<int>(detector->labels().size()));
+}
+
+std::vector<std::string> NetworkDetectorSeeds() {
+  rcnn::Detector::Parts parts = {.labels = {"a", "b"}, .sizes = {.has_cutouts = true}};
+  parts.proposer.network.layers.back().shifts[0] = 4;
+  parts.verifiers.push_back({convnet::Network(rcnn::Verifier::Architecture(2))});
+  return {Encode(rcnn::Detector(std::move(parts)))};
 }
 
 bool RunDetectorResult(std::string_view bytes) {
@@ -39,13 +54,13 @@ bool RunDetectorResult(std::string_view bytes) {
   const anchored::InputSpec& spec = parts.channel_model.spec;
   if (auto found = Decode<detector::ProposerResult>(bytes, "result", spec); found.ok()) {
     parts.proposer = std::move(found->proposer);
-    return UseDetector(Detector(std::move(parts)));
+    return UseDetector(Detector(std::move(parts)), 48.0F);
   }
   auto checked = Decode<detector::VerifierResult>(bytes, "result", spec, kDetectedClasses);
   if (!checked.ok()) return false;
   parts.verifiers = {std::move(checked->verifier)};
   parts.calibration = detector::PlattCalibration::Fit(checked->held_out_scores);
-  return UseDetector(Detector(std::move(parts)));
+  return UseDetector(Detector(std::move(parts)), 48.0F);
 }
 
 std::vector<std::string> DetectorResultSeeds() {
@@ -60,6 +75,7 @@ std::vector<std::string> DetectorResultSeeds() {
 
 std::vector<Target> DetectorTargets() {
   return {{"detector", RunDetector, [] { return std::vector{Encode(Detector(DetectorParts()))}; }},
+          {"network-detector", RunNetworkDetector, NetworkDetectorSeeds},
           {"detector-result", RunDetectorResult, DetectorResultSeeds}};
 }
 

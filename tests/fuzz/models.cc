@@ -61,6 +61,7 @@ Model AnchoredModel(const anchored::ChannelModel& channel_model, const anchored:
 }
 
 bool UseModel(const Model& model) {
+  if (model.Find<Forest>() == nullptr) return true;
   const Picture& picture = model.forest().side() ? Parts().greys.front() : Parts().photo;
   const Prediction prediction = model.forest().Classify(picture);
   Require(prediction.confidences.size() == model.labels.size(), "each class has a confidence");

@@ -7,12 +7,12 @@
 #include "core/learners/detector/platt_calibration.h"
 #include "core/learners/detector/proposer.h"
 #include "core/learners/detector/verifier.h"
-#include "core/learning/model_part.h"
+#include "core/learning/object_detector.h"
 
 namespace bocage::detector {
 
 // Finds and names the objects in a scene.
-class Detector final : public ModelPart {
+class Detector final : public ObjectDetector {
  public:
   static constexpr std::string_view kTag = "detector";
 

@@ -90,21 +90,25 @@ class DetectorPlan final : public Plan {
   const int verifiers_ = kFolds * BudgetFor(data_).rounds;
 };
 
+}  // namespace
+
 Status ValidateForDetection(const Dataset& data) {
   if (data.options.preset != anchored::kPreset) {
     return Error(Code::kInvalidArgument,
-                 "only the anchored forest can use backgrounds; leave out the preset");
+                 "only the anchored forest can use backgrounds or boxes; leave out the preset");
   }
-  if (data.class_names.size() <= kMaxClasses) return OkStatus();
+  const size_t classes = std::max(data.class_names.size(), data.object_names.size());
+  if (classes <= kMaxClasses) return OkStatus();
   return Error(Code::kFailedPrecondition, "{} classes are past the limit of {} for detection",
-               data.class_names.size(), kMaxClasses);
+               classes, kMaxClasses);
 }
-
-}  // namespace
 
 Learner MakeLearner() {
   return {.name = Detector::kTag,
-          .joins = [](const Dataset& data) { return !data.backgrounds.empty(); },
+          .joins =
+              [](const Dataset& data) {
+                return !data.backgrounds.empty() && !data.summary.network_detector;
+              },
           .validate = ValidateForDetection,
           .plan = MakePlan<DetectorPlan>,
           .task_kinds = {{kProposerTask, RunProposerTask}, {kVerifierTask, RunVerifierTask}},

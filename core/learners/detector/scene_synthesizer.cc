@@ -147,11 +147,12 @@ class SceneSynthesizer::Composition {
     constexpr int kTries = 10;
     const auto& [cutout, label, fold] = RandomObject();
     const double size = Size();
+    const bool upright = spec_.tumbled == 0 || !random_.Chance(spec_.tumbled);
     // A little of it may be out of the picture.
     const auto somewhere = [&] { return random_.Uniform(0.35 * size, spec_.side - 0.35 * size); };
     for (int attempt = 0; attempt < kTries; ++attempt) {
       const double x = somewhere();
-      const Placement placement = Place(cutout, size, x, somewhere(), /*upright=*/true);
+      const Placement placement = Place(cutout, size, x, somewhere(), upright);
       const auto is_in_the_way = [&](const SyntheticScene::Instance& other) {
         return IntersectionArea(other.box(), placement.boxes[0]) > 0.3 * other.box().area();
       };

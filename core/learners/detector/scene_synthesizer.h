@@ -43,6 +43,7 @@ struct SceneSpec {
   double largest = 0;
   // Only cutouts of this fold, and those that are never held out, are used.
   int fold = 0;
+  double tumbled = 0;  // The share of objects that lie at any angle.
 };
 
 // Safe to use from many threads.

@@ -45,11 +45,15 @@ export function runCard(run, onEnd, signal) {
   const cancel = () => call(`${run.name}:cancel`, { method: "POST" });
 
   /** @param {TrainingRun} state */
-  function show({ completedTrees, totalTrees, leasedTasks, imageCount }) {
-    status.textContent = `${number(completedTrees)} of ${count(totalTrees, "tree")} grown, from ${count(imageCount, "image")}. It goes on if you leave.`;
-    hedge.ariaValueMax = String(totalTrees);
-    hedge.ariaValueNow = String(completedTrees);
-    const grown = Math.floor((HEDGE_LENGTH * completedTrees) / (totalTrees || 1));
+  function show({ completedTrees, totalTrees, completedTasks, totalTasks, leasedTasks, imageCount }) {
+    // A detector of networks grows no trees.
+    const onlyNetworks = totalTrees === 0 && totalTasks > 0;
+    const [done, total] = onlyNetworks ? [completedTasks, totalTasks] : [completedTrees, totalTrees];
+    const work = onlyNetworks ? `${count(total, "network")} trained` : `${count(total, "tree")} grown`;
+    status.textContent = `${number(done)} of ${work}, from ${count(imageCount, "image")}. It goes on if you leave.`;
+    hedge.ariaValueMax = String(total);
+    hedge.ariaValueNow = String(done);
+    const grown = Math.floor((HEDGE_LENGTH * done) / (total || 1));
     trees.forEach((tree, i) => {
       tree.classList.toggle("grown", i < grown);
       tree.classList.toggle("growing", i >= grown && i < grown + leasedTasks);

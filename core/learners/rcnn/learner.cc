@@ -1,0 +1,204 @@
+#include "core/learners/rcnn/learner.h"
+
+#include <algorithm>
+#include <set>
+#include <utility>
+
+#include "core/learners/detector/learner.h"
+#include "core/learners/detector/settings.h"
+#include "core/learners/rcnn/detector.h"
+#include "core/learners/rcnn/tasks.h"
+#include "core/learners/rcnn/training_scenes.h"
+
+namespace bocage::rcnn {
+namespace {
+
+constexpr const char* kProposerTask = "rcnn.proposer";
+constexpr const char* kVerifierTask = "rcnn.verifier";
+constexpr int kVerifiers = 2;
+
+// A worker holds the scenes in memory, at four bytes a pixel.
+constexpr int64_t kMaxScenePixels = 250'000'000;
+constexpr size_t kMaxBoxes = 200'000;
+constexpr int kMaxHeldOutScenes = 200;
+constexpr int kScenesPerHeldOut = 7;
+
+constexpr int kFullSteps = 3000;
+constexpr int kMinSteps = 600;
+constexpr int kClassesPerFullSteps = 20;
+// A model of fewer trees than this gets a quicker, rougher detector.
+constexpr int kFullTrees = 160;
+
+void CountObjects(const SceneExample& scene, std::vector<int>& counts) {
+  for (const SceneExample::Object& object : scene.objects)
+    counts[object.label] += int{!object.is_crowd};
+}
+
+// As many as fit in memory, those that show a class that is still rare first.
+std::vector<SceneExample> ChooseScenes(const Dataset& data) {
+  std::vector<SceneExample> chosen;
+  std::vector<bool> is_chosen(data.scenes.size());
+  std::vector<int> counts(data.object_names.size());
+  int64_t pixels = 0;
+  size_t boxes = 0;
+  for (const int enough : {1, 10, 100, 0}) {
+    const auto is_rare = [&](const SceneExample::Object& object) {
+      return !object.is_crowd && counts[object.label] < enough;
+    };
+    // The order of digests is a random one.
+    for (size_t i = 0; i < data.scenes.size() && pixels < kMaxScenePixels && boxes < kMaxBoxes;
+         ++i) {
+      const SceneExample& scene = data.scenes[i];
+      if (is_chosen[i] || (enough > 0 && std::ranges::none_of(scene.objects, is_rare))) continue;
+      is_chosen[i] = true;
+      CountObjects(scene, counts);
+      const auto [shorter, longer] = std::minmax(scene.width, scene.height);
+      pixels += int64_t{scene.side} * scene.side * shorter / longer;
+      boxes += scene.objects.size();
+    }
+  }
+  for (size_t i = 0; i < data.scenes.size(); ++i) {
+    if (is_chosen[i]) chosen.push_back(data.scenes[i]);
+  }
+  return chosen;
+}
+
+// Holds out every few scenes, but never half of a class's objects.
+void HoldOut(std::vector<SceneExample>& scenes, int class_count) {
+  std::vector<int> totals(class_count);
+  for (const SceneExample& scene : scenes) CountObjects(scene, totals);
+  std::vector<int> held(class_count);
+  int held_scenes = 0;
+  for (int i = 0; i < std::ssize(scenes); ++i) {
+    scenes[i].picture.fold = kNeverHeldOut;
+    if (held_scenes >= std::min(kMaxHeldOutScenes, (i + 1) / kScenesPerHeldOut)) continue;
+    std::vector<int> with = held;
+    CountObjects(scenes[i], with);
+    const auto is_little = [](int part, int total) { return part == 0 || 2 * part < total; };
+    if (!std::ranges::equal(with, totals, is_little)) continue;
+    scenes[i].picture.fold = kHeldOutFold;
+    held = std::move(with);
+    ++held_scenes;
+  }
+}
+
+// The examples to paste into scenes. One that is annotated is a scene already.
+std::vector<int> ChooseCutouts(const Dataset& data) {
+  if (data.examples.empty()) return {};
+  std::set<std::array<char, 32>> annotated;
+  for (const SceneExample& scene : data.scenes) annotated.insert(scene.example_digest);
+  std::vector<int> chosen = data.MakePools(detector::kMaxObjects).Members(0);
+  std::erase_if(chosen, [&](int i) { return annotated.contains(data.examples[i].digest); });
+  return chosen;
+}
+
+class DetectorPlan final : public Plan {
+ public:
+  explicit DetectorPlan(const Dataset& data)
+      : labels_(data.object_names),
+        cutouts_(ChooseCutouts(data)),
+        input_{data.Subset(cutouts_), static_cast<int>(labels_.size())} {
+    Dataset& used = input_.data;
+    if (!cutouts_.empty()) {
+      const std::vector<int> folds =
+          AssignFolds(used.Labels(), data.summary.classes, data.options.seed);
+      for (size_t i = 0; i < folds.size(); ++i) used.examples[i].fold = folds[i];
+    }
+    used.backgrounds = data.backgrounds;
+    used.backgrounds.resize(std::min<size_t>(data.backgrounds.size(), detector::kMaxBackgrounds));
+    used.scenes = ChooseScenes(data);
+    HoldOut(used.scenes, input_.class_count);
+    for (const SceneExample& scene : used.scenes) {
+      boxes_ += static_cast<int>(
+          std::ranges::count(scene.objects, false, &SceneExample::Object::is_crowd));
+    }
+
+    const int rounds = std::min(3, (input_.class_count - 1) / kClassesPerFullSteps + 1);
+    const int trees = data.summary.first_trees;
+    const int effort = trees == 0 ? kFullTrees : std::clamp(trees, kFullTrees / 16, kFullTrees);
+    // A few objects are soon learned by heart.
+    const int wanted = 8 * boxes_ + 100 * static_cast<int>(cutouts_.size());
+    input_.steps = std::clamp(wanted, kMinSteps, rounds * kFullSteps) * effort / kFullTrees;
+    input_.synthetic_scenes = cutouts_.empty() ? 0 : std::min(input_.steps, kFullSteps);
+  }
+
+  std::vector<Task> Tasks(const TaskResults& /*results*/) const override {
+    const TaskName proposer = {kProposerTask};
+    std::vector<Task> tasks = {{.name = proposer, .urgent = true}};
+    for (int i = 0; i < kVerifiers; ++i) {
+      tasks.push_back({.name = {kVerifierTask, i}, .needs = {proposer}});
+    }
+    return tasks;
+  }
+
+  std::string Input(const Task& /*task*/) const override { return Encode(input_); }
+
+  Status Check(const Task& task, std::string_view result) const override {
+    return task.name.kind == kProposerTask ? ParseProposer(result).status()
+                                           : ParseVerifier(result).status();
+  }
+
+  StatusOr<PartPointer> Assemble(const TaskResults& results,
+                                 TrainingReport& report) const override {
+    const Dataset& used = input_.data;
+    ASSIGN_OR_RETURN(ProposerResult first_stage, ParseProposer(results.at({kProposerTask})));
+    Detector::Parts parts = {labels_, UsesColour(used), ObjectSizes::Of(used),
+                             std::move(first_stage.proposer)};
+    Validation validation;
+    for (int i = 0; i < kVerifiers; ++i) {
+      ASSIGN_OR_RETURN(VerifierResult result, ParseVerifier(results.at({kVerifierTask, i})));
+      parts.verifiers.push_back(std::move(result.verifier));
+      if (i == 0) validation = result.validation;
+    }
+    parts.calibration = validation.calibration;
+    report.backgrounds_used = static_cast<int>(used.backgrounds.size());
+    report.scenes_used = static_cast<int>(used.scenes.size());
+    report.boxes_used = boxes_;
+    // A figure from synthetic scenes would say little of real ones.
+    if (!used.scenes.empty() && validation.objects > 0) {
+      report.held_out_scenes = validation.scenes;
+      report.held_out_detections = {.objects = validation.objects,
+                                    .right = validation.right,
+                                    .false_alarms = validation.false_alarms,
+                                    .ap50 = validation.map50};
+    }
+    for (const int cutout : first_stage.unsegmented) report.unsegmented.push_back(cutouts_[cutout]);
+    return std::make_shared<Detector>(std::move(parts));
+  }
+
+ private:
+  StatusOr<ProposerResult> ParseProposer(std::string_view bytes) const {
+    ASSIGN_OR_RETURN(auto result, Decode<ProposerResult>(bytes, "result"));
+    const auto is_cutout = [&](int i) { return i >= 0 && i < std::ssize(cutouts_); };
+    if (std::ranges::all_of(result.unsegmented, is_cutout)) return result;
+    return Error(Code::kInvalidArgument, "the result names an image that its task did not have");
+  }
+
+  StatusOr<VerifierResult> ParseVerifier(std::string_view bytes) const {
+    return Decode<VerifierResult>(bytes, "result", input_.class_count);
+  }
+
+  const std::vector<std::string> labels_;
+  const std::vector<int> cutouts_;  // Among the run's examples.
+  DetectorInput input_;
+  int boxes_ = 0;
+};
+
+}  // namespace
+
+bool Suits(const Dataset& data) {
+  // Trees are the better at shape alone, at many classes, and at every angle.
+  return !data.scenes.empty() || (UsesColour(data) && !data.options.ignore_rotation &&
+                                  data.summary.classes <= kClassesPerFullSteps);
+}
+
+Learner MakeLearner() {
+  return {.name = Detector::kTag,
+          .joins = [](const Dataset& data) { return data.summary.network_detector; },
+          .validate = detector::ValidateForDetection,
+          .plan = MakePlan<DetectorPlan>,
+          .task_kinds = {{kProposerTask, RunProposerTask}, {kVerifierTask, RunVerifierTask}},
+          .read_part = ReadPart<Detector>};
+}
+
+}  // namespace bocage::rcnn

@@ -1,0 +1,62 @@
+// What workers run for the detector.
+#pragma once
+
+#include <vector>
+
+#include "core/learners/rcnn/calibration.h"
+#include "core/learners/rcnn/proposer.h"
+#include "core/learners/rcnn/verifier.h"
+#include "core/learning/task.h"
+
+namespace bocage::rcnn {
+
+// The input of both kinds of task.
+struct DetectorInput {
+  void Write(ByteWriter& writer) const { writer.Put(data, class_count, steps, synthetic_scenes); }
+  static DetectorInput Read(ByteReader& reader) {
+    return {Dataset::Read(reader), reader.Get<int32_t>(), reader.Get<int32_t>(),
+            reader.Get<int32_t>()};
+  }
+
+  Dataset data;  // The scenes, cutouts and backgrounds to use, with their folds.
+  int32_t class_count = 0;
+  int32_t steps = 0;  // For each network.
+  int32_t synthetic_scenes = 0;
+};
+
+struct ProposerResult {
+  void Write(ByteWriter& writer) const { writer.Put(proposer, unsegmented); }
+  static ProposerResult Read(ByteReader& reader) {
+    return {Proposer::Read(reader), reader.GetVector<int32_t>()};
+  }
+
+  Proposer proposer;
+  std::vector<int32_t> unsegmented;  // Among the input's examples.
+};
+
+// What the held-out scenes showed. With none, it is all as it starts.
+struct Validation {
+  Calibration calibration;
+  int32_t scenes = 0;
+  int32_t objects = 0;
+  int32_t right = 0;
+  int32_t false_alarms = 0;
+  float map50 = 0;
+};
+
+struct VerifierResult {
+  void Write(ByteWriter& writer) const;
+  static VerifierResult Read(ByteReader& reader, int class_count);
+
+  Verifier verifier;
+  Validation validation;
+};
+
+// Gives a ProposerResult. It does not learn from the held-out scenes.
+StatusOr<std::string> RunProposerTask(const TaskContext& task);
+
+// Needs the proposer, and gives a VerifierResult. The first verifier is validated on the held-out
+// scenes, and the others learn from them too.
+StatusOr<std::string> RunVerifierTask(const TaskContext& task);
+
+}  // namespace bocage::rcnn
