@@ -1,19 +1,19 @@
 """The table of detectors that learn from boxes in docs/benchmarks/detection.md."""
 
 from collections.abc import Iterator
+from statistics import harmonic_mean
 
 from harness.bocage import Database
 from harness.boxes import read_truth
 from harness.context import Bench
-from harness.markdown import header, percent, row, times
+from harness.markdown import header, row, times
 from harness.scores import score_detection
 from peers.yolo_nano import forward_pass_seconds
 
 
 def boxes(bench: Bench) -> Iterator[str]:
     """Detectors learned from boxes, and their time against a YOLO-nano's forward pass"""
-    figures = ("mAP", "its estimate", "precision %", "recall %", "training, s", "ms a scene")
-    yield header("set", *figures, "YOLO's time / ours")
+    yield header("set", "mAP", "F1", "training, s", "ms a scene", "YOLO's time / ours")
     yolo_seconds = forward_pass_seconds()
     for name in ("blood", "cards", "chess", "circuits"):
         scenes = bench.sets.images(f"boxes/{name}/test")
@@ -25,9 +25,7 @@ def boxes(bench: Bench) -> Iterator[str]:
         yield row(
             name,
             f"{score.mean_average_precision:.3f}",
-            f"{training.last['detector']['estimate']['map50']:.3f}",
-            percent(score.precision),
-            percent(score.recall),
+            f"{harmonic_mean([score.precision, score.recall]):.2f}",
             f"{training.cpu_seconds:.0f}",
             f"{1000 * seconds:.0f}",
             times(yolo_seconds / seconds),

@@ -107,10 +107,11 @@ void Report(const v1::Model& model, double seconds, Output& output) {
     object["seconds"] = Rounded(seconds);
     output.PrintJson(object);
   } else {
-    output.PrintLine(fmt::format("Trained {} on {} of {} in {}.", Count(model.tree_count(), "tree"),
-                                 Count(model.image_count(), "image"),
-                                 Count(model.class_count(), "class", "classes"),
-                                 Duration(seconds)));
+    const std::string trained =
+        model.tree_count() > 0 ? Count(model.tree_count(), "tree") : "a detector";
+    output.PrintLine(
+        fmt::format("Trained {} on {} of {} in {}.", trained, Count(model.image_count(), "image"),
+                    Count(model.class_count(), "class", "classes"), Duration(seconds)));
     PrintActive(model, output);
     PrintEstimate(model, output);
     PrintDetector(model, output);

@@ -37,7 +37,8 @@ void LayOut(const LayerSpec& spec, const Tensor& input, LayerState& state) {
 }  // namespace
 
 void Layer::Convolve(const Tensor& input, LayerState& state) const {
-  if (state.input != input.shape()) LayOut(spec, input, state);
+  if (state.input != input.shape() || state.output.shape().channels != spec.outputs)
+    LayOut(spec, input, state);
   const int pixels = state.output.shape().pixels();
   state.sums.assign(static_cast<size_t>(pixels) * spec.outputs, 0);
   MultiplyAdd({input.data(), state.patches, state.taps}, weights.data(), spec.outputs,

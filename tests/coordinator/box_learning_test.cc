@@ -132,7 +132,7 @@ TEST_F(LearningBoxes, MixesBoxesWithCutoutsAndStillClassifies) {
 TEST_F(LearningBoxes, ARunOutlastsItsScenesAndARestartAndGivesTheModelOfThisVersion) {
   AddScenes(8, {"ring", "cross"}, 60);
   const std::string fingerprint = Complete(client().StartRun(Trees(5)), 3).fingerprint();
-  EXPECT_THAT(fingerprint, testing::StartsWith("5cee3cee459e3ab2"));
+  EXPECT_THAT(fingerprint, testing::StartsWith("2989606f8624ab42"));
   const v1::TrainingRun run = Ok(client().StartRun(Trees(5)));
   Ok(client().DeleteImages({"scene/0", "scene/1"}));
   EXPECT_THAT(FindDamage(client()), testing::IsEmpty());

@@ -40,7 +40,7 @@ class SceneSynthesizer::Composition {
     if (random_.Chance(0.25)) canvas_.Blur();
     Picture picture = canvas_.Pixels();
     // Grey scenes keep colour from becoming a shortcut where shape would do.
-    if (random_.Chance(0.3)) picture = ToGrey(picture);
+    if (random_.Chance(spec_.grey)) picture = ToGrey(picture);
     if (random_.Chance(0.4)) anchored::AddNoise(random_, picture);
     return {std::move(picture), std::move(instances_), canvas_.instance_ids()};
   }

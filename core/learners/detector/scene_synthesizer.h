@@ -44,6 +44,7 @@ struct SceneSpec {
   // Only cutouts of this fold, and those that are never held out, are used.
   int fold = 0;
   double tumbled = 0;  // The share of objects that lie at any angle.
+  double grey = 0.3;   // The chance that it has no colour.
 };
 
 // Safe to use from many threads.

@@ -8,11 +8,11 @@
 namespace bocage::rcnn {
 namespace {
 
-// Proposals are verified in batches, from the strongest down, until this many batches in a row have
-// nothing likely for each area that holds kTypicalCapacity of the smallest objects.
-constexpr size_t kBatch = 8;
-constexpr float kIdleBatches = 1;
-constexpr float kTypicalCapacity = 300;
+// Proposals are verified from the strongest down, until some in a row prove unlikely: one for each
+// area that holds so many of the smallest objects.
+constexpr float kMinPatience = 10;
+constexpr float kCapacityPerPatience = 60;
+constexpr float kHopelessConfidence = 0.02F;
 constexpr float kLikelyConfidence = 0.1F;
 // The proposer's share in the logit of objectness, beside the verifiers'.
 constexpr float kProposerWeight = 0.7F;
@@ -23,35 +23,33 @@ bool IsSameObject(const Detection& stronger, const Detection& weaker) {
   return IoU(stronger.box, weaker.box) > 0.5F || (stronger.label == weaker.label && covered > 0.8F);
 }
 
-std::vector<Detection> Verify(std::span<const Verifier> verifiers, int class_count,
-                              const Planes& scene, std::span<const Detection> proposals) {
-  thread_local convnet::Tensor windows;
-  convnet::Workspace workspace;
-  const int count = static_cast<int>(proposals.size());
-  windows.Reshape({count, Verifier::kSide, Verifier::kSide, convnet::kInputChannels});
-  for (int i = 0; i < count; ++i) {
-    DrawPatch(scene, Verifier::WindowOn(proposals[i].box), {}, i, windows);
+// `sums` are of the outputs of `count` verifiers.
+Detection Interpret(const Detection& proposal, std::vector<float> sums, size_t count) {
+  for (float& sum : sums) sum /= static_cast<float>(count);
+  const std::vector<float> shares = Softmax(std::span(sums).subspan(Verifier::kClasses));
+  const int label = ArgMax(shares);
+  const float objectness =
+      Sigmoid(sums[Verifier::kObjectness] + kProposerWeight * Logit(proposal.confidence));
+  return {label, objectness * shares[label], ApplyDelta(proposal.box, &sums[Verifier::kDelta])};
+}
+
+// A cascade: a proposal that the verifiers so far find hopeless is not shown to the next.
+Detection Verify(std::span<const Verifier> verifiers, int class_count, const Planes& scene,
+                 const Detection& proposal) {
+  thread_local convnet::Tensor window;
+  thread_local convnet::Workspace workspace;
+  window.Reshape({1, Verifier::kSide, Verifier::kSide, convnet::kInputChannels});
+  DrawPatch(scene, Verifier::WindowOn(proposal.box), {}, 0, window);
+  std::vector<float> sums(Verifier::kClasses + class_count);
+  Detection detection{};
+  for (size_t i = 0; i < verifiers.size(); ++i) {
+    const float* outputs = verifiers[i].network.Run(window, workspace).At(0);
+    for (size_t c = 0; c < sums.size(); ++c) sums[c] += outputs[c];
+    detection = Interpret(proposal, sums, i + 1);
+    if (detection.confidence < kHopelessConfidence) break;
   }
-  std::vector means(count, std::vector<float>(Verifier::kClasses + class_count));
-  for (const Verifier& verifier : verifiers) {
-    const convnet::Tensor& outputs = verifier.network.Run(windows, workspace);
-    for (int i = 0; i < count; ++i) {
-      for (size_t c = 0; c < means[i].size(); ++c) {
-        means[i][c] += outputs.At(i)[c] / static_cast<float>(verifiers.size());
-      }
-    }
-  }
-  std::vector<Detection> verified;
-  for (int i = 0; i < count; ++i) {
-    const std::vector<float> shares = Softmax(std::span(means[i]).subspan(Verifier::kClasses));
-    const int label = ArgMax(shares);
-    const float objectness =
-        Sigmoid(means[i][Verifier::kObjectness] + kProposerWeight * Logit(proposals[i].confidence));
-    const Box box = ClipTo(ApplyDelta(proposals[i].box, &means[i][Verifier::kDelta]),
-                           scene[0].width(), scene[0].height());
-    if (box.area() >= 1) verified.push_back({label, objectness * shares[label], box});
-  }
-  return verified;
+  detection.box = ClipTo(detection.box, scene[0].width(), scene[0].height());
+  return detection;
 }
 
 }  // namespace
@@ -61,16 +59,14 @@ std::vector<Detection> Search(const Proposer& proposer, std::span<const Verifier
   const std::vector<Detection> proposals = proposer.Propose(scene, sizes);
   const float capacity = static_cast<float>(scene[0].width()) / sizes.smallest *
                          static_cast<float>(scene[0].height()) / sizes.smallest;
-  const float patience = kIdleBatches * std::max(1.0F, capacity / kTypicalCapacity);
+  const float patience = std::max(kMinPatience, capacity / kCapacityPerPatience);
   std::vector<Detection> found;
-  float idle = 0;
-  for (size_t first = 0; first < proposals.size() && idle < patience; first += kBatch) {
-    ++idle;
-    const auto batch = std::span(proposals).subspan(first, std::min(kBatch, proposals.size() - first));
-    for (const Detection& detection : Verify(verifiers, class_count, scene, batch)) {
-      found.push_back(detection);
-      if (detection.confidence >= kLikelyConfidence) idle = 0;
-    }
+  float unlikely = 0;
+  for (const Detection& proposal : proposals) {
+    const Detection detection = Verify(verifiers, class_count, scene, proposal);
+    if (detection.box.area() >= 1) found.push_back(detection);
+    unlikely = detection.confidence < kLikelyConfidence ? unlikely + 1 : 0;
+    if (unlikely >= patience) break;
   }
   return SuppressNonMaxima(std::move(found), 4 * sizes.smallest, IsSameObject);
 }

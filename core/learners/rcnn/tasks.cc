@@ -96,7 +96,7 @@ StatusOr<std::string> RunProposerTask(const TaskContext& task) {
   RETURN_IF_ERROR(shared->prepared.Prepare(task, input.data, input.class_count));
   TrainingSetup setup = SetupFor(task, input);
   for (const TrainingScene& scene : shared->prepared.scenes()) {
-    if (!scene.is_held_out) setup.scenes.push_back(&scene);
+    if (!scene.is_held_out || scene.is_synthetic) setup.scenes.push_back(&scene);
   }
   ProposerResult result;
   ASSIGN_OR_RETURN(result.proposer,

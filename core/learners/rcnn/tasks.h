@@ -52,7 +52,8 @@ struct VerifierResult {
   Validation validation;
 };
 
-// Gives a ProposerResult. It does not learn from the held-out scenes.
+// Gives a ProposerResult. It does not learn from held-out scenes that give an estimate: the real
+// ones.
 StatusOr<std::string> RunProposerTask(const TaskContext& task);
 
 // Needs the proposer, and gives a VerifierResult. The first verifier is validated on the held-out

@@ -75,7 +75,8 @@ TrainingScene Synthesize(const detector::SceneSynthesizer& synthesizer, const Da
                                     .smallest = 44,
                                     .largest = 96,
                                     .fold = number % kFolds,
-                                    .tumbled = data.options.ignore_rotation ? 1 : kTumbled};
+                                    .tumbled = data.options.ignore_rotation ? 1 : kTumbled,
+                                    .grey = 0.08};
   const detector::SyntheticScene made = synthesizer.Compose(spec, random);
   TrainingScene scene = {.planes = detector::PlanesOf(made.picture, UsesColour(data)),
                          .sizes = kSyntheticSizes,
