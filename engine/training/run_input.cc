@@ -37,6 +37,20 @@ void Take(std::string_view id, const store::ImageRecord& record, Pictures& pictu
                    FirstImage{std::string(id), store::PictureSide(record), record.colour()});
 }
 
+Status GatherNamed(const store::ImageStore& images, const TrainingRequest& request, Gathered& all) {
+  for (const std::string& id : request.image_ids) {
+    ASSIGN_OR_RETURN(const std::optional<store::ImageRecord> record, images.Find(id));
+    const bool is_scene = record && record->has_annotation() && !request.no_detector;
+    if (!record || (record->label().empty() && !is_scene)) {
+      return Error(Code::kInvalidArgument, "image_ids names {}, which {}", id,
+                   record ? "has no label" : "is not stored");
+    }
+    if (is_scene) all.scenes.Take(id, *record);
+    if (!record->label().empty()) Take(id, *record, all.classes[record->label()]);
+  }
+  return OkStatus();
+}
+
 StatusOr<Gathered> Gather(const store::ImageStore& images, const TrainingRequest& request) {
   Gathered all;
   for (const std::string& id : request.background_ids) {
@@ -61,16 +75,7 @@ StatusOr<Gathered> Gather(const store::ImageStore& images, const TrainingRequest
     return OkStatus();
   };
   if (request.image_ids.empty() || takes_stored_backgrounds) RETURN_IF_ERROR(images.ForEach(sort));
-  for (const std::string& id : request.image_ids) {
-    ASSIGN_OR_RETURN(const std::optional<store::ImageRecord> record, images.Find(id));
-    const bool is_scene = record && record->has_annotation() && !request.no_detector;
-    if (!record || (record->label().empty() && !is_scene)) {
-      return Error(Code::kInvalidArgument, "image_ids names {}, which {}", id,
-                   record ? "has no label" : "is not stored");
-    }
-    if (is_scene) all.scenes.Take(id, *record);
-    if (!record->label().empty()) Take(id, *record, all.classes[record->label()]);
-  }
+  RETURN_IF_ERROR(GatherNamed(images, request, all));
   return all;
 }
 

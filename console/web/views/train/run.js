@@ -45,11 +45,22 @@ export function runCard(run, onEnd, signal) {
   const cancel = () => call(`${run.name}:cancel`, { method: "POST" });
 
   /** @param {TrainingRun} state */
-  function show({ completedTrees, totalTrees, completedTasks, totalTasks, leasedTasks, imageCount }) {
+  function show({
+    completedTrees,
+    totalTrees,
+    completedTasks,
+    totalTasks,
+    leasedTasks,
+    imageCount,
+  }) {
     // A detector of networks grows no trees.
     const onlyNetworks = totalTrees === 0 && totalTasks > 0;
-    const [done, total] = onlyNetworks ? [completedTasks, totalTasks] : [completedTrees, totalTrees];
-    const work = onlyNetworks ? `${count(total, "network")} trained` : `${count(total, "tree")} grown`;
+    const [done, total] = onlyNetworks
+      ? [completedTasks, totalTasks]
+      : [completedTrees, totalTrees];
+    const work = onlyNetworks
+      ? `${count(total, "network")} trained`
+      : `${count(total, "tree")} grown`;
     status.textContent = `${number(done)} of ${work}, from ${count(imageCount, "image")}. It goes on if you leave.`;
     hedge.ariaValueMax = String(total);
     hedge.ariaValueNow = String(done);
