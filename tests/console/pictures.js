@@ -50,7 +50,8 @@ function draw({ part, seed, side }) {
       disc(6, -26);
     },
     nut() {
-      round(6, () => 34);
+      // Each a little out of true, or all would be copies of one drawing.
+      round(6, (i) => 34 + 3 * Math.sin((seed + 1) * (i * i + 1)));
       disc(random(13, 17));
     },
     screw: () =>

@@ -102,7 +102,7 @@ export function groupCard(workspace, duplicates, group) {
       h("small", {}, shortName(image.id)),
       h("small", {}, pixels(image)),
       h("small", { class: "fact" }, fileFacts(image)),
-      changes && h("small", { class: "fact" }, h("b", {}, changes)),
+      changes && h("small", { class: "fact" }, h("strong", {}, changes)),
     );
     return h(
       "div",

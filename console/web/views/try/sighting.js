@@ -20,7 +20,7 @@ export function sighting({ width, height }, outline, points, number) {
   // Each at another corner, as several pictures of one thing have much the same outline.
   const { x, y } = outline[(number - 1) % outline.length];
   const tag = h(
-    "b",
+    "strong",
     { style: { "--x": `${(100 * x) / width}%`, "--y": `${(100 * y) / height}%` } },
     `${number}`,
   );
