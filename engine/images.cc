@@ -102,7 +102,15 @@ StatusOr<bool> MergeMetadata(const Metadata& changes, ImageRecord& record) {
 StatusOr<bool> MergeAnnotation(const NewImage& image, const ImageRecord& before,
                                ImageRecord& record) {
   if (before.has_annotation()) *record.mutable_annotation() = before.annotation();
-  if (image.annotation) return Annotate(*image.annotation, record);
+  record.set_added_annotation_digest(before.added_annotation_digest());
+  if (image.annotation) {
+    record.set_added_annotation_digest(Digest(image.annotation->SerializeAsString()));
+    // The same file with the same boxes as before must not undo a correction.
+    const bool is_repeat = before.has_annotation() &&
+                           record.file_digest() == before.file_digest() &&
+                           record.added_annotation_digest() == before.added_annotation_digest();
+    return is_repeat ? false : Annotate(*image.annotation, record);
+  }
   if (before.annotation().ByteSizeLong() == 0 ||
       (record.width() == before.width() && record.height() == before.height())) {
     return false;
@@ -145,7 +153,8 @@ StatusOr<AddResult> StageImage(const store::ImageStore& images, const NewImage& 
   if (new_content) {
     if (stored) images.Delete(image.id, before, StoredFeatureNames(), batch);
     images.Put(image.id, record, prepared.content, batch);
-  } else if (changed || prepared.record || record.stamp() != before.stamp()) {
+  } else if (changed || prepared.record || record.stamp() != before.stamp() ||
+             record.added_annotation_digest() != before.added_annotation_digest()) {
     images.Update(image.id, record, batch);
   }
   stored = std::move(record);

@@ -85,6 +85,25 @@ class LearningBoxes : public Served {
   Random random_ = Seeded(1);
 };
 
+TEST_F(LearningBoxes, AddingASceneAgainKeepsACorrectionUntilItsOwnBoxesChange) {
+  const Painted scene = PaintScene({"ring"}, 30, 240, 180);
+  v1::NewImage image = NewImage("scene", "", imaging::EncodePng(scene.picture));
+  *image.mutable_annotation() = scene.annotation;
+  const auto label_once_added = [&] {
+    Ok(client().AddImages({image}));
+    return Ok(client().GetImage("scene")).image().annotation().boxes(0).label();
+  };
+  EXPECT_EQ(label_once_added(), "ring");
+  v1::BatchUpdateImagesRequest correction;
+  correction.add_ids("scene");
+  *correction.mutable_annotation() = scene.annotation;
+  correction.mutable_annotation()->mutable_boxes(0)->set_label("washer");
+  Ok(client().UpdateImages(correction));
+  EXPECT_EQ(label_once_added(), "washer");
+  image.mutable_annotation()->mutable_boxes(0)->set_label("hoop");
+  EXPECT_EQ(label_once_added(), "hoop");
+}
+
 TEST_F(LearningBoxes, CountsSmallTouchingObjectsOfOneClassInAScenePastOneTile) {
   AddScenes(28, {"ring"}, 15);
   const v1::Model model = Complete(client().StartRun(Trees(20)));
