@@ -94,7 +94,8 @@ StatusOr<v1::Model> FollowRun(const Client& client, const std::string& run, Outp
       [&](const v1::TrainingRun& state) {
         idle.See(state, output);
         // A detector of networks grows no trees.
-        if (state.total_trees() == 0) return progress.Show(state.completed_tasks(), state.total_tasks());
+        if (state.total_trees() == 0)
+          return progress.Show(state.completed_tasks(), state.total_tasks());
         progress.Show(state.completed_trees(), state.total_trees());
       },
       [&] {

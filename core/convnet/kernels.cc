@@ -11,8 +11,8 @@ using Vector = hn::Vec<Lanes>;
 
 // Six rows by one vector, or by two if `kWide`, so that each load serves several sums.
 template <bool kWide>
-HWY_INLINE void MultiplyTile(const IndirectMatrix& left, size_t first, const float* right, int width,
-                             float* product, Offsets product_rows) {
+HWY_INLINE void MultiplyTile(const IndirectMatrix& left, size_t first, const float* right,
+                             int width, float* product, Offsets product_rows) {
   const Lanes d;
   const size_t count = left.rows.size() - first;
   // The last row stands in for those past the end.
@@ -157,7 +157,8 @@ void Activate(const float* sums, const ChannelAffine& affine, float floor, float
 
 void BackpropagateActivation(const float* gradient, Offsets rows, const ChannelAffine& affine,
                              const float* means, float* sums, float* bias_gradient) {
-  BOCAGE_DISPATCH(BackpropagateActivationKernel)(gradient, rows, affine, means, sums, bias_gradient);
+  BOCAGE_DISPATCH(BackpropagateActivationKernel)(gradient, rows, affine, means, sums,
+                                                 bias_gradient);
 }
 
 }  // namespace bocage::convnet

@@ -1,5 +1,5 @@
-// The arithmetic of a convolutional network. Lanes run along channels, and each has its own sum in a
-// fixed order, so every vector target gives the same bits.
+// The arithmetic of a convolutional network. Lanes run along channels, and each has its own sum in
+// a fixed order, so every vector target gives the same bits.
 #pragma once
 
 #include <span>

@@ -31,7 +31,8 @@ void Orthogonalize(Floats& matrix, int width, Floats& next) {
       scale = 1 / std::sqrt(trace);
     }
     Floats factor(gram.size());
-    MultiplyAdd({gram.data(), square_rows, columns}, gram.data(), width, factor.data(), square_rows);
+    MultiplyAdd({gram.data(), square_rows, columns}, gram.data(), width, factor.data(),
+                square_rows);
     for (size_t i = 0; i < factor.size(); ++i) {
       factor[i] = scale * (kCubic * gram[i] + kQuintic * factor[i]);
     }

@@ -99,8 +99,9 @@ void Trainer::BackpropagateConvolution(size_t index, const Tensor& input) {
     if (index == 0) continue;
     // Patches overlap, but one place in each does not.
     for (int row = 0; row < layer.depth(); row += layer.inputs) {
-      MultiplyAdd({gradient, Offsets(chunk_rows).first(count), channels}, &transposed[row * outputs],
-                  layer.inputs, layers_[index - 1].output_gradient.data() + state.taps[row], patches);
+      MultiplyAdd({gradient, Offsets(chunk_rows).first(count), channels},
+                  &transposed[row * outputs], layer.inputs,
+                  layers_[index - 1].output_gradient.data() + state.taps[row], patches);
     }
   }
 }

@@ -69,8 +69,8 @@ AugmentedScene::AugmentedScene(const TrainingScene& scene, const anchored::Invar
 Box AugmentedScene::Map(const Box& box) const {
   // The bounds of the box's inscribed ellipse, which are nearer an object's than the box's own.
   const auto extent = [&](double across, double down) {
-    return static_cast<float>(std::sqrt(across * across * box.width * box.width +
-                                        down * down * box.height * box.height));
+    return static_cast<float>(
+        std::sqrt(across * across * box.width * box.width + down * down * box.height * box.height));
   };
   return {static_cast<float>(pose_.a * box.x + pose_.b * box.y),
           static_cast<float>(pose_.c * box.x + pose_.d * box.y), extent(pose_.a, pose_.b),

@@ -28,7 +28,8 @@ BoxDelta EncodeDelta(const Box& anchor, const Box& box);
 Box ApplyDelta(const Box& anchor, const float* delta);
 
 // Adds `weight` times the gradient of the smooth L1 loss of a predicted delta.
-void AddDeltaGradient(const float* predicted, const BoxDelta& target, float weight, float* gradient);
+void AddDeltaGradient(const float* predicted, const BoxDelta& target, float weight,
+                      float* gradient);
 
 Box ClipTo(const Box& box, int width, int height);
 

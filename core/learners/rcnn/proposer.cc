@@ -31,7 +31,8 @@ void ProposeInTile(const convnet::Network& network, const Planes& scene, float s
   const int rows = tile.bottom - tile.top + 2 * kMarginCells;
   const float left = step * static_cast<float>((tile.left - kMarginCells) * Proposer::kStride);
   const float top = step * static_cast<float>((tile.top - kMarginCells) * Proposer::kStride);
-  input.Reshape({1, rows * Proposer::kStride, columns * Proposer::kStride, convnet::kInputChannels});
+  input.Reshape(
+      {1, rows * Proposer::kStride, columns * Proposer::kStride, convnet::kInputChannels});
   DrawPatch(scene, {step, 0, 0, step, left, top}, {}, 0, input);
   const convnet::Tensor& outputs = network.Run(input, workspace);
   const float floor = Logit(kMinObjectness) - kPriorLogit;

@@ -27,7 +27,8 @@ std::vector<Box> DrawCrop(const TrainingSetup& setup, const ObjectSampler& sampl
   }
   const AugmentedScene scene(*pick.scene, setup.invariances, progress, random);
   const Box centre = scene.Map(pick.box);
-  const double step = SizeOf(centre) / Proposer::kLevelSizes.smallest / random.LogUniform(-0.2, 0.65);
+  const double step =
+      SizeOf(centre) / Proposer::kLevelSizes.smallest / random.LogUniform(-0.2, 0.65);
   const double stretch = random.LogUniform(-0.08, 0.08);
   Affine window = {step * stretch, 0, 0, step / stretch};
   window.x = centre.x - window.a * kCropSide * random.Uniform(0.25, 0.75);
@@ -97,7 +98,8 @@ StatusOr<Proposer> TrainProposer(const TrainingSetup& setup, Random random) {
   for (int step = 0; step < setup.steps; ++step) {
     RETURN_IF_ERROR(setup.check_cancelled());
     const double progress = static_cast<double>(step) / setup.steps;
-    for (int i = 0; i < kCrops; ++i) objects[i] = DrawCrop(setup, sampler, progress, random, i, batch);
+    for (int i = 0; i < kCrops; ++i)
+      objects[i] = DrawCrop(setup, sampler, progress, random, i, batch);
     const convnet::Tensor& outputs = trainer.Forward(batch);
     gradient.Reshape(outputs.shape());
     gradient.Clear();
