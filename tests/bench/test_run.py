@@ -31,7 +31,8 @@ def test_a_table_scores_bocage_and_its_peer(tmp_path):
     done = run("same-thing", tmp_path)
 
     assert done.returncode == 0, done.stderr
-    assert done.stdout.splitlines() == [
+    without_times = [re.sub(r"[^|]*\|$", "", line) for line in done.stdout.splitlines()]
+    assert without_times == [
         "| reference first, % | covers | paintings | buildings |",
         "|---|--:|--:|--:|",
         "| Bocage | 100 | 100 | 50 |",
