@@ -11,8 +11,10 @@
 int main(int argc, char** argv) try {
   // Each image takes and frees some megabytes. By default those go back to the system every time,
   // and clearing them again takes a sixth of a search.
+  // NOLINTBEGIN(concurrency-mt-unsafe): no other thread has started.
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
   mallopt(M_TRIM_THRESHOLD, 32 << 20);
+  // NOLINTEND(concurrency-mt-unsafe)
   // What gRPC would print also comes back as a status, which we explain better.
   gpr_set_log_function([](gpr_log_func_args* entry) {
     Log(bocage::monitoring::Level::kDebug, "gRPC", {{"says", entry->message}});

@@ -81,13 +81,14 @@ Status ClassifyAndFindCopies(Collection& collection, const NamedModel& named,
 
 StatusOr<Answers<Classification>> ClassifyByNearest(Collection& collection,
                                                     std::span<const std::string_view> files,
+                                                    const SignatureMeasure& measure,
                                                     const ClassifyOptions& options,
                                                     const Cancelled& cancelled) {
   std::vector<Query> queries;
   for (const std::string_view file : files) queries.push_back({file});
   ASSIGN_OR_RETURN(const auto found, Search(collection, queries,
                                             {.feature = kSignatureFeature,
-                                             .measure = *options.nearest_signature,
+                                             .measure = measure,
                                              .k = options.top,
                                              .one_per_label = true},
                                             cancelled));
@@ -118,7 +119,7 @@ StatusOr<Answers<Classification>> Classify(Collection& collection,
                                            const Cancelled& cancelled) {
   if (options.nearest_signature) {
     if (options.explain) return Error(Code::kInvalidArgument, "options.explain needs a model");
-    return ClassifyByNearest(collection, files, options, cancelled);
+    return ClassifyByNearest(collection, files, *options.nearest_signature, options, cancelled);
   }
   ASSIGN_OR_RETURN(const auto active, collection.models().ActiveClassifier(cancelled));
   Answers<Classification> answers{active->name,

@@ -40,6 +40,7 @@ class Grouper {
 
   StatusOr<std::vector<std::vector<Duplicate>>> FormGroups() {
     std::vector<Node*> order;
+    order.reserve(nodes_.size());
     for (auto& [id, node] : nodes_) order.push_back(&node);
     std::ranges::stable_sort(order, std::greater(),
                              [](const Node* node) { return MeritOf(node->image); });

@@ -52,6 +52,7 @@ void CountGroups(const store::RunInput& input, Estimate& estimate) {
 Estimate MakeEstimate(const store::RunInput& input, const TrainingReport& report,
                       const ExamplesByPicture& by_picture) {
   std::vector<int> labels;
+  labels.reserve(report.held_out.size());
   for (const int example : report.held_out) labels.push_back(input.examples(example).label());
   const std::vector<bool> mislabelled = FindMislabelled(labels, report.held_out_confidences);
   ClassificationMetrics metrics;

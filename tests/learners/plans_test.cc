@@ -113,6 +113,7 @@ TEST(Plans, AverageTheRidgesOfASetThatNoPoolHolds) {
   TaskResults results;
   for (const Task& task : tasks) {
     std::vector<std::string_view> needed;
+    needed.reserve(task.needs.size());
     for (const TaskName& need : task.needs) needed.emplace_back(results.at(need));
     results[task.name] = Ok(RunTask({task.name, plan.Input(task), needed, DrawShapes, cache}));
     Ok(plan.Check(task, results[task.name]));
