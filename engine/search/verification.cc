@@ -76,7 +76,6 @@ std::optional<Match> MatchVerifier::Describe(const VerifiedMatch& verified, Imag
                                              const ImageRecord& record,
                                              const Picture& picture) const {
   Match match{std::move(image), verified.score, verified.kind};
-  if (verified.kind == MatchKind::kSimilar) return match;
   match.placement = PlacementOf(verified, query_, record, picture);
   if (duplicates_ == nullptr) return match;
   if (query_.record && duplicates_->dismissals.Contains(*query_.record, record))

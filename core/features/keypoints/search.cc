@@ -112,12 +112,12 @@ class Verifier {
       ASSIGN_OR_RETURN(std::optional<VerifiedMatch> match, std::move(tried));
       const bool is_verified = match && match->kind != MatchKind::kSimilar;
       if (is_verified) settled.insert(match->row);
-      if (is_verified && match->kind <= loosest_ && rows.accept(*match)) {
+      if (is_verified && rows.accept(*match)) {
         matches.push_back(*std::move(match));
         queue.Discount(*candidate, 0.8);
         continue;
       }
-      rejections += is_verified && match->kind <= loosest_ ? kRejectionsPerRefusal : 1;
+      rejections += is_verified ? kRejectionsPerRefusal : 1;
       queue.Discount(*candidate, 0.5);
       if (match && !is_verified && (!guess || match->score > guess->score)) guess = match;
     }
@@ -151,24 +151,27 @@ class Verifier {
     const Homography to_stored = Homography::Resizing(keypoints.size(), SizeOf(stored));
     const Homography from_query = Homography::Resizing(SizeOf(grey), points_.size);
     VerifiedMatch match{candidate.row, MatchKind::kCopy, 0, to_stored * back * from_query};
+    const Homography to_query = from_query.Inverse();
     for (const Correspondence& pair : geometry.inliers) {
-      match.points.push_back({to_stored(pair.stored), from_query.Inverse()(pair.query)});
+      match.points.push_back({to_stored(pair.stored), to_query(pair.query)});
     }
-    const double colour =
-        ColourDistance(stored, match.map.Inverse(), picture_) / kUsualColourDistance;
     const std::optional<PixelMatch> copy =
         copy_map ? VerifyPixels(grey, to_stored * *copy_map * from_query, stored_grey)
                  : std::nullopt;
+    if (!copy) {
+      if (!may_be_same) return std::nullopt;
+      const std::optional<MatchKind> kind =
+          KindOf(candidate, geometry.evidence, grey, match.map, stored_grey);
+      if (!kind) return std::nullopt;
+      match.kind = *kind;
+    }
+    const double colour =
+        ColourDistance(stored, match.map.Inverse(), picture_) / kUsualColourDistance;
     if (copy) {
       match.map = copy->map;
       match.score = static_cast<float>(copy->score * (0.8 + 0.2 / (1 + colour * colour / 8)));
       return match;
     }
-    if (!may_be_same) return std::nullopt;
-    const std::optional<MatchKind> kind =
-        KindOf(candidate, geometry.evidence, grey, match.map, stored_grey);
-    if (!kind) return std::nullopt;
-    match.kind = *kind;
     const double strength = geometry.evidence / (0.25 + colour * colour);
     match.score = static_cast<float>(strength / (strength + kCertain));
     return match;
