@@ -56,6 +56,11 @@ inline float IoU(const Box& a, const Box& b) {
   return shared / (a.area() + b.area() - shared);
 }
 
+// The share of the smaller box that lies within the other.
+inline float IntersectionOverSmaller(const Box& a, const Box& b) {
+  return IntersectionArea(a, b) / std::min(a.area(), b.area());
+}
+
 // Maps (u, v) to (x + a u + b v, y + c u + d v).
 struct Affine {
   // Scales each way, and then rotates clockwise by `angle` radians.

@@ -202,7 +202,7 @@ class Verifier {
     for (const VerifiedMatch& match : matches) {
       const Box part = BoundsOfPoints(match);
       const auto overlaps = [&](const Box& other) {
-        return 2 * IntersectionArea(part, other) > std::min(part.area(), other.area());
+        return IntersectionOverSmaller(part, other) > 0.5F;
       };
       is_first.push_back(std::ranges::none_of(parts, overlaps));
       if (is_first.back()) parts.push_back(part);

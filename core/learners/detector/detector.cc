@@ -23,8 +23,7 @@ constexpr float kEarlyRejectConfidence = 0.02F;
 
 // For non-maximum suppression: whether `weaker` is probably the same object, or a part of it.
 bool Suppresses(const Detection& stronger, const Detection& weaker) {
-  const float covered =
-      IntersectionArea(stronger.box, weaker.box) / std::min(stronger.box.area(), weaker.box.area());
+  const float covered = IntersectionOverSmaller(stronger.box, weaker.box);
   if (stronger.label == weaker.label) return covered > 0.5F;
   // A small object may stand in front of a large one, but then needs a high confidence.
   return IoU(stronger.box, weaker.box) > 0.45F ||

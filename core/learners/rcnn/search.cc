@@ -18,8 +18,7 @@ constexpr float kLikelyConfidence = 0.1F;
 constexpr float kProposerWeight = 0.7F;
 
 bool IsSameObject(const Detection& stronger, const Detection& weaker) {
-  const float covered =
-      IntersectionArea(stronger.box, weaker.box) / std::min(stronger.box.area(), weaker.box.area());
+  const float covered = IntersectionOverSmaller(stronger.box, weaker.box);
   return IoU(stronger.box, weaker.box) > 0.5F || (stronger.label == weaker.label && covered > 0.8F);
 }
 
