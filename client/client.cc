@@ -163,6 +163,14 @@ StatusOr<v1::BatchSearchResponse> Client::BatchSearch(std::vector<v1::Query> que
   return connection_->Call(&Searches::BatchSearch, request);
 }
 
+StatusOr<v1::BatchComputeVectorsResponse> Client::ComputeVectors(std::vector<v1::Query> queries,
+                                                                 const std::string& feature) const {
+  auto request = RequestFor<v1::BatchComputeVectorsRequest>(collection_);
+  MoveInto(queries, request.mutable_queries());
+  request.set_feature(feature);
+  return connection_->Call(&Searches::BatchComputeVectors, request);
+}
+
 StatusOr<std::vector<v1::DuplicateGroup>> Client::FindDuplicates(
     const v1::Filter& filter, const std::function<void(int, int)>& progress,
     v1::Relation widest) const {

@@ -96,6 +96,8 @@ class Client {
   StatusOr<v1::SearchResponse> Search(v1::Query query, const v1::SearchOptions& options = {}) const;
   StatusOr<v1::BatchSearchResponse> BatchSearch(std::vector<v1::Query> queries,
                                                 const v1::SearchOptions& options = {}) const;
+  StatusOr<v1::BatchComputeVectorsResponse> ComputeVectors(std::vector<v1::Query> queries,
+                                                           const std::string& feature = "") const;
   StatusOr<std::vector<v1::DuplicateGroup>> FindDuplicates(
       const v1::Filter& filter = {},
       const std::function<void(int checked, int total)>& progress = nullptr,

@@ -45,6 +45,7 @@ std::span<const Route> Routes() {
        "query.content",
        {"query", "options", "options.filter"}},
       {"POST", kCollection + ":batchSearch", "SearchService.BatchSearch", "*"},
+      {"POST", kCollection + ":batchComputeVectors", "SearchService.BatchComputeVectors", "*"},
       {"POST", kCollection + ":findDuplicates", "SearchService.FindDuplicates", "*"},
       {"GET", kCollection + "/dismissals", "SearchService.ListDismissals"},
       {"POST", kCollection + "/dismissals:batchCreate", "SearchService.BatchCreateDismissals", "*"},

@@ -14,6 +14,7 @@
 #include "engine/search/drawing.h"
 #include "engine/search/duplicates.h"
 #include "engine/search/search.h"
+#include "engine/search/vectors.h"
 #include "rpc/limits.h"
 
 namespace bocage::coordinator {
@@ -103,6 +104,27 @@ StatusOr<v1::BatchSearchResponse> SearchMany(const CallContext& call,
   AddItems(
       answers.items, +[](const v1::SearchResult& result) { return result; },
       *response.mutable_results());
+  return response;
+}
+
+v1::FeatureVector VectorMessageOf(const engine::FeatureVector& vector) {
+  v1::FeatureVector message;
+  message.mutable_values()->Assign(vector.begin(), vector.end());
+  return message;
+}
+
+StatusOr<v1::BatchComputeVectorsResponse> Vectorize(const CallContext& call,
+                                                    const v1::BatchComputeVectorsRequest& request) {
+  ASSIGN_OR_RETURN(const CollectionPointer collection, call.Open(request.collection()));
+  RETURN_IF_ERROR(CheckRange("the number of queries", request.queries_size(), rpc::kMaxBatchItems));
+  std::vector<engine::Query> queries;
+  for (const v1::Query& query : request.queries()) queries.push_back(ParseQuery(query));
+  ASSIGN_OR_RETURN(const engine::FeatureVectors vectors,
+                   engine::ComputeVectors(*collection, queries, request.feature(), call.cancelled));
+  v1::BatchComputeVectorsResponse response;
+  response.set_feature(vectors.feature);
+  response.set_model(vectors.answers.model);
+  AddItems(vectors.answers.items, VectorMessageOf, *response.mutable_vectors());
   return response;
 }
 
@@ -205,12 +227,14 @@ Status StreamReindexing(const CallContext& call, const v1::ReindexRequest& reque
   return engine::Reindex(*collection, report, call.cancelled);
 }
 
-struct SearchService final
-    : Dispatched<v1::SearchService::WithStreamedUnaryMethod_Search<
-          v1::SearchService::WithStreamedUnaryMethod_BatchSearch<v1::SearchService::Service>>> {
+struct SearchService final : Dispatched<v1::SearchService::WithStreamedUnaryMethod_Search<
+                                 v1::SearchService::WithStreamedUnaryMethod_BatchSearch<
+                                     v1::SearchService::WithStreamedUnaryMethod_BatchComputeVectors<
+                                         v1::SearchService::Service>>>> {
   using Dispatched::Dispatched;
   BOCAGE_UPLOAD_METHOD(v1, Search, kQuery, SearchOne)
   BOCAGE_UPLOAD_METHOD(v1, BatchSearch, kQuery, SearchMany)
+  BOCAGE_UPLOAD_METHOD(v1, BatchComputeVectors, kQuery, Vectorize)
   BOCAGE_STREAM_METHOD(v1, FindDuplicates, kQuery, StreamDuplicates)
   BOCAGE_UNARY_METHOD(v1, BatchCreateDismissals, kChange, CreateDismissals)
   BOCAGE_UNARY_METHOD(v1, ListDismissals, kQuery, PageOfDismissals)

@@ -120,6 +120,7 @@ TEST_F(Gateway, EveryOperationOfTheOpenApiFileWorksAsItSays) {
   const json by_id = R"({"queries": [{"imageId": "copy"}]})"_json;
   EXPECT_EQ(Succeed("BatchSearch", "", by_id.dump())["results"][0]["matches"][0]["image"]["id"],
             "ring/0");
+  EXPECT_EQ(Succeed("BatchComputeVectors", "", by_id.dump())["vectors"][0]["values"].size(), 512);
   EXPECT_THAT(Call("FindDuplicates").body, HasSubstr(R"("identicalTo":"copy")"));
   const std::string pair =
       R"({"dismissals": [{"first": {"id": "copy"}, "second": {"id": "ring/0"}}]})";

@@ -15,19 +15,19 @@ from bocage.v1 import common_pb2 as bocage_dot_v1_dot_common__pb2
 from bocage.v1 import images_pb2 as bocage_dot_v1_dot_images__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x62ocage/v1/search.proto\x12\tbocage.v1\x1a\x16\x62ocage/v1/common.proto\x1a\x16\x62ocage/v1/images.proto\"Z\n\x05Query\x12\x11\n\x07\x63ontent\x18\x01 \x01(\x0cH\x00\x12\x12\n\x08image_id\x18\x02 \x01(\tH\x00\x12!\n\x06region\x18\x03 \x01(\x0b\x32\x11.bocage.v1.RegionB\x07\n\x05image\"\x83\x03\n\rSearchOptions\x12\t\n\x01k\x18\x01 \x01(\x05\x12!\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x11.bocage.v1.Filter\x12\x31\n\x06\x63opies\x18\x03 \x01(\x0b\x32\x1f.bocage.v1.SearchOptions.CopiesH\x00\x12\x34\n\x08\x62y_model\x18\x04 \x01(\x0b\x32 .bocage.v1.SearchOptions.ByModelH\x00\x12\x30\n\tsignature\x18\x05 \x01(\x0b\x32\x1b.bocage.v1.SignatureOptionsH\x00\x12\x39\n\nduplicates\x18\x06 \x01(\x0b\x32#.bocage.v1.SearchOptions.DuplicatesH\x00\x12\x0e\n\x06points\x18\x07 \x01(\x08\x12\x0c\n\x04\x64raw\x18\x08 \x01(\x08\x1a\x08\n\x06\x43opies\x1a\t\n\x07\x42yModel\x1a\x31\n\nDuplicates\x12#\n\x06widest\x18\x01 \x01(\x0e\x32\x13.bocage.v1.RelationB\x08\n\x06method\"q\n\tTransform\x12\x0f\n\x07stretch\x18\x06 \x01(\x02\x12\x10\n\x08mirrored\x18\x01 \x01(\x08\x12\x10\n\x08rotation\x18\x02 \x01(\x02\x12\r\n\x05scale\x18\x03 \x01(\x02\x12\x0f\n\x07shift_x\x18\x04 \x01(\x02\x12\x0f\n\x07shift_y\x18\x05 \x01(\x02\"\x1d\n\x05Point\x12\t\n\x01x\x18\x01 \x01(\x02\x12\t\n\x01y\x18\x02 \x01(\x02\"N\n\tPointPair\x12 \n\x06stored\x18\x01 \x01(\x0b\x32\x10.bocage.v1.Point\x12\x1f\n\x05query\x18\x02 \x01(\x0b\x32\x10.bocage.v1.Point\"q\n\x0b\x44uplication\x12%\n\x08relation\x18\x01 \x01(\x0e\x32\x13.bocage.v1.Relation\x12\"\n\x07\x63hanges\x18\x02 \x03(\x0e\x32\x11.bocage.v1.Change\x12\x17\n\x0fquery_is_better\x18\x03 \x01(\x08\"\xf0\x02\n\x05Match\x12\x1f\n\x05image\x18\x01 \x01(\x0b\x32\x10.bocage.v1.Image\x12\r\n\x05score\x18\x02 \x01(\x02\x12#\n\x07kinship\x18\x03 \x01(\x0e\x32\x12.bocage.v1.Kinship\x12\'\n\ttransform\x18\x04 \x01(\x0b\x32\x14.bocage.v1.Transform\x12!\n\x06region\x18\x05 \x01(\x0b\x32\x11.bocage.v1.Region\x12\'\n\x0cquery_region\x18\x06 \x01(\x0b\x32\x11.bocage.v1.Region\x12!\n\x07outline\x18\x07 \x03(\x0b\x32\x10.bocage.v1.Point\x12\'\n\rquery_outline\x18\x08 \x03(\x0b\x32\x10.bocage.v1.Point\x12$\n\x06points\x18\t \x03(\x0b\x32\x14.bocage.v1.PointPair\x12+\n\x0b\x64uplication\x18\n \x01(\x0b\x32\x16.bocage.v1.Duplication\"c\n\x0cSearchResult\x12!\n\x07matches\x18\x01 \x03(\x0b\x32\x10.bocage.v1.Match\x12\x1f\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x10.bocage.v1.Error\x12\x0f\n\x07\x64rawing\x18\x03 \x01(\x0c\"o\n\rSearchRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\x1f\n\x05query\x18\x02 \x01(\x0b\x32\x10.bocage.v1.Query\x12)\n\x07options\x18\x03 \x01(\x0b\x32\x18.bocage.v1.SearchOptions\"H\n\x0eSearchResponse\x12\'\n\x06result\x18\x01 \x01(\x0b\x32\x17.bocage.v1.SearchResult\x12\r\n\x05model\x18\x02 \x01(\t\"v\n\x12\x42\x61tchSearchRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12!\n\x07queries\x18\x02 \x03(\x0b\x32\x10.bocage.v1.Query\x12)\n\x07options\x18\x03 \x01(\x0b\x32\x18.bocage.v1.SearchOptions\"N\n\x13\x42\x61tchSearchResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.bocage.v1.SearchResult\x12\r\n\x05model\x18\x02 \x01(\t\"s\n\x15\x46indDuplicatesRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12!\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x11.bocage.v1.Filter\x12#\n\x06widest\x18\x03 \x01(\x0e\x32\x13.bocage.v1.Relation\"\xd0\x01\n\x0e\x44uplicateGroup\x12\x31\n\x07members\x18\x01 \x03(\x0b\x32 .bocage.v1.DuplicateGroup.Member\x1a\x8a\x01\n\x06Member\x12\x1f\n\x05image\x18\x01 \x01(\x0b\x32\x10.bocage.v1.Image\x12\x14\n\x0cidentical_to\x18\x02 \x01(\t\x12%\n\x08relation\x18\x03 \x01(\x0e\x32\x13.bocage.v1.Relation\x12\"\n\x07\x63hanges\x18\x04 \x03(\x0e\x32\x11.bocage.v1.Change\"q\n\x16\x46indDuplicatesResponse\x12\x16\n\x0e\x63hecked_images\x18\x01 \x01(\x05\x12\x14\n\x0ctotal_images\x18\x02 \x01(\x05\x12)\n\x06groups\x18\x03 \x03(\x0b\x32\x19.bocage.v1.DuplicateGroup\"\x89\x01\n\tDismissal\x12(\n\x05\x66irst\x18\x01 \x01(\x0b\x32\x19.bocage.v1.Dismissal.File\x12)\n\x06second\x18\x02 \x01(\x0b\x32\x19.bocage.v1.Dismissal.File\x1a\'\n\x04\x46ile\x12\n\n\x02id\x18\x01 \x01(\t\x12\x13\n\x0b\x66ile_sha256\x18\x02 \x01(\t\"X\n\x1c\x42\x61tchCreateDismissalsRequest\x12\x0e\n\x06parent\x18\x01 \x01(\t\x12(\n\ndismissals\x18\x02 \x03(\x0b\x32\x14.bocage.v1.Dismissal\"I\n\x1d\x42\x61tchCreateDismissalsResponse\x12(\n\ndismissals\x18\x01 \x03(\x0b\x32\x14.bocage.v1.Dismissal\"N\n\x15ListDismissalsRequest\x12\x0e\n\x06parent\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"[\n\x16ListDismissalsResponse\x12(\n\ndismissals\x18\x01 \x03(\x0b\x32\x14.bocage.v1.Dismissal\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"X\n\x1c\x42\x61tchDeleteDismissalsRequest\x12\x0e\n\x06parent\x18\x01 \x01(\t\x12(\n\ndismissals\x18\x02 \x03(\x0b\x32\x14.bocage.v1.Dismissal\"\x1f\n\x1d\x42\x61tchDeleteDismissalsResponse\"\'\n\x11LearnCostsRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\">\n\x12LearnCostsResponse\x12\x13\n\x0bimage_count\x18\x01 \x01(\x05\x12\x13\n\x0b\x63lass_count\x18\x02 \x01(\x05\"$\n\x0eReindexRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\"n\n\x0fReindexResponse\x12\x16\n\x0e\x63hecked_images\x18\x01 \x01(\x05\x12\x14\n\x0ctotal_images\x18\x02 \x01(\x05\x12\x18\n\x10reindexed_images\x18\x03 \x01(\x05\x12\x13\n\x0b\x64\x61maged_ids\x18\x04 \x03(\t*r\n\x07Kinship\x12\x17\n\x13KINSHIP_UNSPECIFIED\x10\x00\x12\x15\n\x11KINSHIP_IDENTICAL\x10\x01\x12\x10\n\x0cKINSHIP_COPY\x10\x02\x12\x13\n\x0fKINSHIP_SIMILAR\x10\x03\x12\x10\n\x0cKINSHIP_SAME\x10\x04*|\n\x08Relation\x12\x18\n\x14RELATION_UNSPECIFIED\x10\x00\x12\x16\n\x12RELATION_IDENTICAL\x10\x01\x12\x16\n\x12RELATION_DUPLICATE\x10\x02\x12\x13\n\x0fRELATION_EDITED\x10\x03\x12\x11\n\rRELATION_SHOT\x10\x04*\xbe\x02\n\x06\x43hange\x12\x16\n\x12\x43HANGE_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x43HANGE_RESIZED\x10\x01\x12\x17\n\x13\x43HANGE_RECOMPRESSED\x10\x02\x12\x12\n\x0e\x43HANGE_BLURRED\x10\x03\x12\x11\n\rCHANGE_TURNED\x10\x04\x12\x13\n\x0f\x43HANGE_MIRRORED\x10\x05\x12\x14\n\x10\x43HANGE_STRETCHED\x10\x06\x12\x0f\n\x0b\x43HANGE_GREY\x10\x07\x12\x11\n\rCHANGE_FRAMED\x10\x08\x12\x12\n\x0e\x43HANGE_CROPPED\x10\t\x12\x12\n\x0e\x43HANGE_RETONED\x10\n\x12\x15\n\x11\x43HANGE_RECOLOURED\x10\x0b\x12\x14\n\x10\x43HANGE_RETOUCHED\x10\x0c\x12\x13\n\x0f\x43HANGE_EXTENDED\x10\r\x12\x0f\n\x0b\x43HANGE_PART\x10\x0e\x32\xb3\x05\n\rSearchService\x12=\n\x06Search\x12\x18.bocage.v1.SearchRequest\x1a\x19.bocage.v1.SearchResponse\x12L\n\x0b\x42\x61tchSearch\x12\x1d.bocage.v1.BatchSearchRequest\x1a\x1e.bocage.v1.BatchSearchResponse\x12W\n\x0e\x46indDuplicates\x12 .bocage.v1.FindDuplicatesRequest\x1a!.bocage.v1.FindDuplicatesResponse0\x01\x12j\n\x15\x42\x61tchCreateDismissals\x12\'.bocage.v1.BatchCreateDismissalsRequest\x1a(.bocage.v1.BatchCreateDismissalsResponse\x12U\n\x0eListDismissals\x12 .bocage.v1.ListDismissalsRequest\x1a!.bocage.v1.ListDismissalsResponse\x12j\n\x15\x42\x61tchDeleteDismissals\x12\'.bocage.v1.BatchDeleteDismissalsRequest\x1a(.bocage.v1.BatchDeleteDismissalsResponse\x12I\n\nLearnCosts\x12\x1c.bocage.v1.LearnCostsRequest\x1a\x1d.bocage.v1.LearnCostsResponse\x12\x42\n\x07Reindex\x12\x19.bocage.v1.ReindexRequest\x1a\x1a.bocage.v1.ReindexResponse0\x01\x62\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x62ocage/v1/search.proto\x12\tbocage.v1\x1a\x16\x62ocage/v1/common.proto\x1a\x16\x62ocage/v1/images.proto\"Z\n\x05Query\x12\x11\n\x07\x63ontent\x18\x01 \x01(\x0cH\x00\x12\x12\n\x08image_id\x18\x02 \x01(\tH\x00\x12!\n\x06region\x18\x03 \x01(\x0b\x32\x11.bocage.v1.RegionB\x07\n\x05image\"\x83\x03\n\rSearchOptions\x12\t\n\x01k\x18\x01 \x01(\x05\x12!\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x11.bocage.v1.Filter\x12\x31\n\x06\x63opies\x18\x03 \x01(\x0b\x32\x1f.bocage.v1.SearchOptions.CopiesH\x00\x12\x34\n\x08\x62y_model\x18\x04 \x01(\x0b\x32 .bocage.v1.SearchOptions.ByModelH\x00\x12\x30\n\tsignature\x18\x05 \x01(\x0b\x32\x1b.bocage.v1.SignatureOptionsH\x00\x12\x39\n\nduplicates\x18\x06 \x01(\x0b\x32#.bocage.v1.SearchOptions.DuplicatesH\x00\x12\x0e\n\x06points\x18\x07 \x01(\x08\x12\x0c\n\x04\x64raw\x18\x08 \x01(\x08\x1a\x08\n\x06\x43opies\x1a\t\n\x07\x42yModel\x1a\x31\n\nDuplicates\x12#\n\x06widest\x18\x01 \x01(\x0e\x32\x13.bocage.v1.RelationB\x08\n\x06method\"q\n\tTransform\x12\x0f\n\x07stretch\x18\x06 \x01(\x02\x12\x10\n\x08mirrored\x18\x01 \x01(\x08\x12\x10\n\x08rotation\x18\x02 \x01(\x02\x12\r\n\x05scale\x18\x03 \x01(\x02\x12\x0f\n\x07shift_x\x18\x04 \x01(\x02\x12\x0f\n\x07shift_y\x18\x05 \x01(\x02\"\x1d\n\x05Point\x12\t\n\x01x\x18\x01 \x01(\x02\x12\t\n\x01y\x18\x02 \x01(\x02\"N\n\tPointPair\x12 \n\x06stored\x18\x01 \x01(\x0b\x32\x10.bocage.v1.Point\x12\x1f\n\x05query\x18\x02 \x01(\x0b\x32\x10.bocage.v1.Point\"q\n\x0b\x44uplication\x12%\n\x08relation\x18\x01 \x01(\x0e\x32\x13.bocage.v1.Relation\x12\"\n\x07\x63hanges\x18\x02 \x03(\x0e\x32\x11.bocage.v1.Change\x12\x17\n\x0fquery_is_better\x18\x03 \x01(\x08\"\xf0\x02\n\x05Match\x12\x1f\n\x05image\x18\x01 \x01(\x0b\x32\x10.bocage.v1.Image\x12\r\n\x05score\x18\x02 \x01(\x02\x12#\n\x07kinship\x18\x03 \x01(\x0e\x32\x12.bocage.v1.Kinship\x12\'\n\ttransform\x18\x04 \x01(\x0b\x32\x14.bocage.v1.Transform\x12!\n\x06region\x18\x05 \x01(\x0b\x32\x11.bocage.v1.Region\x12\'\n\x0cquery_region\x18\x06 \x01(\x0b\x32\x11.bocage.v1.Region\x12!\n\x07outline\x18\x07 \x03(\x0b\x32\x10.bocage.v1.Point\x12\'\n\rquery_outline\x18\x08 \x03(\x0b\x32\x10.bocage.v1.Point\x12$\n\x06points\x18\t \x03(\x0b\x32\x14.bocage.v1.PointPair\x12+\n\x0b\x64uplication\x18\n \x01(\x0b\x32\x16.bocage.v1.Duplication\"c\n\x0cSearchResult\x12!\n\x07matches\x18\x01 \x03(\x0b\x32\x10.bocage.v1.Match\x12\x1f\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x10.bocage.v1.Error\x12\x0f\n\x07\x64rawing\x18\x03 \x01(\x0c\"o\n\rSearchRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\x1f\n\x05query\x18\x02 \x01(\x0b\x32\x10.bocage.v1.Query\x12)\n\x07options\x18\x03 \x01(\x0b\x32\x18.bocage.v1.SearchOptions\"H\n\x0eSearchResponse\x12\'\n\x06result\x18\x01 \x01(\x0b\x32\x17.bocage.v1.SearchResult\x12\r\n\x05model\x18\x02 \x01(\t\"v\n\x12\x42\x61tchSearchRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12!\n\x07queries\x18\x02 \x03(\x0b\x32\x10.bocage.v1.Query\x12)\n\x07options\x18\x03 \x01(\x0b\x32\x18.bocage.v1.SearchOptions\"N\n\x13\x42\x61tchSearchResponse\x12(\n\x07results\x18\x01 \x03(\x0b\x32\x17.bocage.v1.SearchResult\x12\r\n\x05model\x18\x02 \x01(\t\"d\n\x1a\x42\x61tchComputeVectorsRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12!\n\x07queries\x18\x02 \x03(\x0b\x32\x10.bocage.v1.Query\x12\x0f\n\x07\x66\x65\x61ture\x18\x03 \x01(\t\"@\n\rFeatureVector\x12\x0e\n\x06values\x18\x01 \x03(\x02\x12\x1f\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x10.bocage.v1.Error\"h\n\x1b\x42\x61tchComputeVectorsResponse\x12)\n\x07vectors\x18\x01 \x03(\x0b\x32\x18.bocage.v1.FeatureVector\x12\x0f\n\x07\x66\x65\x61ture\x18\x02 \x01(\t\x12\r\n\x05model\x18\x03 \x01(\t\"s\n\x15\x46indDuplicatesRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12!\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x11.bocage.v1.Filter\x12#\n\x06widest\x18\x03 \x01(\x0e\x32\x13.bocage.v1.Relation\"\xd0\x01\n\x0e\x44uplicateGroup\x12\x31\n\x07members\x18\x01 \x03(\x0b\x32 .bocage.v1.DuplicateGroup.Member\x1a\x8a\x01\n\x06Member\x12\x1f\n\x05image\x18\x01 \x01(\x0b\x32\x10.bocage.v1.Image\x12\x14\n\x0cidentical_to\x18\x02 \x01(\t\x12%\n\x08relation\x18\x03 \x01(\x0e\x32\x13.bocage.v1.Relation\x12\"\n\x07\x63hanges\x18\x04 \x03(\x0e\x32\x11.bocage.v1.Change\"q\n\x16\x46indDuplicatesResponse\x12\x16\n\x0e\x63hecked_images\x18\x01 \x01(\x05\x12\x14\n\x0ctotal_images\x18\x02 \x01(\x05\x12)\n\x06groups\x18\x03 \x03(\x0b\x32\x19.bocage.v1.DuplicateGroup\"\x89\x01\n\tDismissal\x12(\n\x05\x66irst\x18\x01 \x01(\x0b\x32\x19.bocage.v1.Dismissal.File\x12)\n\x06second\x18\x02 \x01(\x0b\x32\x19.bocage.v1.Dismissal.File\x1a\'\n\x04\x46ile\x12\n\n\x02id\x18\x01 \x01(\t\x12\x13\n\x0b\x66ile_sha256\x18\x02 \x01(\t\"X\n\x1c\x42\x61tchCreateDismissalsRequest\x12\x0e\n\x06parent\x18\x01 \x01(\t\x12(\n\ndismissals\x18\x02 \x03(\x0b\x32\x14.bocage.v1.Dismissal\"I\n\x1d\x42\x61tchCreateDismissalsResponse\x12(\n\ndismissals\x18\x01 \x03(\x0b\x32\x14.bocage.v1.Dismissal\"N\n\x15ListDismissalsRequest\x12\x0e\n\x06parent\x18\x01 \x01(\t\x12\x11\n\tpage_size\x18\x02 \x01(\x05\x12\x12\n\npage_token\x18\x03 \x01(\t\"[\n\x16ListDismissalsResponse\x12(\n\ndismissals\x18\x01 \x03(\x0b\x32\x14.bocage.v1.Dismissal\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"X\n\x1c\x42\x61tchDeleteDismissalsRequest\x12\x0e\n\x06parent\x18\x01 \x01(\t\x12(\n\ndismissals\x18\x02 \x03(\x0b\x32\x14.bocage.v1.Dismissal\"\x1f\n\x1d\x42\x61tchDeleteDismissalsResponse\"\'\n\x11LearnCostsRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\">\n\x12LearnCostsResponse\x12\x13\n\x0bimage_count\x18\x01 \x01(\x05\x12\x13\n\x0b\x63lass_count\x18\x02 \x01(\x05\"$\n\x0eReindexRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\"n\n\x0fReindexResponse\x12\x16\n\x0e\x63hecked_images\x18\x01 \x01(\x05\x12\x14\n\x0ctotal_images\x18\x02 \x01(\x05\x12\x18\n\x10reindexed_images\x18\x03 \x01(\x05\x12\x13\n\x0b\x64\x61maged_ids\x18\x04 \x03(\t*r\n\x07Kinship\x12\x17\n\x13KINSHIP_UNSPECIFIED\x10\x00\x12\x15\n\x11KINSHIP_IDENTICAL\x10\x01\x12\x10\n\x0cKINSHIP_COPY\x10\x02\x12\x13\n\x0fKINSHIP_SIMILAR\x10\x03\x12\x10\n\x0cKINSHIP_SAME\x10\x04*|\n\x08Relation\x12\x18\n\x14RELATION_UNSPECIFIED\x10\x00\x12\x16\n\x12RELATION_IDENTICAL\x10\x01\x12\x16\n\x12RELATION_DUPLICATE\x10\x02\x12\x13\n\x0fRELATION_EDITED\x10\x03\x12\x11\n\rRELATION_SHOT\x10\x04*\xbe\x02\n\x06\x43hange\x12\x16\n\x12\x43HANGE_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x43HANGE_RESIZED\x10\x01\x12\x17\n\x13\x43HANGE_RECOMPRESSED\x10\x02\x12\x12\n\x0e\x43HANGE_BLURRED\x10\x03\x12\x11\n\rCHANGE_TURNED\x10\x04\x12\x13\n\x0f\x43HANGE_MIRRORED\x10\x05\x12\x14\n\x10\x43HANGE_STRETCHED\x10\x06\x12\x0f\n\x0b\x43HANGE_GREY\x10\x07\x12\x11\n\rCHANGE_FRAMED\x10\x08\x12\x12\n\x0e\x43HANGE_CROPPED\x10\t\x12\x12\n\x0e\x43HANGE_RETONED\x10\n\x12\x15\n\x11\x43HANGE_RECOLOURED\x10\x0b\x12\x14\n\x10\x43HANGE_RETOUCHED\x10\x0c\x12\x13\n\x0f\x43HANGE_EXTENDED\x10\r\x12\x0f\n\x0b\x43HANGE_PART\x10\x0e\x32\x99\x06\n\rSearchService\x12=\n\x06Search\x12\x18.bocage.v1.SearchRequest\x1a\x19.bocage.v1.SearchResponse\x12L\n\x0b\x42\x61tchSearch\x12\x1d.bocage.v1.BatchSearchRequest\x1a\x1e.bocage.v1.BatchSearchResponse\x12\x64\n\x13\x42\x61tchComputeVectors\x12%.bocage.v1.BatchComputeVectorsRequest\x1a&.bocage.v1.BatchComputeVectorsResponse\x12W\n\x0e\x46indDuplicates\x12 .bocage.v1.FindDuplicatesRequest\x1a!.bocage.v1.FindDuplicatesResponse0\x01\x12j\n\x15\x42\x61tchCreateDismissals\x12\'.bocage.v1.BatchCreateDismissalsRequest\x1a(.bocage.v1.BatchCreateDismissalsResponse\x12U\n\x0eListDismissals\x12 .bocage.v1.ListDismissalsRequest\x1a!.bocage.v1.ListDismissalsResponse\x12j\n\x15\x42\x61tchDeleteDismissals\x12\'.bocage.v1.BatchDeleteDismissalsRequest\x1a(.bocage.v1.BatchDeleteDismissalsResponse\x12I\n\nLearnCosts\x12\x1c.bocage.v1.LearnCostsRequest\x1a\x1d.bocage.v1.LearnCostsResponse\x12\x42\n\x07Reindex\x12\x19.bocage.v1.ReindexRequest\x1a\x1a.bocage.v1.ReindexResponse0\x01\x62\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bocage.v1.search_pb2', globals())
 if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
-  _KINSHIP._serialized_start=3066
-  _KINSHIP._serialized_end=3180
-  _RELATION._serialized_start=3182
-  _RELATION._serialized_end=3306
-  _CHANGE._serialized_start=3309
-  _CHANGE._serialized_end=3627
+  _KINSHIP._serialized_start=3340
+  _KINSHIP._serialized_end=3454
+  _RELATION._serialized_start=3456
+  _RELATION._serialized_end=3580
+  _CHANGE._serialized_start=3583
+  _CHANGE._serialized_end=3901
   _QUERY._serialized_start=85
   _QUERY._serialized_end=175
   _SEARCHOPTIONS._serialized_start=178
@@ -58,38 +58,44 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _BATCHSEARCHREQUEST._serialized_end=1685
   _BATCHSEARCHRESPONSE._serialized_start=1687
   _BATCHSEARCHRESPONSE._serialized_end=1765
-  _FINDDUPLICATESREQUEST._serialized_start=1767
-  _FINDDUPLICATESREQUEST._serialized_end=1882
-  _DUPLICATEGROUP._serialized_start=1885
-  _DUPLICATEGROUP._serialized_end=2093
-  _DUPLICATEGROUP_MEMBER._serialized_start=1955
-  _DUPLICATEGROUP_MEMBER._serialized_end=2093
-  _FINDDUPLICATESRESPONSE._serialized_start=2095
-  _FINDDUPLICATESRESPONSE._serialized_end=2208
-  _DISMISSAL._serialized_start=2211
-  _DISMISSAL._serialized_end=2348
-  _DISMISSAL_FILE._serialized_start=2309
-  _DISMISSAL_FILE._serialized_end=2348
-  _BATCHCREATEDISMISSALSREQUEST._serialized_start=2350
-  _BATCHCREATEDISMISSALSREQUEST._serialized_end=2438
-  _BATCHCREATEDISMISSALSRESPONSE._serialized_start=2440
-  _BATCHCREATEDISMISSALSRESPONSE._serialized_end=2513
-  _LISTDISMISSALSREQUEST._serialized_start=2515
-  _LISTDISMISSALSREQUEST._serialized_end=2593
-  _LISTDISMISSALSRESPONSE._serialized_start=2595
-  _LISTDISMISSALSRESPONSE._serialized_end=2686
-  _BATCHDELETEDISMISSALSREQUEST._serialized_start=2688
-  _BATCHDELETEDISMISSALSREQUEST._serialized_end=2776
-  _BATCHDELETEDISMISSALSRESPONSE._serialized_start=2778
-  _BATCHDELETEDISMISSALSRESPONSE._serialized_end=2809
-  _LEARNCOSTSREQUEST._serialized_start=2811
-  _LEARNCOSTSREQUEST._serialized_end=2850
-  _LEARNCOSTSRESPONSE._serialized_start=2852
-  _LEARNCOSTSRESPONSE._serialized_end=2914
-  _REINDEXREQUEST._serialized_start=2916
-  _REINDEXREQUEST._serialized_end=2952
-  _REINDEXRESPONSE._serialized_start=2954
-  _REINDEXRESPONSE._serialized_end=3064
-  _SEARCHSERVICE._serialized_start=3630
-  _SEARCHSERVICE._serialized_end=4321
+  _BATCHCOMPUTEVECTORSREQUEST._serialized_start=1767
+  _BATCHCOMPUTEVECTORSREQUEST._serialized_end=1867
+  _FEATUREVECTOR._serialized_start=1869
+  _FEATUREVECTOR._serialized_end=1933
+  _BATCHCOMPUTEVECTORSRESPONSE._serialized_start=1935
+  _BATCHCOMPUTEVECTORSRESPONSE._serialized_end=2039
+  _FINDDUPLICATESREQUEST._serialized_start=2041
+  _FINDDUPLICATESREQUEST._serialized_end=2156
+  _DUPLICATEGROUP._serialized_start=2159
+  _DUPLICATEGROUP._serialized_end=2367
+  _DUPLICATEGROUP_MEMBER._serialized_start=2229
+  _DUPLICATEGROUP_MEMBER._serialized_end=2367
+  _FINDDUPLICATESRESPONSE._serialized_start=2369
+  _FINDDUPLICATESRESPONSE._serialized_end=2482
+  _DISMISSAL._serialized_start=2485
+  _DISMISSAL._serialized_end=2622
+  _DISMISSAL_FILE._serialized_start=2583
+  _DISMISSAL_FILE._serialized_end=2622
+  _BATCHCREATEDISMISSALSREQUEST._serialized_start=2624
+  _BATCHCREATEDISMISSALSREQUEST._serialized_end=2712
+  _BATCHCREATEDISMISSALSRESPONSE._serialized_start=2714
+  _BATCHCREATEDISMISSALSRESPONSE._serialized_end=2787
+  _LISTDISMISSALSREQUEST._serialized_start=2789
+  _LISTDISMISSALSREQUEST._serialized_end=2867
+  _LISTDISMISSALSRESPONSE._serialized_start=2869
+  _LISTDISMISSALSRESPONSE._serialized_end=2960
+  _BATCHDELETEDISMISSALSREQUEST._serialized_start=2962
+  _BATCHDELETEDISMISSALSREQUEST._serialized_end=3050
+  _BATCHDELETEDISMISSALSRESPONSE._serialized_start=3052
+  _BATCHDELETEDISMISSALSRESPONSE._serialized_end=3083
+  _LEARNCOSTSREQUEST._serialized_start=3085
+  _LEARNCOSTSREQUEST._serialized_end=3124
+  _LEARNCOSTSRESPONSE._serialized_start=3126
+  _LEARNCOSTSRESPONSE._serialized_end=3188
+  _REINDEXREQUEST._serialized_start=3190
+  _REINDEXREQUEST._serialized_end=3226
+  _REINDEXRESPONSE._serialized_start=3228
+  _REINDEXRESPONSE._serialized_end=3338
+  _SEARCHSERVICE._serialized_start=3904
+  _SEARCHSERVICE._serialized_end=4697
 # @@protoc_insertion_point(module_scope)

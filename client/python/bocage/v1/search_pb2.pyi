@@ -33,6 +33,26 @@ RELATION_IDENTICAL: Relation
 RELATION_SHOT: Relation
 RELATION_UNSPECIFIED: Relation
 
+class BatchComputeVectorsRequest(_message.Message):
+    __slots__ = ["collection", "feature", "queries"]
+    COLLECTION_FIELD_NUMBER: _ClassVar[int]
+    FEATURE_FIELD_NUMBER: _ClassVar[int]
+    QUERIES_FIELD_NUMBER: _ClassVar[int]
+    collection: str
+    feature: str
+    queries: _containers.RepeatedCompositeFieldContainer[Query]
+    def __init__(self, collection: _Optional[str] = ..., queries: _Optional[_Iterable[_Union[Query, _Mapping]]] = ..., feature: _Optional[str] = ...) -> None: ...
+
+class BatchComputeVectorsResponse(_message.Message):
+    __slots__ = ["feature", "model", "vectors"]
+    FEATURE_FIELD_NUMBER: _ClassVar[int]
+    MODEL_FIELD_NUMBER: _ClassVar[int]
+    VECTORS_FIELD_NUMBER: _ClassVar[int]
+    feature: str
+    model: str
+    vectors: _containers.RepeatedCompositeFieldContainer[FeatureVector]
+    def __init__(self, vectors: _Optional[_Iterable[_Union[FeatureVector, _Mapping]]] = ..., feature: _Optional[str] = ..., model: _Optional[str] = ...) -> None: ...
+
 class BatchCreateDismissalsRequest(_message.Message):
     __slots__ = ["dismissals", "parent"]
     DISMISSALS_FIELD_NUMBER: _ClassVar[int]
@@ -118,6 +138,14 @@ class Duplication(_message.Message):
     query_is_better: bool
     relation: Relation
     def __init__(self, relation: _Optional[_Union[Relation, str]] = ..., changes: _Optional[_Iterable[_Union[Change, str]]] = ..., query_is_better: bool = ...) -> None: ...
+
+class FeatureVector(_message.Message):
+    __slots__ = ["error", "values"]
+    ERROR_FIELD_NUMBER: _ClassVar[int]
+    VALUES_FIELD_NUMBER: _ClassVar[int]
+    error: _common_pb2.Error
+    values: _containers.RepeatedScalarFieldContainer[float]
+    def __init__(self, values: _Optional[_Iterable[float]] = ..., error: _Optional[_Union[_common_pb2.Error, _Mapping]] = ...) -> None: ...
 
 class FindDuplicatesRequest(_message.Message):
     __slots__ = ["collection", "filter", "widest"]
