@@ -11,7 +11,7 @@ option(BOCAGE_WERROR "Treat compiler warnings as errors" OFF)
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
 
-foreach(folder core proto imaging store rpc http monitoring engine coordinator worker client console cli)
+foreach(folder core proto imaging onnx store rpc http monitoring engine coordinator worker client console cli)
   add_subdirectory(${folder})
 endforeach()
 

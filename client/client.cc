@@ -270,6 +270,17 @@ Status Client::DeleteCollection() const {
   return connection_->Call(&Collections::DeleteCollection, collection_).status();
 }
 
+StatusOr<v1::Backbone> Client::SetBackbone(v1::SetBackboneRequest request) const {
+  request.set_collection(collection_);
+  ASSIGN_OR_RETURN(const v1::SetBackboneResponse response,
+                   connection_->Call(&Collections::SetBackbone, request));
+  return response.backbone();
+}
+
+Status Client::DeleteBackbone() const {
+  return connection_->Call(&Collections::DeleteBackbone, collection_).status();
+}
+
 Status Client::BackUpDatabase(const std::function<Status(std::string_view)>& take) const {
   return connection_->Stream(
       &Databases::BackUpDatabase, v1::BackUpDatabaseRequest(),

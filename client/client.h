@@ -47,6 +47,9 @@ class Client {
   StatusOr<std::vector<v1::Collection>> ListCollections() const;
   StatusOr<v1::Collection> GetCollection() const;
   Status DeleteCollection() const;
+  // Fills in the request's `collection`.
+  StatusOr<v1::Backbone> SetBackbone(v1::SetBackboneRequest request) const;
+  Status DeleteBackbone() const;
 
   // These two act on the whole database. `take` gets the bytes of a backup file, in order.
   Status BackUpDatabase(const std::function<Status(std::string_view)>& take) const;

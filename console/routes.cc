@@ -8,6 +8,8 @@ std::span<const Route> Routes() {
       {"GET", "/v1/collections", "CollectionService.ListCollections"},
       {"GET", kCollection, "CollectionService.GetCollection"},
       {"DELETE", kCollection, "CollectionService.DeleteCollection"},
+      {"POST", kCollection + "/backbone:set", "CollectionService.SetBackbone", "content"},
+      {"DELETE", kCollection + "/backbone", "CollectionService.DeleteBackbone"},
 
       {.verb = "GET",
        .path = kCollection + "/images",

@@ -1,3 +1,3 @@
 bocage_library(
   engine
-  PUBLIC absl::flat_hash_map absl::flat_hash_set bocage_imaging bocage_log bocage_store)
+  PUBLIC absl::flat_hash_map absl::flat_hash_set bocage_imaging bocage_log bocage_onnx bocage_store)

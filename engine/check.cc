@@ -5,6 +5,7 @@
 #include <string>
 
 #include "core/base/digest.h"
+#include "core/features/backbone/extractor.h"
 #include "core/features/embedding/extractor.h"
 #include "core/features/signature/costs.h"
 #include "core/learning/model.h"
@@ -48,6 +49,8 @@ class Reporter final : public store::CheckVisitor {
                      extractor.name);
       }
     }
+    if (const auto by_backbone = images.GetFeature(kBackboneFeature, id); by_backbone.ok())
+      RETURN_IF_ERROR(CheckBackboneFeature(by_backbone->bytes));
     const StatusOr<store::StoredFeature> embedding = images.GetFeature(kEmbeddingFeature, id);
     return embedding.ok() ? CheckEmbedding(embedding->bytes) : OkStatus();
   }

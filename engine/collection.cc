@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "core/base/reason.h"
+#include "core/features/backbone/extractor.h"
 #include "engine/limits.h"
 #include "store/collection_store.h"
 #include "store/model_store.h"
@@ -13,6 +14,13 @@ namespace bocage::engine {
 std::shared_ptr<IndexSet> Collection::indexes() const {
   const std::lock_guard lock(swapping_);
   return indexes_;
+}
+
+StatusOr<std::vector<Extractor>> Collection::extractors() {
+  std::vector<Extractor> all(Extractors().begin(), Extractors().end());
+  ASSIGN_OR_RETURN(const BackbonePointer backbone, backbones_.Current());
+  if (backbone != nullptr) all.push_back(BackboneExtractor(backbone));
+  return all;
 }
 
 Status Collection::CheckExists() const {
@@ -29,6 +37,7 @@ StatusOr<Collection::Summary> Collection::Describe(bool by_label) const {
   summary.models = static_cast<int>(models.size());
   ASSIGN_OR_RETURN(const auto record, store::GetCollection(snapshot, name_));
   if (!record.activations().empty()) summary.active_model = *record.activations().rbegin();
+  summary.backbone = record.backbone();
   return summary;
 }
 
@@ -62,13 +71,16 @@ Status Collection::Write(store::Batch batch, const store::ImageChanges& changes)
     return OkStatus();
   }
   models_.Unload();
+  backbones_.Unload();
   auto replaced = std::make_shared<IndexSet>(*this);  // Freed after the lock below.
   const std::lock_guard lock(swapping_);
   indexes_.swap(replaced);
   return OkStatus();
 }
 
-bool Collection::IsIdle() const { return indexes()->IsEmpty() && !models_.IsLoaded(); }
+bool Collection::IsIdle() const {
+  return indexes()->IsEmpty() && !models_.IsLoaded() && !backbones_.IsLoaded();
+}
 
 std::shared_ptr<Collection> CollectionRegistry::Open(const std::string& name) {
   const std::lock_guard lock(mutex_);

@@ -6,6 +6,7 @@
 #include <mutex>
 #include <string>
 
+#include "engine/backbone_registry.h"
 #include "engine/indexing/index_set.h"
 #include "engine/model_registry.h"
 #include "engine/thread_pool.h"
@@ -21,7 +22,8 @@ class Collection {
   struct Summary {
     store::ImageCounts counts;
     int models = 0;
-    int active_model = 0;  // Zero if there is none.
+    int active_model = 0;     // Zero if there is none.
+    BackboneRecord backbone;  // With no digest if there is none.
   };
 
   Collection(store::Database& database, ThreadPool& pool, std::string name)
@@ -31,10 +33,14 @@ class Collection {
   store::Database& database() const { return database_; }
   store::ImageStore images() const { return {database_, name_}; }
   ModelRegistry& models() { return models_; }
+  BackboneRegistry& backbones() { return backbones_; }
+  // The features that its images get: the registered ones, and its backbone's if it has one. That
+  // is loaded on first use, which may fail.
+  StatusOr<std::vector<Extractor>> extractors();
   // A search keeps these for as long as it runs, even if the collection is deleted meanwhile.
   std::shared_ptr<IndexSet> indexes() const;
 
-  // A collection exists while it has an image or a model.
+  // A collection exists while it has an image, a model or a backbone.
   Status CheckExists() const;
   StatusOr<Summary> Describe(bool by_label) const;
 
@@ -69,6 +75,7 @@ class Collection {
   std::timed_mutex starting_runs_;
   std::timed_mutex writing_;
   ModelRegistry models_{*this};
+  BackboneRegistry backbones_{*this};
   mutable std::mutex swapping_;
   std::shared_ptr<IndexSet> indexes_ = std::make_shared<IndexSet>(*this);
 };

@@ -9,8 +9,10 @@
 #include "core/base/reason.h"
 #include "core/image/resize.h"
 #include "core/learning/learner.h"
+#include "core/learning/model_file.h"
 #include "core/learning/object_detector.h"
 #include "engine/collection.h"
+#include "store/backbone_store.h"
 #include "store/collection_store.h"
 
 namespace bocage::engine {
@@ -86,6 +88,9 @@ StatusOr<std::shared_ptr<const NamedModel>> ModelRegistry::Active(const Cancelle
   if (loaded_ == nullptr || loaded_->name != name) {
     ASSIGN_OR_RETURN(NamedModel model,
                      LoadModel(ModelStore(snapshot, collection_.name()), number, std::move(name)));
+    if (const std::string digest(model.model.backbone()); !digest.empty()) {
+      ASSIGN_OR_RETURN(model.backbone, collection_.backbones().Load(digest));
+    }
     loaded_ = std::make_shared<NamedModel>(std::move(model));
     is_loaded_ = true;
     // Otherwise the malloc arena of each thread that ever loaded a model keeps that much memory.
@@ -124,6 +129,12 @@ StatusOr<std::pair<ModelRecord, std::string>> ModelRegistry::Export(int number) 
   const View snapshot = collection_.database().Snapshot();
   ASSIGN_OR_RETURN(ModelRecord description, DescribeModel(snapshot, collection_.name(), number));
   ASSIGN_OR_RETURN(std::string bytes, ModelStore(snapshot, collection_.name()).GetBytes(number));
+  if (description.has_backbone()) {
+    ASSIGN_OR_RETURN(
+        const std::string backbone,
+        store::GetBackbone(snapshot, collection_.name(), description.backbone().digest()));
+    bytes = ModelFile{bytes, backbone}.Join();
+  }
   return std::pair(std::move(description), std::move(bytes));
 }
 
@@ -150,14 +161,23 @@ StatusOr<ModelRecord> ModelRegistry::RollBack(const Cancelled& cancelled) {
   return Describe(activations.back());
 }
 
-StatusOr<ModelRecord> ModelRegistry::Import(const Model& model, const Cancelled& cancelled) {
+StatusOr<ModelRecord> ModelRegistry::Import(const Model& model, std::string_view backbone,
+                                            const Cancelled& cancelled) {
+  if (model.backbone() != (backbone.empty() ? "" : Fingerprint(backbone)))
+    return Error(Code::kInvalidArgument, "the model's backbone is damaged or missing");
   ModelRecord description;
+  BackboneRegistry::Accepted accepted;
+  if (!backbone.empty()) {
+    ASSIGN_OR_RETURN(accepted, BackboneRegistry::Accept(backbone));
+    *description.mutable_backbone() = accepted.record;
+  }
   const auto* forest = model.Find<Forest>();
   description.mutable_options()->set_preset(forest == nullptr ? kDefaultPreset
                                                               : FindLearner(forest->tag())->preset);
   if (model.Find<ObjectDetector>() != nullptr) description.mutable_detector();
   ASSIGN_OR_RETURN(const Lock writes, collection_.LockWrites(cancelled));
   store::Batch batch;
+  if (!backbone.empty()) collection_.backbones().Stage(writes, accepted.record, backbone, batch);
   ASSIGN_OR_RETURN(description, Publish(writes, model, std::nullopt, description, batch));
   RETURN_IF_ERROR(collection_.database().Write(std::move(batch)));
   return description;
@@ -175,7 +195,9 @@ Status ModelRegistry::Delete(int number, const Cancelled& cancelled) {
   std::erase(activations, number);
   store::Batch batch;
   RETURN_IF_ERROR(ModelStore(collection_.database(), collection_.name()).Delete(number, batch));
-  return SetActivations(writes, activations, /*is_choice=*/false, std::move(batch));
+  RETURN_IF_ERROR(SetActivations(writes, activations, /*is_choice=*/false, std::move(batch)));
+  store::DeleteUnusedBackbones(collection_.database(), collection_.name()).IgnoreError();
+  return OkStatus();
 }
 
 StatusOr<ModelRecord> ModelRegistry::Publish(const Lock& /*writes*/, const Model& model,

@@ -11,6 +11,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/backbone/backbone.h"
 #include "core/learning/model.h"
 #include "engine/cancellation.h"
 #include "store/model_store.h"
@@ -25,6 +26,7 @@ struct NamedModel {
 
   std::string name;
   Model model;
+  BackbonePointer backbone;  // Null unless the model needs one.
   // The digests of the pictures that it was trained on. Empty if it was imported.
   absl::flat_hash_set<std::string> trained_on;
 };
@@ -44,13 +46,14 @@ class ModelRegistry {
 
   StatusOr<std::map<int, store::ModelRecord>> List() const;
   StatusOr<store::ModelRecord> Describe(int number) const;
-  // Its description and its bytes.
+  // Its description, and the bytes of its ModelFile.
   StatusOr<std::pair<store::ModelRecord, std::string>> Export(int number) const;
 
   // These three return the model that is then active.
   StatusOr<store::ModelRecord> Activate(int number, const Cancelled& cancelled);
   StatusOr<store::ModelRecord> RollBack(const Cancelled& cancelled);
-  StatusOr<store::ModelRecord> Import(const Model& model, const Cancelled& cancelled);
+  StatusOr<store::ModelRecord> Import(const Model& model, std::string_view backbone,
+                                      const Cancelled& cancelled);
 
   Status Delete(int number, const Cancelled& cancelled);
 

@@ -22,9 +22,9 @@ foreach(stem IN LISTS stems)
   endif()
 endforeach()
 
-# The store's records are a library of their own, which needs no gRPC.
+# The store's records and ONNX's messages are a library of their own, which needs no gRPC.
 set(records ${generated})
-list(FILTER records INCLUDE REGEX "/bocage/storage/v1/")
+list(FILTER records INCLUDE REGEX "/bocage/(onnx|storage)/v1/")
 list(REMOVE_ITEM generated ${records})
 add_library(bocage_records STATIC ${records})
 add_library(bocage_proto STATIC ${generated})

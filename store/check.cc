@@ -5,6 +5,7 @@
 
 #include <utility>
 
+#include "core/base/digest.h"
 #include "store/collection_store.h"
 #include "store/dismissal_store.h"
 #include "store/image_counts.h"
@@ -65,6 +66,11 @@ class EntryCheck {
         return Tell(Item::kOther, Image(rest_.substr(kPictureDigestBytes)), CheckUse());
       case Table::kPicturesLeft:
         return OkStatus();
+      case Table::kBackbones:
+        return Tell(Item::kOther, "a backbone", Require(Table::kBackboneBytes, rest_, "its file"));
+      case Table::kBackboneBytes:
+        return Tell(Item::kOther, "a backbone",
+                    Expect(Fingerprint(value_) == rest_, "it does not match its digest"));
       case Table::kModels:
         return Tell(Item::kModel, Numbered("model"), CheckModel());
       case Table::kModelBytes:
@@ -111,7 +117,12 @@ class EntryCheck {
     for (const int model : record.activations()) {
       RETURN_IF_ERROR(Require(Table::kModels, NumberInKey(model), fmt::format("model {}", model)));
     }
-    return OkStatus();
+    return RequireBackboneOf(record);
+  }
+
+  Status RequireBackboneOf(const auto& record) const {
+    if (!record.has_backbone()) return OkStatus();
+    return Require(Table::kBackbones, record.backbone().digest(), "its backbone");
   }
 
   Status CheckImage() {
@@ -169,6 +180,7 @@ class EntryCheck {
     ASSIGN_OR_RETURN(const auto collection, GetCollection(database_, collection_));
     RETURN_IF_ERROR(Expect(number_ <= collection.last_model(), "its number has not been given"));
     RETURN_IF_ERROR(Expect(!collection.activations().empty(), "no model is active"));
+    RETURN_IF_ERROR(RequireBackboneOf(description));
     ASSIGN_OR_RETURN(const std::string bytes, Get(Table::kModelBytes, rest_, "its forest"));
     return visitor_.CheckModel(description, bytes);
   }
@@ -208,6 +220,7 @@ class EntryCheck {
     for (const auto& scene : input.scenes()) {
       RETURN_IF_ERROR(Require(Table::kPictures, scene.picture(), "one of its scenes"));
     }
+    RETURN_IF_ERROR(RequireBackboneOf(input));
     return CheckResults(number_, input);
   }
 

@@ -1,11 +1,16 @@
 #include "store/collection_store.h"
 
+#include <array>
+
 #include "store/keys.h"
 #include "store/records.h"
 
 namespace bocage::store {
 
 using storage::v1::CollectionRecord;
+
+// A collection exists while it has a key in one of these.
+constexpr std::array kTablesOfExistence = {Table::kImages, Table::kModels, Table::kBackbones};
 
 StatusOr<CollectionRecord> GetCollection(const View& database, std::string_view collection) {
   ASSIGN_OR_RETURN(const std::optional<CollectionRecord> record,
@@ -19,7 +24,7 @@ void PutCollection(std::string_view collection, const CollectionRecord& record, 
 
 StatusOr<std::set<std::string>> CollectionNames(const View& database) {
   std::set<std::string> names;
-  for (const Table table : {Table::kImages, Table::kModels}) {
+  for (const Table table : kTablesOfExistence) {
     // Each scan stops at its first key, and the next starts past that key's collection.
     std::string from;
     for (bool found = true; std::exchange(found, false);) {
@@ -35,9 +40,11 @@ StatusOr<std::set<std::string>> CollectionNames(const View& database) {
 }
 
 StatusOr<bool> HasCollection(const View& database, std::string_view collection) {
-  ASSIGN_OR_RETURN(const bool has_images, database.HasAny(Key(Table::kImages, collection)));
-  if (has_images) return true;
-  return database.HasAny(Key(Table::kModels, collection));
+  for (const Table table : kTablesOfExistence) {
+    ASSIGN_OR_RETURN(const bool has_any, database.HasAny(Key(table, collection)));
+    if (has_any) return true;
+  }
+  return false;
 }
 
 Status DeleteCollection(const View& database, std::string_view collection, Batch& batch) {
@@ -46,6 +53,7 @@ Status DeleteCollection(const View& database, std::string_view collection, Batch
     batch.DeletePrefix(Key(static_cast<Table>(letter), collection));
   }
   record.clear_activations();
+  record.clear_backbone();
   PutCollection(collection, record, batch);
   return OkStatus();
 }

@@ -17,7 +17,7 @@ StatusOr<storage::v1::CollectionRecord> GetCollection(const View& database,
 void PutCollection(std::string_view collection, const storage::v1::CollectionRecord& record,
                    Batch& batch);
 
-// Those that have an image or a model.
+// Those that have an image, a model or a backbone.
 StatusOr<std::set<std::string>> CollectionNames(const View& database);
 StatusOr<bool> HasCollection(const View& database, std::string_view collection);
 

@@ -69,6 +69,10 @@ std::string ImageStore::FeatureKey(std::string_view feature, std::string_view id
   return Key(Table::kFeatures, collection_, fmt::format("{}/{}", feature, id));
 }
 
+void ImageStore::DeleteFeatures(std::string_view feature, Batch& batch) const {
+  batch.DeletePrefix(FeatureKey(feature, ""));
+}
+
 StatusOr<StoredFeature> ImageStore::GetFeature(std::string_view feature,
                                                std::string_view id) const {
   ASSIGN_OR_RETURN(const std::string value,

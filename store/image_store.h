@@ -71,6 +71,8 @@ class ImageStore {
   void Update(std::string_view id, const ImageRecord& record, Batch& batch) const;
   void PutFeature(std::string_view feature, std::string_view id, const StoredFeature& stored,
                   Batch& batch) const;
+  // Of every image. Memory then drops all that it has of the collection.
+  void DeleteFeatures(std::string_view feature, Batch& batch) const;
   // Also to be called before a Put that replaces. `features` names all that it may have.
   void Delete(std::string_view id, const ImageRecord& record, std::span<const std::string> features,
               Batch& batch) const;

@@ -26,6 +26,8 @@ enum class Table : char {
   kPictures = 'p',
   kPictureUses = 'u',
   kPicturesLeft = 'l',
+  kBackbones = 'v',
+  kBackboneBytes = 'w',
   kModels = 'm',
   kModelBytes = 'b',
   kRuns = 'r',

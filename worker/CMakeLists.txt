@@ -1,4 +1,4 @@
 bocage_library(
   worker
   PUBLIC bocage_core bocage_proto
-  PRIVATE bocage_imaging bocage_monitoring bocage_rpc)
+  PRIVATE bocage_imaging bocage_monitoring bocage_onnx bocage_rpc)

@@ -82,6 +82,15 @@ StatusOr<tasks::BatchGetPicturesResponse> Link::Fetch(const tasks::BatchGetPictu
   return CallWithRetry(&Stub::BatchGetPictures, request, stop);
 }
 
+StatusOr<std::string> Link::FetchBackbone(const std::string& collection, const std::string& digest,
+                                          const std::stop_token& stop) {
+  tasks::GetBackboneRequest request;
+  request.set_collection(collection);
+  request.set_digest(digest);
+  ASSIGN_OR_RETURN(auto response, CallWithRetry(&Stub::GetBackbone, request, stop));
+  return std::move(*response.mutable_content());
+}
+
 Status Link::Finish(const tasks::TaskId& id, StatusOr<std::string> result,
                     const std::stop_token& stop) {
   tasks::FinishTaskRequest request;

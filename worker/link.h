@@ -23,6 +23,8 @@ class Link {
   StatusOr<cluster::v1::LeaseTaskResponse> Lease(const std::stop_token& stop);
   StatusOr<cluster::v1::BatchGetPicturesResponse> Fetch(
       const cluster::v1::BatchGetPicturesRequest& request, const std::stop_token& stop);
+  StatusOr<std::string> FetchBackbone(const std::string& collection, const std::string& digest,
+                                      const std::stop_token& stop);
   Status Finish(const cluster::v1::TaskId& id, StatusOr<std::string> result,
                 const std::stop_token& stop);
 

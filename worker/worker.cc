@@ -12,6 +12,7 @@
 #include "imaging/encode.h"
 #include "monitoring/log.h"
 #include "monitoring/metrics.h"
+#include "onnx/backbone.h"
 #include "rpc/backoff.h"
 #include "worker/compute.h"
 #include "worker/link.h"
@@ -76,6 +77,7 @@ class Worker::Impl {
     cache_.Trim();
     if (const std::lock_guard lock(mutex_); !held_.empty()) return;
     pictures_.Clear();
+    if (const std::unique_lock lock(backbone_mutex_, std::try_to_lock); lock) backbone_.reset();
     malloc_trim(0);
   }
 
@@ -112,7 +114,10 @@ class Worker::Impl {
       return outcome;
     };
     const auto fetch = [&](auto digests) { return Fetch(id, digests, abandoned); };
-    StatusOr<std::string> result = Guarded([&] { return Compute(task, fetch, cache_); });
+    const auto load = [&](const std::string& digest) {
+      return LoadBackbone(id, digest, abandoned);
+    };
+    StatusOr<std::string> result = Guarded([&] { return Compute(task, fetch, cache_, load); });
     if (abandoned.stop_requested()) return report(Level::kInfo, "abandoned");
     Status status = result.status();
     // Not `abandoned`: storing the result makes the task unwanted, which would cancel this call.
@@ -152,6 +157,16 @@ class Worker::Impl {
     return pictures;
   }
 
+  // Keeps the last one until the worker is idle. One thread fetches it for all.
+  StatusOr<BackbonePointer> LoadBackbone(const TaskId& task, const std::string& digest,
+                                         const std::stop_token& abandoned) {
+    const std::lock_guard lock(backbone_mutex_);
+    ASSIGN_OR_RETURN(backbone_, onnx::LoadBackbone(digest, [&] {
+                       return link_.FetchBackbone(task.collection(), digest, abandoned);
+                     }));
+    return backbone_;
+  }
+
   void KeepLeases() {
     while (rpc::Sleep(std::chrono::milliseconds(renewal_ms_), stop_.get_token())) {
       std::unique_lock lock(mutex_);
@@ -173,6 +188,8 @@ class Worker::Impl {
   Link link_;
   InputCache cache_;
   PictureCache pictures_{options_.picture_cache_bytes};
+  std::mutex backbone_mutex_;
+  BackbonePointer backbone_;
   monitoring::Metrics::Counter count_task_;
   std::stop_source stop_;
   std::atomic<int> renewal_ms_ = 100;

@@ -2,6 +2,7 @@
 #include <map>
 #include <nlohmann/json.hpp>
 
+#include "cli/backbone_folder.h"
 #include "cli/commands/batches.h"
 #include "cli/stored_files.h"
 #include "cli/text.h"
@@ -148,7 +149,9 @@ Status Add(const AddOptions& options, const Common& common, Output& output) {
   if (!options.id.empty() && files.size() > 1) {
     return Error(Code::kInvalidArgument, "--id names one image, and there are {}", files.size());
   }
+  ASSIGN_OR_RETURN(auto backbone, ReadBackbone(options.backbone));
   ASSIGN_OR_RETURN(const Client client, Connect(common, Access::kCreate));
+  RETURN_IF_ERROR(SendBackbone(client, std::move(backbone)));
   const auto print = [&](const ImageFile& file, const std::string& id,
                          const StatusOr<AddImageResult>& result) {
     if (!output.json()) return;

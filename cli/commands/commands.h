@@ -17,6 +17,7 @@ struct AddOptions {
   std::vector<std::string> paths;
   std::string label;
   std::string id;
+  std::string backbone;
   Metadata metadata;
   int label_depth = 0;  // 0 leaves it to the folders' shape.
   bool boxes = false;
@@ -119,6 +120,13 @@ Status ListCollections(const NoOptions& options, const Common& common, Output& o
 Status ShowCollection(const CollectionOptions& options, const Common& common, Output& output);
 Status DeleteCollection(const CollectionOptions& options, const Common& common, Output& output);
 
+struct BackboneOptions {
+  std::string folder;
+};
+Status SetBackbone(const BackboneOptions& options, const Common& common, Output& output);
+Status ShowBackbone(const BackboneOptions& options, const Common& common, Output& output);
+Status RemoveBackbone(const BackboneOptions& options, const Common& common, Output& output);
+
 struct BackupOptions {
   std::string path;
   bool overwrite = false;
@@ -132,6 +140,7 @@ Status CheckDatabase(const NoOptions& options, const Common& common, Output& out
 struct TrainOptions {
   std::string folder;
   std::string backgrounds;
+  std::string backbone;
   v1::TrainingOptions training;
   int label_depth = 0;
   bool boxes = false;

@@ -6,6 +6,7 @@
 #include <set>
 #include <utility>
 
+#include "cli/backbone_folder.h"
 #include "cli/commands/batches.h"
 #include "cli/model_summary.h"
 #include "cli/stored_files.h"
@@ -124,6 +125,7 @@ void Report(const v1::Model& model, double seconds, Output& output) {
 
 Status Train(const TrainOptions& options, const Common& common, Output& output) {
   const Clock::time_point start = Clock::now();
+  ASSIGN_OR_RETURN(auto backbone, ReadBackbone(options.backbone));
   std::optional<Examples> backgrounds;
   if (!options.backgrounds.empty()) {
     ASSIGN_OR_RETURN(backgrounds, FindBackgrounds(options.backgrounds, output));
@@ -134,6 +136,7 @@ Status Train(const TrainOptions& options, const Common& common, Output& output) 
   }
   ASSIGN_OR_RETURN(const Client client, Connect(common, examples ? Access::kCreate : Access::kWrite,
                                                 /*with_worker=*/true));
+  RETURN_IF_ERROR(SendBackbone(client, std::move(backbone)));
   const bool could_detect = client.GetModel().value_or(v1::Model()).has_detector();
   ASSIGN_OR_RETURN(auto ids, StoreExamples(client, examples, options.prune, output));
   ASSIGN_OR_RETURN(auto background_ids, StoreExamples(client, backgrounds, options.prune, output));

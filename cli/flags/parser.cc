@@ -196,6 +196,12 @@ CLI::Option* AddBoxes(CLI::App& command, bool& boxes) {
       ->excludes("--label-depth");
 }
 
+CLI::Option* AddBackbone(CLI::App& command, std::string& folder) {
+  return AddFile(command, "--backbone", folder,
+                 "A pretrained image model in ONNX, which the collection then keeps using")
+      ->type_name("DIR");
+}
+
 CLI::Option* AddPrune(CLI::App& command, bool& prune) {
   return command.add_flag("--prune", prune,
                           "Delete stored images whose files are no longer in the folder");

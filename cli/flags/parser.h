@@ -74,6 +74,7 @@ CLI::Option* AddPaths(CLI::App& command, std::vector<std::string>& paths);
 CLI::Option* AddLabelDepth(CLI::App& command, int* depth);
 // Call it after AddLabelDepth.
 CLI::Option* AddBoxes(CLI::App& command, bool& boxes);
+CLI::Option* AddBackbone(CLI::App& command, std::string& folder);
 CLI::Option* AddPrune(CLI::App& command, bool& prune);
 CLI::Option* AddNumber(CLI::App& command, const std::string& name,
                        const std::function<void(int)>& set, int least, int most,

@@ -52,6 +52,7 @@ void DefineAdd(Parser& parser) {
   AddLabelDepth(command, &options.label_depth)->excludes("--label");
   AddBoxes(command, options.boxes)->excludes("--label");
   AddPrune(command, options.prune);
+  AddBackbone(command, options.backbone);
   AddPairs(command, "--meta", &options.metadata, "Give every image this metadata; may be repeated");
   command.add_option("--id", options.id, "The id of a single image (default: its absolute path)")
       ->type_name("TEXT");

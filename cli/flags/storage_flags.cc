@@ -39,6 +39,24 @@ void DefineCollections(Parser& parser) {
   AddWholeDatabase(parser, erase);
 }
 
+void DefineBackbone(Parser& parser) {
+  CLI::App& group =
+      parser.DefineGroup("backbone", "Show, change or remove a collection's pretrained network",
+                         "  bocage backbone set dinov2-small/\n  bocage backbone remove");
+  parser.AddCommon(
+      parser.Define(group, "show", ShowBackbone, "Say which it has", "  bocage backbone show")
+          .first);
+  auto [set, options] =
+      parser.Define(group, "set", SetBackbone, "Give it one, in place of any other",
+                    "  bocage backbone set dinov2-small/");
+  AddArgument(set, "DIR", options.folder, "A folder with model.onnx and preprocessor_config.json");
+  parser.AddCommon(set);
+  parser.AddCommon(parser
+                       .Define(group, "remove", RemoveBackbone,
+                               "Go on without one; models keep theirs", "  bocage backbone remove")
+                       .first);
+}
+
 void DefineBackup(Parser& parser) {
   auto [command, options] =
       parser.Define(parser.app(), "backup", BackUp, "Write the whole database to one file",
@@ -67,6 +85,7 @@ void DefineRestore(Parser& parser) {
 
 void DefineStorageCommands(Parser& parser) {
   DefineCollections(parser);
+  DefineBackbone(parser);
   DefineBackup(parser);
   DefineRestore(parser);
   AddWholeDatabase(parser, parser

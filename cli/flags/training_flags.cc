@@ -22,6 +22,7 @@ void DefineTrain(Parser& parser) {
   AddLabelDepth(command, &options.label_depth)->needs(folder);
   AddBoxes(command, options.boxes)->needs(folder);
   AddPrune(command, options.prune)->needs(folder);
+  AddBackbone(command, options.backbone);
   AddFile(command, "--backgrounds", options.backgrounds,
           "Photos that show none of the classes; with them, the model can detect")
       ->type_name("DIR");
@@ -56,8 +57,8 @@ void DefineTrain(Parser& parser) {
       ->expected(0, 1)
       ->type_name("[MODEL]")
       ->excludes(folder)
-      ->excludes("--backgrounds", "--no-detector", "--preset", "--seed", "--ignore-mirroring",
-                 "--ignore-rotation");
+      ->excludes("--backbone", "--backgrounds", "--no-detector", "--preset", "--seed",
+                 "--ignore-mirroring", "--ignore-rotation");
   parser.AddCommon(command);
   command.add_flag("--detach", options.detach, "Leave the run to the server, and return at once")
       ->needs("--server");

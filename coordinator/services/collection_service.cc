@@ -1,4 +1,5 @@
 #include "bocage/v1/collections.grpc.pb.h"
+#include "coordinator/services/models.h"
 #include "coordinator/services/services.h"
 #include "rpc/limits.h"
 #include "store/collection_store.h"
@@ -16,6 +17,8 @@ StatusOr<v1::Collection> DescribeCollection(const engine::Collection& collection
   described.set_model_count(summary.models);
   if (summary.active_model > 0)
     described.set_active_model(store::ModelId{collection.name(), summary.active_model}.Name());
+  if (!summary.backbone.digest().empty())
+    *described.mutable_backbone() = Convert<v1::Backbone>(summary.backbone);
   if (!with_labels) return described;
   for (const auto& [label, images] : summary.counts.by_label) {
     v1::LabelCount& count = *described.add_labels();
@@ -62,11 +65,33 @@ StatusOr<v1::DeleteCollectionResponse> Delete(const CallContext& call,
   return v1::DeleteCollectionResponse();
 }
 
-struct CollectionService final : Dispatched<v1::CollectionService::Service> {
+StatusOr<v1::SetBackboneResponse> PutBackbone(const CallContext& call,
+                                              const v1::SetBackboneRequest& request) {
+  ASSIGN_OR_RETURN(const CollectionPointer collection, call.Open(request.collection()));
+  ASSIGN_OR_RETURN(const engine::BackboneRecord backbone,
+                   collection->backbones().Set(request.content(), request.preprocessor_config(),
+                                               request.title(), call.cancelled));
+  v1::SetBackboneResponse response;
+  *response.mutable_backbone() = Convert<v1::Backbone>(backbone);
+  return response;
+}
+
+StatusOr<v1::DeleteBackboneResponse> RemoveBackbone(const CallContext& call,
+                                                    const v1::DeleteBackboneRequest& request) {
+  ASSIGN_OR_RETURN(const CollectionPointer collection, call.Open(request.collection()));
+  RETURN_IF_ERROR(collection->backbones().Remove(call.cancelled));
+  return v1::DeleteBackboneResponse();
+}
+
+struct CollectionService final
+    : Dispatched<v1::CollectionService::WithStreamedUnaryMethod_SetBackbone<
+          v1::CollectionService::Service>> {
   using Dispatched::Dispatched;
   BOCAGE_UNARY_METHOD(v1, ListCollections, kQuery, List)
   BOCAGE_UNARY_METHOD(v1, GetCollection, kQuery, Get)
   BOCAGE_UNARY_METHOD(v1, DeleteCollection, kChange, Delete)
+  BOCAGE_UPLOAD_METHOD(v1, SetBackbone, kChange, PutBackbone)
+  BOCAGE_UNARY_METHOD(v1, DeleteBackbone, kChange, RemoveBackbone)
 };
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include "coordinator/services/models.h"
 #include "coordinator/services/paging.h"
 #include "coordinator/services/services.h"
+#include "core/learning/model_file.h"
 #include "rpc/names.h"
 
 namespace bocage::coordinator {
@@ -69,12 +70,14 @@ StatusOr<v1::ExportModelResponse> Export(const CallContext& call,
 StatusOr<v1::ImportModelResponse> Import(const CallContext& call,
                                          const v1::ImportModelRequest& request) {
   ASSIGN_OR_RETURN(const CollectionPointer collection, call.Open(request.parent()));
-  const StatusOr<Model> model = Model::Parse(request.content());
+  const ModelFile file = ModelFile::Split(request.content());
+  const StatusOr<Model> model = Model::Parse(file.model);
   if (!model.ok()) return Error(Code::kInvalidArgument, "{}", MessageOf(model.status()));
   if (!std::ranges::all_of(model->labels, rpc::IsText)) {
     return Error(Code::kInvalidArgument, "the model's labels are not UTF-8");
   }
-  return WithModel<v1::ImportModelResponse>(collection->models().Import(*model, call.cancelled));
+  return WithModel<v1::ImportModelResponse>(
+      collection->models().Import(*model, file.backbone, call.cancelled));
 }
 
 struct ModelService final

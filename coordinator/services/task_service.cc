@@ -4,6 +4,7 @@
 #include "coordinator/services/services.h"
 #include "rpc/limits.h"
 #include "rpc/names.h"
+#include "store/backbone_store.h"
 #include "store/image_store.h"
 
 namespace bocage::coordinator {
@@ -98,6 +99,19 @@ StatusOr<tasks::BatchGetPicturesResponse> GetPictures(
   return response;
 }
 
+StatusOr<tasks::GetBackboneResponse> ReadBackbone(const CallContext& call,
+                                                  const tasks::GetBackboneRequest& request) {
+  RETURN_IF_ERROR(rpc::CheckCollectionId(request.collection()));
+  const store::View snapshot = call.engine.database().Snapshot();
+  ASSIGN_OR_RETURN(const bool is_stored,
+                   store::HasBackbone(snapshot, request.collection(), request.digest()));
+  if (!is_stored) return Error(Code::kNotFound, "the collection has no such backbone");
+  tasks::GetBackboneResponse response;
+  ASSIGN_OR_RETURN(*response.mutable_content(),
+                   store::GetBackbone(snapshot, request.collection(), request.digest()));
+  return response;
+}
+
 struct TaskService final : Dispatched<tasks::TaskService::Service> {
   using Dispatched::Dispatched;
   BOCAGE_UNARY_METHOD(tasks, LeaseTask, kTask, Lend)
@@ -105,6 +119,7 @@ struct TaskService final : Dispatched<tasks::TaskService::Service> {
   BOCAGE_UNARY_METHOD(tasks, Leave, kTask, Dismiss)
   BOCAGE_UNARY_METHOD(tasks, FinishTask, kTask, Finish)
   BOCAGE_UNARY_METHOD(tasks, BatchGetPictures, kTask, GetPictures)
+  BOCAGE_UNARY_METHOD(tasks, GetBackbone, kTask, ReadBackbone)
 };
 
 }  // namespace

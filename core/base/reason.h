@@ -28,6 +28,7 @@ inline constexpr Reason kNoModel{"NO_MODEL", Code::kFailedPrecondition};
 inline constexpr Reason kNoEarlierModel{"NO_EARLIER_MODEL", Code::kFailedPrecondition};
 inline constexpr Reason kNoClassifier{"NO_CLASSIFIER", Code::kFailedPrecondition};
 inline constexpr Reason kNoDetector{"NO_DETECTOR", Code::kFailedPrecondition};
+inline constexpr Reason kNoBackboneRuntime{"NO_BACKBONE_RUNTIME", Code::kFailedPrecondition};
 inline constexpr Reason kNoLearnedCosts{"NO_LEARNED_COSTS", Code::kFailedPrecondition};
 inline constexpr Reason kTooFewLabelledImages{"TOO_FEW_LABELLED_IMAGES", Code::kFailedPrecondition};
 inline constexpr Reason kReadReplica{"READ_REPLICA", Code::kFailedPrecondition};

@@ -81,7 +81,7 @@ struct Dataset {
   // separately, so that an extension leaves the earlier tasks as they were.
   std::vector<int> Stages() const;
 
-  // These leave out the last three fields, which only plans need.
+  // These leave out the last four fields, which only plans need.
   void Write(ByteWriter& writer) const;
   static Dataset Read(ByteReader& reader);
 
@@ -92,6 +92,7 @@ struct Dataset {
   std::vector<SceneExample> scenes;  // In order of digest.
   std::vector<std::string> class_names;
   std::vector<std::string> object_names;  // The class names, and then those that only boxes have.
+  std::string backbone;                   // Its digest, if there is one.
   std::vector<int> earlier_trees;         // If the run extends a model: the stages of that model.
 };
 

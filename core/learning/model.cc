@@ -75,6 +75,13 @@ Status ReadTaggedParts(ByteReader& reader, Model& model) {
 
 }  // namespace
 
+std::string_view Model::backbone() const {
+  for (const PartPointer& part : parts) {
+    if (!part->backbone().empty()) return part->backbone();
+  }
+  return {};
+}
+
 std::string Model::Serialize() const {
   const std::optional<FixedLayout> fixed = FixedLayoutOf(*this);
   ByteWriter writer;

@@ -29,6 +29,9 @@ struct Model {
   // Only for a model that has one. One that was trained on boxes alone does not.
   const Forest& forest() const { return *Find<Forest>(); }
 
+  // The digest of the backbone that its parts need, if any.
+  std::string_view backbone() const;
+
   std::vector<std::string> labels;
   std::vector<PartPointer> parts;
 };

@@ -17,6 +17,8 @@ class ModelPart {
   virtual std::string_view tag() const = 0;
   // The version of the bytes that Write gives.
   virtual uint32_t version() const { return 1; }
+  // The digest of the backbone that it needs, if any.
+  virtual std::string_view backbone() const { return {}; }
   virtual void Write(ByteWriter& writer) const = 0;
 };
 

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/backbone/backbone.h"
 #include "core/image/picture.h"
 #include "core/learning/dataset.h"
 #include "core/learning/input_cache.h"
@@ -81,6 +82,7 @@ struct TaskContext {
   PictureSource pictures;
   InputCache& cache;
   std::string cache_key;  // Identifies the run's data set and the task's group.
+  BackboneSource backbones;
 };
 
 using TaskFunction = StatusOr<std::string> (*)(const TaskContext& task);

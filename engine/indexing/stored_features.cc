@@ -1,5 +1,6 @@
 #include "engine/indexing/stored_features.h"
 
+#include "core/features/backbone/extractor.h"
 #include "core/features/embedding/extractor.h"
 #include "engine/collection.h"
 #include "monitoring/log.h"
@@ -7,7 +8,7 @@
 namespace bocage::engine {
 
 std::vector<std::string> StoredFeatureNames() {
-  std::vector<std::string> names = {kEmbeddingFeature};
+  std::vector<std::string> names = {kEmbeddingFeature, kBackboneFeature};
   for (const Extractor& extractor : Extractors()) names.push_back(extractor.name);
   return names;
 }

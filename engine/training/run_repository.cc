@@ -8,6 +8,7 @@
 #include "engine/training/estimate.h"
 #include "engine/training/groups.h"
 #include "monitoring/log.h"
+#include "store/backbone_store.h"
 #include "store/collection_store.h"
 
 namespace bocage::engine {
@@ -24,8 +25,13 @@ StatusOr<RunInput> InputOf(Collection& collection, const TrainingRequest& reques
   if (!request.base_model) {
     ASSIGN_OR_RETURN(RunInput input, FreezeInput(images, request));
     // The paper's forest holds nothing out.
-    if (input.options().preset() == kDefaultPreset)
-      RETURN_IF_ERROR(AssignGroups(collection, input, cancelled));
+    if (input.options().preset() != kDefaultPreset) return input;
+    // A backbone that cannot be loaded fails the call, and not the run later.
+    RETURN_IF_ERROR(collection.backbones().Current().status());
+    ASSIGN_OR_RETURN(const auto record,
+                     store::GetCollection(collection.database(), collection.name()));
+    if (record.has_backbone()) *input.mutable_backbone() = record.backbone();
+    RETURN_IF_ERROR(AssignGroups(collection, input, cancelled));
     return input;
   }
   const int number = *request.base_model;
@@ -95,6 +101,7 @@ Status RunRepository::Publish(const RunId& id, const RunInput& input, const Mode
   TrainingReport report;
   ASSIGN_OR_RETURN(const Model model, plan.Assemble(results, report));
   store::ModelRecord description = DescribeTraining(input, report);
+  if (!model.backbone().empty()) *description.mutable_backbone() = input.backbone();
   store::ModelOrigin origin;
   origin.set_run(id.number);
   *origin.mutable_input() = input;
@@ -129,6 +136,7 @@ Status RunRepository::Close(const Lock& /*writes*/, const RunId& id, const RunRe
   }
   // If this fails, the next addition deletes them.
   store::DeleteUnusedPictures(database_, id.collection).IgnoreError();
+  store::DeleteUnusedBackbones(database_, id.collection).IgnoreError();
   return OkStatus();
 }
 

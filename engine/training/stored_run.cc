@@ -49,6 +49,7 @@ Dataset DatasetOf(const store::RunInput& input) {
                   .examples = ExamplesOf(input.examples()),
                   .backgrounds = ExamplesOf(input.backgrounds()),
                   .class_names = {input.labels().begin(), input.labels().end()},
+                  .backbone = input.backbone().digest(),
                   .earlier_trees = {input.earlier_trees().begin(), input.earlier_trees().end()}};
   SetScenes(input, data);
   return data;
