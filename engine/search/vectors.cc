@@ -33,6 +33,17 @@ StatusOr<FeatureVector> VectorOfLook(const QueryImage& query, const store::Image
 // The one place that knows which features have vectors.
 StatusOr<Vectorizer> ChooseVectorizer(Collection& collection, std::string_view feature,
                                       const Cancelled& cancelled) {
+  if (feature.empty() || feature == "backbone") {
+    ASSIGN_OR_RETURN(const BackbonePointer backbone, collection.backbones().Current());
+    const auto pool = [backbone](const QueryImage& query, const auto&) -> StatusOr<FeatureVector> {
+      ASSIGN_OR_RETURN(const FeatureMap map, backbone->Map(query.picture));
+      return map.Pool();
+    };
+    if (backbone != nullptr) return Vectorizer{"backbone", "", pool};
+    if (!feature.empty())
+      return Error(Code::kFailedPrecondition, "the collection '{}' has no backbone",
+                   collection.name());
+  }
   if (feature.empty() || feature == "look") return Vectorizer{"look", "", VectorOfLook};
   if (feature == "model") {
     ASSIGN_OR_RETURN(const auto active, collection.models().ActiveClassifier(cancelled));
@@ -41,7 +52,7 @@ StatusOr<Vectorizer> ChooseVectorizer(Collection& collection, std::string_view f
           return Normalised(active->model.forest().Embed(active->Fit(query.picture)).values);
         }};
   }
-  return Error(Code::kInvalidArgument, "feature must be look or model");
+  return Error(Code::kInvalidArgument, "feature must be look, model or backbone");
 }
 
 }  // namespace

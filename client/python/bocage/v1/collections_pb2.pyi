@@ -1,3 +1,4 @@
+from bocage.v1 import common_pb2 as _common_pb2
 from google.protobuf.internal import containers as _containers
 from google.protobuf import descriptor as _descriptor
 from google.protobuf import message as _message
@@ -6,20 +7,32 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Collection(_message.Message):
-    __slots__ = ["active_model", "background_count", "image_count", "labels", "model_count", "name"]
+    __slots__ = ["active_model", "backbone", "background_count", "image_count", "labels", "model_count", "name"]
     ACTIVE_MODEL_FIELD_NUMBER: _ClassVar[int]
+    BACKBONE_FIELD_NUMBER: _ClassVar[int]
     BACKGROUND_COUNT_FIELD_NUMBER: _ClassVar[int]
     IMAGE_COUNT_FIELD_NUMBER: _ClassVar[int]
     LABELS_FIELD_NUMBER: _ClassVar[int]
     MODEL_COUNT_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
     active_model: str
+    backbone: _common_pb2.Backbone
     background_count: int
     image_count: int
     labels: _containers.RepeatedCompositeFieldContainer[LabelCount]
     model_count: int
     name: str
-    def __init__(self, name: _Optional[str] = ..., image_count: _Optional[int] = ..., model_count: _Optional[int] = ..., active_model: _Optional[str] = ..., labels: _Optional[_Iterable[_Union[LabelCount, _Mapping]]] = ..., background_count: _Optional[int] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., image_count: _Optional[int] = ..., model_count: _Optional[int] = ..., active_model: _Optional[str] = ..., labels: _Optional[_Iterable[_Union[LabelCount, _Mapping]]] = ..., background_count: _Optional[int] = ..., backbone: _Optional[_Union[_common_pb2.Backbone, _Mapping]] = ...) -> None: ...
+
+class DeleteBackboneRequest(_message.Message):
+    __slots__ = ["collection"]
+    COLLECTION_FIELD_NUMBER: _ClassVar[int]
+    collection: str
+    def __init__(self, collection: _Optional[str] = ...) -> None: ...
+
+class DeleteBackboneResponse(_message.Message):
+    __slots__ = []
+    def __init__(self) -> None: ...
 
 class DeleteCollectionRequest(_message.Message):
     __slots__ = ["name"]
@@ -66,3 +79,21 @@ class ListCollectionsResponse(_message.Message):
     collections: _containers.RepeatedCompositeFieldContainer[Collection]
     next_page_token: str
     def __init__(self, collections: _Optional[_Iterable[_Union[Collection, _Mapping]]] = ..., next_page_token: _Optional[str] = ...) -> None: ...
+
+class SetBackboneRequest(_message.Message):
+    __slots__ = ["collection", "content", "preprocessor_config", "title"]
+    COLLECTION_FIELD_NUMBER: _ClassVar[int]
+    CONTENT_FIELD_NUMBER: _ClassVar[int]
+    PREPROCESSOR_CONFIG_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    collection: str
+    content: bytes
+    preprocessor_config: str
+    title: str
+    def __init__(self, collection: _Optional[str] = ..., content: _Optional[bytes] = ..., preprocessor_config: _Optional[str] = ..., title: _Optional[str] = ...) -> None: ...
+
+class SetBackboneResponse(_message.Message):
+    __slots__ = ["backbone"]
+    BACKBONE_FIELD_NUMBER: _ClassVar[int]
+    backbone: _common_pb2.Backbone
+    def __init__(self, backbone: _Optional[_Union[_common_pb2.Backbone, _Mapping]] = ...) -> None: ...

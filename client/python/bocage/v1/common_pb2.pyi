@@ -25,6 +25,22 @@ class Annotation(_message.Message):
     crowds: _containers.RepeatedCompositeFieldContainer[LabelledBox]
     def __init__(self, boxes: _Optional[_Iterable[_Union[LabelledBox, _Mapping]]] = ..., crowds: _Optional[_Iterable[_Union[LabelledBox, _Mapping]]] = ...) -> None: ...
 
+class Backbone(_message.Message):
+    __slots__ = ["channels", "digest", "height", "size_bytes", "title", "width"]
+    CHANNELS_FIELD_NUMBER: _ClassVar[int]
+    DIGEST_FIELD_NUMBER: _ClassVar[int]
+    HEIGHT_FIELD_NUMBER: _ClassVar[int]
+    SIZE_BYTES_FIELD_NUMBER: _ClassVar[int]
+    TITLE_FIELD_NUMBER: _ClassVar[int]
+    WIDTH_FIELD_NUMBER: _ClassVar[int]
+    channels: int
+    digest: str
+    height: int
+    size_bytes: int
+    title: str
+    width: int
+    def __init__(self, digest: _Optional[str] = ..., title: _Optional[str] = ..., size_bytes: _Optional[int] = ..., width: _Optional[int] = ..., height: _Optional[int] = ..., channels: _Optional[int] = ...) -> None: ...
+
 class ClassScore(_message.Message):
     __slots__ = ["group_count", "image_count", "label", "right_count"]
     GROUP_COUNT_FIELD_NUMBER: _ClassVar[int]
@@ -151,8 +167,9 @@ class LabelledBox(_message.Message):
     def __init__(self, label: _Optional[str] = ..., x: _Optional[float] = ..., y: _Optional[float] = ..., width: _Optional[float] = ..., height: _Optional[float] = ...) -> None: ...
 
 class Model(_message.Message):
-    __slots__ = ["active", "class_count", "conflicts", "create_time_seconds", "detector", "estimate", "fingerprint", "image_count", "labels", "name", "options", "size_bytes", "tree_count"]
+    __slots__ = ["active", "backbone", "class_count", "conflicts", "create_time_seconds", "detector", "estimate", "fingerprint", "image_count", "labels", "name", "options", "size_bytes", "tree_count"]
     ACTIVE_FIELD_NUMBER: _ClassVar[int]
+    BACKBONE_FIELD_NUMBER: _ClassVar[int]
     CLASS_COUNT_FIELD_NUMBER: _ClassVar[int]
     CONFLICTS_FIELD_NUMBER: _ClassVar[int]
     CREATE_TIME_SECONDS_FIELD_NUMBER: _ClassVar[int]
@@ -166,6 +183,7 @@ class Model(_message.Message):
     SIZE_BYTES_FIELD_NUMBER: _ClassVar[int]
     TREE_COUNT_FIELD_NUMBER: _ClassVar[int]
     active: bool
+    backbone: Backbone
     class_count: int
     conflicts: _containers.RepeatedCompositeFieldContainer[LabelConflict]
     create_time_seconds: int
@@ -178,7 +196,7 @@ class Model(_message.Message):
     options: TrainingOptions
     size_bytes: int
     tree_count: int
-    def __init__(self, name: _Optional[str] = ..., fingerprint: _Optional[str] = ..., options: _Optional[_Union[TrainingOptions, _Mapping]] = ..., labels: _Optional[_Iterable[str]] = ..., image_count: _Optional[int] = ..., tree_count: _Optional[int] = ..., size_bytes: _Optional[int] = ..., create_time_seconds: _Optional[int] = ..., estimate: _Optional[_Union[Estimate, _Mapping]] = ..., active: bool = ..., class_count: _Optional[int] = ..., conflicts: _Optional[_Iterable[_Union[LabelConflict, _Mapping]]] = ..., detector: _Optional[_Union[Detector, _Mapping]] = ...) -> None: ...
+    def __init__(self, name: _Optional[str] = ..., fingerprint: _Optional[str] = ..., options: _Optional[_Union[TrainingOptions, _Mapping]] = ..., labels: _Optional[_Iterable[str]] = ..., image_count: _Optional[int] = ..., tree_count: _Optional[int] = ..., size_bytes: _Optional[int] = ..., create_time_seconds: _Optional[int] = ..., estimate: _Optional[_Union[Estimate, _Mapping]] = ..., active: bool = ..., class_count: _Optional[int] = ..., conflicts: _Optional[_Iterable[_Union[LabelConflict, _Mapping]]] = ..., detector: _Optional[_Union[Detector, _Mapping]] = ..., backbone: _Optional[_Union[Backbone, _Mapping]] = ...) -> None: ...
 
 class Region(_message.Message):
     __slots__ = ["height", "width", "x", "y"]
