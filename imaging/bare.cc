@@ -7,6 +7,7 @@
 #include <memory>
 #include <stdexcept>
 #include <utility>
+#include <vector>
 
 namespace bocage::imaging {
 namespace {
@@ -65,6 +66,45 @@ std::optional<Picture> DecodePng(std::string_view png, int max_side) {
   if (png_image_finish_read(&image, nullptr, picture.Row(0), 0, nullptr) == 0 ||
       image.warning_or_error != 0) {
     return std::nullopt;
+  }
+  return picture;
+}
+
+Picture ShrinkRaw(const RawPixels& raw, int factor) {
+  const int channels = raw.channels;
+  const auto* samples = reinterpret_cast<const uint8_t*>(raw.samples.data());
+  Picture picture((raw.width + factor / 2) / factor, (raw.height + factor / 2) / factor, channels);
+  if (factor == 1) {
+    std::copy_n(samples, picture.pixels.size(), picture.Row(0));
+    return picture;
+  }
+  // Adding a half keeps each product clear of a whole number, so that it is cut as a quotient is.
+  const auto mean = [inverse = 1.0F / static_cast<float>(factor),
+                     offset = static_cast<float>(factor >> 1) + 0.5F](int sum) {
+    return static_cast<int>((static_cast<float>(sum) + offset) * inverse);
+  };
+  const size_t row_size = size_t{1} * raw.width * channels;
+  const size_t square = size_t{1} * factor * channels;
+  std::vector<uint16_t> down(row_size + square);  // The last pixel is repeated past the edge.
+  std::vector<uint16_t> across(picture.width * square);
+  for (int y = 0; y < picture.height; ++y) {
+    std::ranges::fill(down, 0);
+    for (int i = 0; i < factor; ++i) {
+      const uint8_t* row = samples + std::min(y * factor + i, raw.height - 1) * row_size;
+      for (size_t x = 0; x < row_size; ++x) down[x] += row[x];
+    }
+    for (size_t x = 0; x < row_size; ++x) down[x] = mean(down[x]);
+    for (size_t x = row_size; x < down.size(); ++x) down[x] = down[x - channels];
+    // Every pixel gets a sum, as such loops are vectorised, though one in `factor` is used.
+    const size_t summed = across.size() - square + channels;
+    std::copy_n(down.begin(), summed, across.begin());
+    for (size_t shift = channels; shift < square; shift += channels) {
+      for (size_t x = 0; x < summed; ++x) across[x] += down[x + shift];
+    }
+    uint8_t* out = picture.Row(y);
+    for (size_t x = 0; x < across.size(); x += square) {
+      for (int channel = 0; channel < channels; ++channel) *out++ = mean(across[x + channel]);
+    }
   }
   return picture;
 }

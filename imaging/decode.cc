@@ -177,13 +177,28 @@ std::optional<DecodedImage> DecodeBare(std::string_view file, Format format,
                       .jpeg_quality = preflight.jpeg_quality};
 }
 
+// As DecodeAs, for raw pixels of any usual shape. Nothing for the rest.
+std::optional<DecodedImage> DecodeRaw(const RawPixels& raw) {
+  const int shrink = RoughShrink(raw.width, raw.height, kPictureSide);
+  if (shrink > std::min({raw.width, raw.height, kMaxRawShrink}) ||
+      !CheckSize({raw.width, raw.height}, Format::kPnm).ok()) {
+    return std::nullopt;
+  }
+  return DecodedImage{.picture = WithoutIdleChannels(ShrinkRaw(raw, shrink)),
+                      .width = raw.width,
+                      .height = raw.height,
+                      .lossless = std::max(raw.width, raw.height) <= kPictureSide,
+                      .format = NameOf(Format::kPnm)};
+}
+
 StatusOr<DecodedImage> DecodeAnyFormat(std::string_view file, const Target& target) {
   ASSIGN_OR_RETURN(const std::optional<Format> format, FormatOf(file));
   ASSIGN_OR_RETURN(const Preflight preflight, RunPreflight(file, *format));
   if (preflight.rewritten) file = *preflight.rewritten;
-  if (preflight.is_bare && !target.region && !target.scene_side) {
-    if (std::optional<DecodedImage> decoded = DecodeBare(file, *format, preflight))
-      return *std::move(decoded);
+  if ((preflight.is_bare || preflight.raw) && !target.region && !target.scene_side) {
+    std::optional<DecodedImage> decoded =
+        preflight.raw ? DecodeRaw(*preflight.raw) : DecodeBare(file, *format, preflight);
+    if (decoded) return *std::move(decoded);
   }
   StartVips();
   // Many a JPEG draws a harmless warning, so one that does gets a second, closer look.

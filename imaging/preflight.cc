@@ -156,6 +156,10 @@ StatusOr<Preflight> CheckPnm(std::string_view pnm) {
   }
   const int64_t bytes = kind == '4' ? (width + 7) / 8 * height : samples * (white > 255 ? 2 : 1);
   if (std::ssize(pnm) <= bytes) return UnreadableError(Format::kPnm);
+  if (white == 255 && std::ssize(pnm) == bytes + 1) {
+    return Preflight{.raw = RawPixels{static_cast<int>(width), static_cast<int>(height),
+                                      kind == '6' ? 3 : 1, pnm.substr(1)}};
+  }
   // Cameras write a stream of frames as one file after another.
   return Preflight{.frames = Sniff(pnm.substr(bytes + 1)) == Format::kPnm ? 2 : 1};
 }

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "core/base/status.h"
+#include "imaging/bare.h"
 #include "imaging/formats.h"
 
 namespace bocage::imaging {
@@ -20,6 +21,8 @@ struct Preflight {
   int jpeg_quality = 0;
   // Whether it is a whole JPEG or PNG with no metadata that could turn it or change its colours.
   bool is_bare = false;
+  // Set for a PNM file of one frame of bytes.
+  std::optional<RawPixels> raw;
 };
 
 // Refuses the missing ends that decoders would fill with black or noise; they see the others.
