@@ -130,11 +130,17 @@ class Server final : public Coordinator {
       builder.SetMaxReceiveMessageSize(
           static_cast<int>(std::min<int64_t>(rpc::kMaxMessageBytes, options.max_request_bytes)));
     }
+    if (!options.socket.empty()) {
+      builder.AddListeningPort(options.socket, grpc::InsecureServerCredentials());
+      grace_ = 0s;
+    }
     if (!options.follow.empty()) {
       builder.AddChannelArgument(GRPC_ARG_MAX_CONNECTION_AGE_MS, kReplicaConnectionMs);
     }
     server_ = builder.BuildAndStart();
     if (server_ != nullptr) return OkStatus();
+    if (!options.socket.empty())
+      return Error(reason::kCannotListen, "cannot listen on {}; check TMPDIR", options.socket);
     return Error(
         reason::kCannotListen, "cannot listen on {}: the port may be taken{}", options.listen,
         options.identity.key.empty() ? "" : ", or the TLS files are not a matching PEM pair");
@@ -142,7 +148,7 @@ class Server final : public Coordinator {
 
   // gRPC would wait out the grace for idle clients, which are slow to say goodbye.
   void Drain() {
-    if (port_ == 0) return server_->Shutdown(std::chrono::system_clock::now() + kShutdownGrace);
+    if (port_ == 0) return server_->Shutdown(std::chrono::system_clock::now() + grace_);
     server_->GetHealthCheckService()->Shutdown();
     const std::jthread hurry([this](const std::stop_token& stop) {
       constexpr auto kStep = 50ms;
@@ -165,6 +171,7 @@ class Server final : public Coordinator {
   std::unique_ptr<Follower> follower_;
   std::vector<std::unique_ptr<grpc::Service>> services_;
   std::unique_ptr<grpc::Server> server_;
+  std::chrono::seconds grace_ = kShutdownGrace;
   int port_ = 0;
   std::atomic<bool> ready_ = false;
   std::jthread reindexing_;

@@ -27,6 +27,9 @@ struct Options {
   // HOST:PORT, where port 0 picks a free one. If given, this is a server, and it resumes unfinished
   // runs. If empty, only this process can reach it.
   std::string listen;
+  // In place of `listen`: a Unix socket's address, for the one program that owns this process. No
+  // run is resumed, and destruction cancels the calls in hand.
+  std::string socket;
   // For decoding, classifying and searching.
   int threads = 1;
 

@@ -37,4 +37,16 @@ bool Address::IsLoopback() const {
   return absl::AsciiStrToLower(host) == "localhost";
 }
 
+std::string SocketAddress(const std::string& path) {
+  std::string address = "unix:";
+  for (const char letter : path) {
+    const bool is_plain = letter == '/' || absl::ascii_isalnum(letter);
+    address +=
+        is_plain ? std::string(1, letter) : fmt::format("%{:02X}", static_cast<uint8_t>(letter));
+  }
+  return address;
+}
+
+bool IsSocketAddress(std::string_view address) { return address.starts_with("unix:/"); }
+
 }  // namespace bocage::rpc

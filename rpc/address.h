@@ -21,4 +21,8 @@ struct Address {
   int port = 0;
 };
 
+// A Unix socket as gRPC names it, given its absolute path.
+std::string SocketAddress(const std::string& path);
+bool IsSocketAddress(std::string_view address);
+
 }  // namespace bocage::rpc

@@ -6,6 +6,7 @@
 
 #include <vector>
 
+#include "rpc/address.h"
 #include "rpc/limits.h"
 
 namespace bocage::rpc {
@@ -78,7 +79,7 @@ grpc::ChannelArguments ChannelArguments() {
 
 std::shared_ptr<grpc::Channel> Connect(const std::string& address, const Credentials& credentials) {
   return hooks::CreateCustomChannelWithInterceptors(
-      "dns:///" + address,
+      IsSocketAddress(address) ? address : "dns:///" + address,
       credentials.tls ? grpc::SslCredentials({.pem_root_certs = credentials.authorities})
                       : grpc::InsecureChannelCredentials(),
       ChannelArguments(), Interceptors(credentials.token));

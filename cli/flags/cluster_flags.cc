@@ -1,3 +1,4 @@
+#include "cli/commands/python.h"
 #include "cli/commands/serve.h"
 #include "cli/flags/parser.h"
 #include "rpc/address.h"
@@ -107,11 +108,31 @@ void DefineWorker(Parser& parser) {
   AddMonitoring(command, &options);
 }
 
+// The empty group hides a command.
+void DefinePythonsCommands(Parser& parser) {
+  auto [serving, server] = parser.Define(parser.app(), "private-server", ServePrivately,
+                                         "Serve a database to the Python package", "");
+  AddFolder(*serving.group(""), "--db", server.database, "The database (default: a temporary one)");
+  serving.add_flag("--read-only", server.read_only, "Share the database with other readers");
+  parser.AddThreads(serving);
+
+  auto [listing, list] = parser.Define(parser.app(), "list-images", ListImageFiles,
+                                       "Read a list or annotations for the Python package", "");
+  AddArgument(*listing.group(""), "PATH", list.path, "A list, an annotation file or a folder");
+  AddChoice<BoxRules::Purpose>(
+      listing, "--purpose",
+      {{"add", BoxRules::Purpose::kAdding}, {"train", BoxRules::Purpose::kTraining}},
+      [purpose = &list.purpose](BoxRules::Purpose chosen) { *purpose = chosen; },
+      "Read boxes as this command does: add or train");
+  listing.add_flag("--boxes", list.boxes, "Read boxes although the folders look like classes");
+}
+
 }  // namespace
 
 void DefineClusterCommands(Parser& parser) {
   DefineServe(parser);
   DefineWorker(parser);
+  DefinePythonsCommands(parser);
 }
 
 }  // namespace bocage::cli

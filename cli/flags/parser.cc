@@ -149,7 +149,11 @@ void Parser::AddCredentials(CLI::App& command) {
 
 void Parser::AddCommon(CLI::App& command) {
   CLI::Option* database = AddDatabase(command);
-  AddAddress(command, "--server", common_.server, "Use this server instead of a local database")
+  command.add_option("--server", common_.server, "Use this server instead of a local database")
+      ->type_name("HOST:PORT")
+      ->check([](const std::string& server) {
+        return rpc::IsSocketAddress(server) ? "" : CheckAddress(server);
+      })
       ->excludes(database);
   command
       .add_option("--collection", common_.collection,
