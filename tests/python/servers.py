@@ -8,6 +8,7 @@ import threading
 BINARY = os.environ["TESTED_BINARY"]
 # Whoever runs the tests may have options of their own set.
 ENVIRONMENT = {name: text for name, text in os.environ.items() if not name.startswith("BOCAGE_")}
+ENVIRONMENT["BOCAGE_PROGRAM"] = os.environ["BOCAGE_PROGRAM"] = BINARY
 
 
 def run(*words):

@@ -41,6 +41,7 @@ def test_a_token_opens_what_its_role_may_do(guarded):
     assert bocage.connect(address, ca=ca, token=f"{WRITER}\r\n").add(part("nut", 0)).added
     assert len(list(reader.images())) == 1
     assert reader.duplicates() == []
+    assert len(reader.command("images", "list")) == 1
     with pytest.raises(bocage.AccessDeniedError, match="writer") as refused:
         reader.add(part("nut", 1))
     assert refused.value.reason == "READ_ONLY_TOKEN"

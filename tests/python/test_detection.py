@@ -1,5 +1,6 @@
 import io
 
+import numpy
 import pytest
 from PIL import Image
 from pictures import PARTS, save, save_parts, table
@@ -28,6 +29,16 @@ def test_a_model_with_backgrounds_finds_objects(client, tmp_path):
     assert client.detect(scene, min_size=300).objects == []
     bad, good = client.detect_many([b"not a picture", scene])
     assert isinstance(bad, bocage.Failure) and good.objects == found.objects
+
+    frame = Image.new("RGB", (1920, 1080), "white")
+    frame.paste(scene.resize((320, 240)), (1500, 700))
+    frame.save(tmp_path / "frame.png")
+    small = client.detect(numpy.asarray(frame)).objects
+    assert small == client.detect(tmp_path / "frame.png").objects and small[0].label == "washer"
+
+    scenes = [bocage.NewImage(scene, boxes=found.boxes[:1]), bocage.NewImage(table(0), boxes=[])]
+    scored = client.evaluate(scenes)
+    assert (scored.scenes, scored.objects, scored.map50) == (2, 1, 1)
     assert client.train(trees=5, detector=False).detector is None
 
 

@@ -15,7 +15,7 @@ def test_pip_installs_a_typed_package_of_the_binarys_version(tmp_path):
     program = (
         "import bocage, importlib.metadata, sys;"
         "print('bocage', importlib.metadata.version('bocage'));"
-        "assert not {'numpy', 'PIL'} & set(sys.modules)"
+        "assert not {'numpy', 'PIL', 'sklearn'} & set(sys.modules)"
     )
 
     told = subprocess.check_output([sys.executable, "-Ec", program], cwd=site)

@@ -104,3 +104,48 @@ def test_an_array_may_be_far_past_grpcs_usual_limit(client):
     client.add(numpy.asarray(COLOUR.resize((2400, 1800))))
 
     assert [(image.width, image.height) for image in client.images()] == [(2400, 1800)]
+
+
+@pytest.mark.parametrize("size", [(1920, 1080), (1153, 1731), (2307, 1001), (1300, 1)])
+@pytest.mark.parametrize("mode", ["RGB", "L"])
+def test_a_large_frame_gives_the_answers_of_its_file(trained, tmp_path, size, mode):
+    noise = numpy.random.default_rng(0).integers(0, 40, (*size[::-1], 3), dtype="u1")
+    frame = Image.fromarray(numpy.asarray(COLOUR.resize(size)) // 4 * 3 + noise).convert(mode)
+    frame.save(tmp_path / "frame.pnm", "PPM")
+    frame.save(tmp_path / "frame.png", compress_level=0)
+
+    raw, array, pillow, png = trained.vectors(
+        [tmp_path / "frame.pnm", numpy.asarray(frame), frame, tmp_path / "frame.png"]
+    )
+
+    assert (array == raw).all()
+    # Pillow and later versions of libvips round a little differently.
+    assert min(pillow @ raw, png @ raw) > 0.99
+    assert (
+        trained.classify(numpy.asarray(frame)).top == trained.classify(tmp_path / "frame.pnm").top
+    )
+
+
+def test_a_large_frame_is_stored_and_searched_at_its_own_size(client):
+    frame = numpy.asarray(scene(1, (1920, 1080)))
+    client.add(frame)
+
+    (match,) = client.search(Image.fromarray(frame))
+
+    assert (match.kind, match.width, match.query_region) == ("identical", 1920, (0, 0, 1920, 1080))
+
+
+@pytest.mark.parametrize(
+    "rgb",
+    [RGB, RGB / 255, RGB.astype("u2") * 257, numpy.dstack([RGB, ALPHA]), RGB.repeat(12, 1)],
+    ids=["bytes", "floats", "16 bits", "alpha", "large"],
+)
+def test_the_switch_reads_arrays_as_bgr(client, server, rgb):
+    bgr = rgb[..., [2, 1, 0, 3][: rgb.shape[2]]].copy()
+    untouched, expected = bgr.copy(), client.vectors([rgb, COLOUR, GREY])
+
+    with bocage.connect(server.address, bgr=True) as switched:
+        assert (switched.vectors([bgr, COLOUR, GREY]) == expected).all()
+        if rgb.shape[2] == 3:
+            assert (switched.vectors(rgb[..., ::-1]) == expected[0]).all()
+    assert (bgr == untouched).all() and (client.vectors(bgr) != expected[0]).any()

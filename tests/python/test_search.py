@@ -70,7 +70,7 @@ def test_a_duplicate_has_the_facts_of_its_file(archive):
     [[best, small]] = archive.duplicates()
 
     assert (best.relation, small.relation) == (None, "duplicate")
-    assert (small.format, small.jpeg_quality, small.colour) == ("PNG", None, True)
+    assert (small.format, small.jpeg_quality, small.colour) == ("PNM", None, True)
     assert small.file_size > 1000
 
 

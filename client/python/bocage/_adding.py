@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from bocage import _files
-from bocage._boxes import from_boxes
 from bocage._errors import BlankImageWarning, from_proto
+from bocage._pixels import Encoding
 from bocage._results import AddReport, Failure, warn
 from bocage._sources import Source, read_in_batches
 from bocage.v1.images_pb2 import AddImageResult, NewImage
@@ -19,6 +19,7 @@ class Adder:
     """One call of `add`. `send` is BatchAddImages."""
 
     send: Callable[[list[NewImage]], Sequence[AddImageResult]]
+    encoding: Encoding
     label: str | None
     metadata: Mapping[str, str]
     folders_relabel: bool
@@ -26,7 +27,7 @@ class Adder:
     report: AddReport = field(default_factory=AddReport)
 
     def add(self, sources: Iterable[Source | Failure]) -> AddReport:
-        for batch in read_in_batches(self._needed(sources)):
+        for batch in read_in_batches(self._needed(sources), self.encoding):
             self.report.failed.extend(item for item in batch if isinstance(item, Failure))
             read = [item for item in batch if not isinstance(item, Failure)]
             images = [self._describe(source, content) for source, content in read]
@@ -57,17 +58,18 @@ class Adder:
                 yield source
 
     def _describe(self, source: Source, content: bytes | None) -> NewImage:
-        given = source.given
+        given, listed = source.given, source.listed or NewImage()
         if (image_id := source.file_id) is None:
             image_id = f"sha256:{hashlib.sha256(content or b'').hexdigest()}"
-        label = None if self.clear_labels else given.label or self.label
+        label = given.label or self.label
         return NewImage(
             id=image_id,
-            label=label or source.folder_label,
-            keep_label=not label and not self.folders_relabel,
+            label=None if self.clear_labels else label or source.label,
+            keep_label=not (label or self.folders_relabel)
+            and (listed.keep_label or not source.listed),
             clear_label=self.clear_labels,
-            metadata={**self.metadata, **given.metadata},
-            annotation=from_boxes(given.boxes),
+            metadata={**listed.metadata, **self.metadata, **given.metadata},
+            annotation=source.annotation,
             content=content or b"",
             # With a stamp, an empty file would pass for an offer.
             stamp=b"" if content == b"" else source.stamp,

@@ -1,16 +1,29 @@
 """How calls are made: the channel, its credentials, and waiting for a busy server."""
 
+import contextlib
 import ipaddress
+import os
 import random
 import re
+import tempfile
 import time
-from collections.abc import Iterator
+import weakref
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import TypeVar
 
 import grpc
 from google.protobuf.message import Message
 
-from bocage._errors import Error, InvalidArgumentError, UnavailableError, from_call
+from bocage._errors import (
+    Error,
+    FailedPreconditionError,
+    InvalidArgumentError,
+    UnavailableError,
+    from_call,
+)
+from bocage._private import PrivateServer
 
 Response = TypeVar("Response", bound=Message)
 
@@ -68,55 +81,91 @@ def _bearer(token: str) -> tuple[str, str]:
     return "authorization", f"Bearer {token}"
 
 
-def _describe(request: Message, response: type[Message]) -> tuple[str, object, object]:
-    """The path, encoder and decoder of the one method that has this request and response."""
+def _path_of_method(request: type[Message], response: type[Message]) -> str:
+    """That of the one method that has this request and response."""
     for service in request.DESCRIPTOR.file.services_by_name.values():
         for method in service.methods:
             if (method.input_type, method.output_type) == (request.DESCRIPTOR, response.DESCRIPTOR):
-                path = f"/{service.full_name}/{method.name}"
-                return path, type(request).SerializeToString, response.FromString
-    raise TypeError(f"no method takes {type(request).__name__} and returns {response.__name__}")
+                return f"/{service.full_name}/{method.name}"
+    raise TypeError(f"no method takes {request.__name__} and returns {response.__name__}")
 
 
-class Connection:
-    def __init__(
-        self,
-        address: str,
-        *,
-        token: str | None,
-        tls: bool,
-        authorities: bytes | None,
-        insecure: bool,
-        timeout: float,
-    ) -> None:
+@dataclass(frozen=True)
+class Credentials:
+    token: str | None = field(default=None, repr=False)
+    tls: bool = False
+    authorities: bytes | None = None
+    insecure: bool = False
+
+    def check(self, address: str) -> None:
         host = _host_of(address)
-        if token is not None and not (tls or insecure or _is_loopback(host)):
+        if self.token is not None and not (self.tls or self.insecure or _is_loopback(host)):
             raise InvalidArgumentError(
                 f"the token would go to {address} unencrypted; pass tls=True or ca=FILE, or "
                 "insecure=True if something else guards the connection"
             )
+
+
+def _close_in(process: int, close: Callable[[], object]) -> None:
+    """A forked child must leave its parent's channel and server alone."""
+    if os.getpid() == process:
+        close()
+
+
+class Connection:
+    def __init__(self, address: str, credentials: Credentials, timeout: float) -> None:
         self._address = address
+        self._credentials = credentials
         self._timeout = timeout
+        self._process = os.getpid()
+        self.is_open = True
         # gRPC's own call credentials need TLS, which loopback and a service mesh can do without.
-        self._metadata = [] if token is None else [_bearer(token)]
-        target, options = f"dns:///{address}", list(_CHANNEL_OPTIONS.items())
+        self._metadata = [] if credentials.token is None else [_bearer(credentials.token)]
+        target = address if address.startswith("unix:/") else f"dns:///{address}"
+        options = list(_CHANNEL_OPTIONS.items())
         self._channel = (
-            grpc.secure_channel(target, grpc.ssl_channel_credentials(authorities), options)
-            if tls
+            grpc.secure_channel(
+                target, grpc.ssl_channel_credentials(credentials.authorities), options
+            )
+            if credentials.tls
             else grpc.insecure_channel(target, options)
         )
 
     def close(self) -> None:
-        self._channel.close()
+        self.is_open = False
+        _close_in(self._process, self._channel.close)
+
+    @contextlib.contextmanager
+    def variables(self) -> Iterator[dict[str, str]]:
+        """The environment in which a command makes the same connection."""
+        self._check_usable()
+        given = self._credentials
+        variables = {"BOCAGE_SERVER": self._address}
+        for name, is_set in [("BOCAGE_TLS", given.tls), ("BOCAGE_INSECURE", given.insecure)]:
+            if is_set:
+                variables[name] = "1"
+        token = None if given.token is None else given.token.encode()
+        with tempfile.TemporaryDirectory(prefix="bocage-") as secrets:
+            for name, content in [
+                ("BOCAGE_TOKEN_FILE", token),
+                ("BOCAGE_TLS_CA", given.authorities),
+            ]:
+                if content is not None:
+                    variables[name] = os.path.join(secrets, name)
+                    Path(variables[name]).write_bytes(content)
+            yield variables
 
     def call(self, request: Message, response: type[Response]) -> Response:
-        method = self._channel.unary_unary(*_describe(request, response))
-        metadata = [*self._metadata, (_REQUEST_BYTES_KEY, str(request.ByteSize()))]
+        self._check_usable()
+        path = _path_of_method(type(request), response)
+        method = self._channel.unary_unary(path, None, response.FromString)
+        sent = request.SerializeToString()  # Asking for its size would do this a second time.
+        metadata = [*self._metadata, (_REQUEST_BYTES_KEY, str(len(sent)))]
         start, backoff = time.monotonic(), Backoff()
         while True:
             left = start + self._timeout - time.monotonic()
             try:
-                received: Response = method(request, metadata=metadata, timeout=left)
+                received: Response = method(sent, metadata=metadata, timeout=left)
                 return received
             except grpc.RpcError as error:
                 self._raise_unless_busy(error, start)
@@ -124,7 +173,11 @@ class Connection:
 
     def stream(self, request: Message, response: type[Response]) -> Iterator[Response]:
         """Has no deadline, as streams can be long; keepalives detect a lost server."""
-        method = self._channel.unary_stream(*_describe(request, response))
+        self._check_usable()
+        path = _path_of_method(type(request), response)
+        method = self._channel.unary_stream(
+            path, type(request).SerializeToString, response.FromString
+        )
         start, backoff = time.monotonic(), Backoff()
         while True:
             responses = method(request, metadata=self._metadata)
@@ -137,6 +190,15 @@ class Connection:
                 responses.cancel()
             backoff.pause()
 
+    def _check_usable(self) -> None:
+        if not self.is_open:
+            raise InvalidArgumentError("the client is closed")
+        if os.getpid() != self._process:  # The call would hang, or take the parent's answers.
+            raise FailedPreconditionError(
+                'a client cannot be used after a fork; start processes with "spawn", and give each '
+                "a client of its own"
+            )
+
     def _raise_unless_busy(self, error: grpc.RpcError, start: float) -> None:
         is_busy = any(key == _PUSHBACK_KEY for key, _ in error.trailing_metadata() or ())
         if not is_busy or time.monotonic() > start + min(_MAX_RETRY_SECONDS, self._timeout / 2):
@@ -145,8 +207,27 @@ class Connection:
     def _explain(self, error: grpc.RpcError) -> Error:
         # A server that is shutting down cancels its calls.
         if error.code() in (grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.CANCELLED):
-            return UnavailableError(
-                f"cannot reach the server at {self._address}; check the address, that it is "
-                f"running, and that both sides use TLS or neither does ({error.details()})"
-            )
+            return UnavailableError(self._describe_absence(error))
         return from_call(error)
+
+    def _describe_absence(self, error: grpc.RpcError) -> str:
+        return (
+            f"cannot reach the server at {self._address}; check the address, that it is "
+            f"running, and that both sides use TLS or neither does ({error.details()})"
+        )
+
+
+class PrivateConnection(Connection):
+    """It releases its server once it is closed or collected, or as the program exits."""
+
+    def __init__(self, server: PrivateServer, timeout: float) -> None:
+        self._server = server
+        self._release = weakref.finalize(self, _close_in, os.getpid(), server.release)
+        super().__init__(server.address, Credentials(), timeout)
+
+    def close(self) -> None:
+        super().close()
+        self._release()
+
+    def _describe_absence(self, error: grpc.RpcError) -> str:
+        return self._server.describe_end()

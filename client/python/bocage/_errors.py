@@ -1,5 +1,8 @@
 """The exceptions and warnings. An error's `reason` is more exact than its class."""
 
+from collections.abc import Sequence
+from typing import Any
+
 import grpc
 from google.protobuf.empty_pb2 import Empty
 from google.protobuf.unknown_fields import UnknownFieldSet
@@ -47,6 +50,22 @@ class DeadlineExceededError(Error, TimeoutError):
     """The call took longer than the client's timeout. It may have taken effect."""
 
 
+class ProgramNotFoundError(Error):
+    """The program `bocage` is needed, and is not installed or is too old."""
+
+    reason = "PROGRAM_NOT_FOUND"
+
+
+class CommandError(Error):
+    """A command of the program failed, in whole or in part. `lines` is the JSON that it printed."""
+
+    reason = "COMMAND_FAILED"
+
+    def __init__(self, message: str, lines: Sequence[dict[str, Any]] = ()) -> None:
+        super().__init__(message)
+        self.lines = list(lines)
+
+
 class SkippedImageWarning(UserWarning):
     """Some files or class folders were left out, and the rest went on. It names them all."""
 
@@ -67,7 +86,7 @@ _CLASSES: dict[str, type[Error]] = {
 _CODE_NAMES = {code.value[0]: code.name for code in grpc.StatusCode}
 
 
-def _make(code: str, message: str, reason: str) -> Error:
+def make_error(code: str, message: str, reason: str) -> Error:
     prefix = "the database is damaged: " if reason == "DATABASE_DAMAGED" else ""
     error = _CLASSES.get(code, Error)(prefix + message)
     error.reason = reason or code
@@ -84,8 +103,9 @@ def from_call(error: grpc.RpcError) -> Error:
     detail = _field(dict(error.trailing_metadata() or ()).get("grpc-status-details-bin", b""), 3)
     info = _field(detail, 2) if _field(detail, 1).endswith(b"/google.rpc.ErrorInfo") else b""
     reason = _field(info, 1).decode() if _field(info, 2) == b"bocage" else ""
-    return _make(error.code().name, error.details(), reason)
+    return make_error(error.code().name, error.details(), reason)
 
 
-def from_proto(error: common_pb2.Error) -> Error:
-    return _make(_CODE_NAMES[error.code], error.message, error.reason)
+def from_proto(error: common_pb2.Error, image: str = "") -> Error:
+    message = f"{image}: {error.message}" if image else error.message
+    return make_error(_CODE_NAMES[error.code], message, error.reason)

@@ -50,6 +50,19 @@ def read(path: Path) -> bytes:
     return path.read_bytes()
 
 
+def write(path: Path, content: bytes, *, overwrite: bool) -> None:
+    """Leaves no half-written file, and replaces one only once the new one is whole."""
+    draft = path.with_name(f".{path.name}.{os.urandom(4).hex()}") if overwrite else path
+    file = draft.open("xb")
+    try:
+        with file:
+            file.write(content)
+        draft.replace(path)
+    except BaseException:
+        draft.unlink()
+        raise
+
+
 def stamp(path: Path) -> bytes:
     """Bytes that change whenever the file does, or none if that cannot be told."""
     try:

@@ -32,6 +32,7 @@ _LEFTOVER_NAME = re.compile(r"\.(jpg_original|bak|tmp|part|crdownload)\Z", re.IG
 _SIDE_NAME = re.compile(
     r"\.(thm|ovr|xmp|aae|json|xml|ya?ml|txt|[ct]sv|md|names|labels|cache)\Z", re.IGNORECASE
 )
+_TEXT_NAME = re.compile(r"\.(json|xml|txt|[ct]sv)\Z", re.IGNORECASE)
 # Systems keep thumbnails and deleted files under these names, and Bocage its drawings.
 _HIDDEN_NAME = re.compile(
     r"\..*|.*\.explained\.png|.*\.detected\.jpg|(?i:@eadir|[@#]recycle|@recently-snapshot|#snapshot"
@@ -84,6 +85,7 @@ class Folder:
     images: list[Path] = field(default_factory=list)
     failed: list[Failure] = field(default_factory=list)  # Could not be looked at.
     left_out: list[Failure] = field(default_factory=list)
+    has_text_files: bool = False  # Such as annotations are.
     _folders: list[_Branch] = field(default_factory=list)
 
     def __post_init__(self) -> None:
@@ -143,7 +145,7 @@ class Folder:
                 if path.is_dir():
                     self._visit(path, ancestors | {real})
                 elif _SIDE_NAME.search(path.name):
-                    continue
+                    self.has_text_files |= bool(_TEXT_NAME.search(path.name))
                 elif cause := _cause_to_leave_out(path):
                     self._leave_out(path, cause)
                 else:

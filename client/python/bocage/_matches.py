@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from bocage._errors import InvalidArgumentError
+from bocage._pictures import Shown
 from bocage._results import Region, StoredImage, to_image, to_region
 from bocage.v1 import search_pb2
 
@@ -67,9 +68,10 @@ class Match(StoredImage):
     duplication: Duplication | None  # Set in a search for duplicates.
 
 
-class Matches(list[Match]):
+class Matches(list[Match], Shown):
     """A list of matches, best first."""
 
+    image: str = ""  # The query's path or id.
     drawing: bytes | None = None  # A JPEG, if asked for.
 
 
@@ -79,6 +81,10 @@ class Duplicate(StoredImage):
 
     relation: Relation | None
     changes: list[str]
+
+
+class Groups(list[list[Duplicate]], Shown):
+    """A list of groups of duplicates, largest first."""
 
 
 @dataclass(frozen=True)
@@ -152,9 +158,9 @@ def _to_match(match: search_pb2.Match) -> Match:
     )
 
 
-def to_matches(result: search_pb2.SearchResult) -> Matches:
+def to_matches(image: str, result: search_pb2.SearchResult) -> Matches:
     matches = Matches(map(_to_match, result.matches))
-    matches.drawing = result.drawing or None
+    matches.image, matches.drawing = image, result.drawing or None
     return matches
 
 

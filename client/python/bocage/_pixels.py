@@ -1,12 +1,13 @@
-"""Turns pixels in memory into image files, without loss. NumPy and Pillow load only if used."""
+"""Turns pixels in memory into image files, NumPy and Pillow load only if used."""
 
 from __future__ import annotations
 
 import io
 import struct
 import zlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from bocage import _shrinking
 from bocage._errors import InvalidArgumentError
 
 if TYPE_CHECKING:
@@ -16,6 +17,14 @@ if TYPE_CHECKING:
 _COLOUR_TYPES = {1: 0, 2: 4, 3: 2, 4: 6}
 # Arithmetic on floats can overshoot black or white a little.
 _SLACK = 0.5 / 255
+_ORIENTATION_TAG = 0x0112
+
+
+class Encoding(NamedTuple):
+    """How pixels are sent. Only a call whose answer has no places or sizes `may_shrink` them."""
+
+    bgr: bool = False
+    may_shrink: bool = False
 
 
 def _to_samples(pixels: NDArray[Any]) -> NDArray[Any]:
@@ -40,18 +49,15 @@ def _chunk(kind: bytes, data: bytes) -> bytes:
     return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
 
-def encode_array(array: object) -> bytes:
+def _pnm(width: int, height: int, channels: int, samples: bytes | memoryview) -> bytes:
+    """Unlike a PNG, it has no checksums, which take longer than classifying does."""
+    return b"P%d %d %d 255\n" % (5 if channels == 1 else 6, width, height) + samples
+
+
+def _png(samples: NDArray[Any]) -> bytes:
     import numpy
 
-    pixels = numpy.asarray(array)
-    shape = pixels.shape + (1,) if pixels.ndim == 2 else pixels.shape
-    if len(shape) != 3 or shape[2] not in _COLOUR_TYPES or pixels.size == 0:
-        raise InvalidArgumentError(
-            f"an image's shape is (height, width) or (height, width, 1 to 4 channels), not "
-            f"{pixels.shape}; put the channels last, and give several images as a list"
-        )
-    height, width, channels = shape
-    samples = _to_samples(pixels)
+    height, width, channels = samples.shape
     # Each row starts with its filter, which is none.
     rows = numpy.pad(samples.reshape(height, -1).view("u1"), ((0, 0), (1, 0)))
     header = struct.pack(">IIBB3x", width, height, 8 * samples.itemsize, _COLOUR_TYPES[channels])
@@ -64,11 +70,50 @@ def encode_array(array: object) -> bytes:
     )
 
 
-def encode_pillow(image: Any) -> bytes:
+def _swap_red_and_blue(samples: NDArray[Any]) -> NDArray[Any]:
+    swapped = samples.copy()  # Copying a reversed view is several times as slow.
+    swapped[..., 0], swapped[..., 2] = samples[..., 2], samples[..., 0]
+    return swapped
+
+
+def encode_array(array: object, encoding: Encoding) -> bytes:
+    import numpy
+
+    pixels = numpy.asarray(array)
+    shape = pixels.shape + (1,) if pixels.ndim == 2 else pixels.shape
+    if len(shape) != 3 or shape[2] not in _COLOUR_TYPES or pixels.size == 0:
+        raise InvalidArgumentError(
+            f"an image's shape is (height, width) or (height, width, 1 to 4 channels), not "
+            f"{pixels.shape}; put the channels last, and give several images as a list"
+        )
+    pixels, channels = pixels.reshape(shape), shape[2]
+    is_bgr = encoding.bgr and channels >= 3
+    if channels == 3 and pixels.strides[2] < 0:  # Such as frame[..., ::-1].
+        pixels, is_bgr = pixels[..., ::-1], not is_bgr
+    samples = _to_samples(pixels)
+    is_plain = samples.itemsize == 1 and channels in (1, 3)
+    factor = _shrinking.factor_for(shape[1], shape[0])
+    if is_plain and encoding.may_shrink and factor > 1:
+        samples = _shrinking.shrink(samples, factor)
+    if is_bgr:
+        samples = _swap_red_and_blue(samples)
+    if not is_plain:
+        return _png(samples)
+    return _pnm(samples.shape[1], samples.shape[0], channels, samples.data)
+
+
+def encode_pillow(image: Any, encoding: Encoding) -> bytes:
     """As an array, an image would lose its palette, its profile and which way is up."""
     from PIL import Image, ImageOps
 
-    upright: Any = ImageOps.exif_transpose(image)
+    upright = image
+    if image.getexif().get(_ORIENTATION_TAG, 1) != 1:  # It would copy any other, too.
+        upright = ImageOps.exif_transpose(image)
+    if upright.mode in ("L", "RGB") and "transparency" not in upright.info:
+        if encoding.may_shrink and (factor := _shrinking.factor_for(*upright.size)) > 1:
+            upright = upright.reduce(factor)
+        if not upright.info.get("icc_profile"):
+            return _pnm(upright.width, upright.height, len(upright.mode), upright.tobytes())
     if upright.mode.startswith("I;16"):  # Pillow converts these by clipping at 255.
         order = "B" if upright.mode == "I;16B" else ""
         upright = Image.frombytes("I", upright.size, upright.tobytes(), "raw", f"I;16{order}")

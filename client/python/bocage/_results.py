@@ -6,11 +6,14 @@ import sys
 import warnings
 from collections import Counter
 from dataclasses import KW_ONLY, dataclass, field
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from bocage._boxes import Box, to_boxes
 from bocage._errors import SkippedImageWarning
+from bocage._pictures import Shown
 from bocage.v1 import common_pb2, images_pb2, recognition_pb2
+
+_Answer = TypeVar("_Answer")
 
 
 class Region(NamedTuple):
@@ -31,6 +34,10 @@ class Failure:
 
     def __str__(self) -> str:
         return f"{self.image}: {getattr(self.error, 'strerror', None) or self.error}"
+
+
+class Answers(list[_Answer | Failure], Shown):
+    """A list with an answer or a `Failure` for each image, in order."""
 
 
 def warn(message: str, category: type[Warning] = UserWarning) -> None:
@@ -80,7 +87,7 @@ class ReindexReport:
 
 
 @dataclass(frozen=True)
-class StoredImage:
+class StoredImage(Shown):
     """An image of a collection. Its label is empty if it has none."""
 
     id: str
@@ -187,7 +194,7 @@ class Detector:
 
 
 @dataclass(frozen=True)
-class Model:
+class Model(Shown):
     """A trained forest. Equal images and options give equal fingerprints."""
 
     name: str
@@ -208,7 +215,7 @@ class Guess(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Classification:
+class Classification(Shown):
     """The answer for one image. `label` is always the best guess, so check `unknown` first."""
 
     image: str
@@ -233,7 +240,7 @@ class DetectedObject:
 
 
 @dataclass(frozen=True)
-class Detections:
+class Detections(Shown):
     """The answer for one scene, whose upright original has this width and height."""
 
     image: str

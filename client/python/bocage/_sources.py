@@ -10,13 +10,15 @@ from dataclasses import KW_ONLY, dataclass, field
 from pathlib import Path
 from typing import IO, Any, Protocol, TypeAlias, runtime_checkable
 
-from bocage import _files, _pixels
-from bocage._boxes import Box, Boxes
-from bocage._errors import InvalidArgumentError
+from bocage import _files, _listing, _pixels
+from bocage._boxes import Box, Boxes, from_boxes
+from bocage._errors import InvalidArgumentError, ProgramNotFoundError
 from bocage._folders import Folder
-from bocage._results import Failure, warn_of
+from bocage._pixels import Encoding
+from bocage._results import Failure, warn, warn_of
+from bocage.v1 import common_pb2, images_pb2
 
-MAX_BATCH_IMAGES = 256
+_MAX_BATCH_IMAGES = 256
 _ENOUGH_BATCH_BYTES = 48_000_000
 
 
@@ -66,7 +68,7 @@ class NewImage:
 
 
 Images: TypeAlias = Image | NewImage | Iterable[Image | NewImage]
-"""One image or many. A folder stands for the images in it."""
+"""One image or many. A folder, a list or an annotation file stands for its images."""
 
 
 @dataclass(frozen=True)
@@ -77,14 +79,21 @@ class Source:
     name: str  # For results and messages.
     folder_label: str = ""
     stamp: bytes = b""  # Taken before the file is read.
+    listed: images_pb2.NewImage | None = None  # What a list or an annotation says of it.
 
     @property
     def label(self) -> str:
-        return self.given.label or self.folder_label
+        return self.given.label or (self.listed.label if self.listed else self.folder_label)
+
+    @property
+    def annotation(self) -> common_pb2.Annotation | None:
+        if self.listed and self.listed.HasField("annotation"):
+            return self.listed.annotation
+        return from_boxes(self.given.boxes)
 
     @property
     def path(self) -> Path | None:
-        return _path_of(self.given.image)
+        return path_of(self.given.image)
 
     @property
     def file_id(self) -> str | None:
@@ -94,16 +103,22 @@ class Source:
         return _files.default_id(self.path) if self.path else None
 
 
+Batch: TypeAlias = list[tuple[Source, bytes] | Failure]
+
+
 @dataclass(frozen=True)
 class Labelling:
-    """How sub-folders give labels. With no `depth`, their shape decides."""
+    """How a folder gives labels or boxes. Where `depth` or `boxes` is None, its shape decides."""
 
     depth: int | None
+    boxes: bool | None = None
     required: bool = False
 
     def __post_init__(self) -> None:
         if self.depth is not None and self.depth < 1:
             raise InvalidArgumentError("label_depth must be at least 1")
+        if self.depth is not None and self.boxes:
+            raise InvalidArgumentError("give label_depth for class folders or boxes, not both")
 
     def depth_for(self, folder: Folder) -> int:
         """Zero if its sub-folders give no labels."""
@@ -117,7 +132,7 @@ class Labelling:
         return 0
 
 
-def _path_of(image: object) -> Path | None:
+def path_of(image: object) -> Path | None:
     if not isinstance(image, (str, os.PathLike)):
         return None
     if os.fspath(image) == "":  # Path would take it for the current folder.
@@ -130,23 +145,23 @@ def _is_pillow(image: object) -> bool:
     return pillow is not None and isinstance(image, pillow.Image)
 
 
-def name_of(image: Image) -> str:
-    path = _path_of(image)
+def name_of(image: Image | None) -> str:
+    path = path_of(image)
     return "" if path is None else _files.as_text(path)
 
 
-def read(image: Image) -> bytes:
+def read(image: Image, encoding: Encoding) -> bytes:
     """The bytes of an image file."""
-    if (path := _path_of(image)) is not None:
+    if (path := path_of(image)) is not None:
         return _files.read(path)
     if isinstance(image, (bytes, bytearray, memoryview)):
         content = bytes(image)
     elif isinstance(image, io.IOBase):
         content = image.read()
     elif _is_pillow(image):
-        content = _pixels.encode_pillow(image)
+        content = _pixels.encode_pillow(image, encoding)
     elif isinstance(image, Array):
-        content = _pixels.encode_array(image)
+        content = _pixels.encode_array(image, encoding)
     else:
         raise TypeError(f"expected a path, bytes, an array or a Pillow image, not {type(image)}")
     if len(content) > _files.MAX_FILE_BYTES:
@@ -164,13 +179,54 @@ def _each(images: Any) -> Any:
     return [images] if is_one else images
 
 
+def _check_many(given: NewImage, path: Path, what: str) -> None:
+    if given.id is not None:
+        raise InvalidArgumentError(f"an id names one image, and {path} is a {what}")
+    if given.boxes is not None:
+        raise InvalidArgumentError(f"boxes are of one image, and {path} is a {what}")
+
+
+def _read_by_program(
+    path: Path, given: NewImage, labelling: Labelling | None
+) -> list[Source | Failure]:
+    """The images of a list, or of a data set with boxes."""
+    purpose: _listing.Purpose = None
+    if labelling and labelling.boxes is not False:
+        purpose = "train" if labelling.required else "add"
+    found: list[Source | Failure] = []
+    for entry in _listing.read(path, purpose, bool(labelling and labelling.boxes)):
+        if isinstance(entry, Failure):
+            found.append(entry)
+        else:
+            image = NewImage(
+                entry.path, id=entry.image.id, label=given.label, metadata=given.metadata
+            )
+            found.append(Source(image, name_of(entry.path), listed=entry.image))
+    return found
+
+
+def _find_scenes(folder: Folder, given: NewImage, labelling: Labelling) -> list[Source | Failure]:
+    """Empty if the folder has no boxes, or they are not wanted."""
+    may_want = labelling.boxes is None and labelling.depth is None and not given.label
+    if not (labelling.boxes or may_want and folder.images and _listing.may_have_boxes(folder)):
+        return []
+    try:
+        return _read_by_program(folder.root, given, labelling)
+    except ProgramNotFoundError as error:
+        if labelling.boxes:
+            raise
+        if folder.has_text_files:
+            warn(f"any annotations in {folder.root} are not read: {error}; or pass boxes=False")
+        return []
+
+
 def _in_folder(
     folder: Folder, given: NewImage, labelling: Labelling | None
 ) -> Iterator[Source | Failure]:
-    if given.id is not None:
-        raise InvalidArgumentError(f"an id names one image, and {folder.root} is a folder")
-    if given.boxes is not None:
-        raise InvalidArgumentError(f"boxes are of one image, and {folder.root} is a folder")
+    _check_many(given, folder.root, "folder")
+    if labelling and (scenes := _find_scenes(folder, given, labelling)):
+        yield from scenes
+        return
     depth = labelling.depth_for(folder) if labelling and not given.label else 0
     empty = [
         Failure(name_of(folder.root / name), InvalidArgumentError("the folder holds no image"))
@@ -189,23 +245,26 @@ def find(images: Images, labelling: Labelling | None = None) -> Iterator[Source 
     """Lazily, so that a caller's generator need not fit in memory."""
     for place, image in enumerate(_each(images)):
         given = image if isinstance(image, NewImage) else NewImage(image)
-        path = _path_of(given.image)
+        path = path_of(given.image)
         if path is not None and os.path.isdir(path):
             yield from _in_folder(Folder(path), given, labelling)
+        elif path is not None and _listing.is_list_or_annotation(path):
+            _check_many(given, path, "list")
+            yield from _read_by_program(path, given, labelling)
         else:
             yield Source(given, name_of(given.image) or given.id or f"image {place}")
 
 
 def find_examples(
-    images: Images, label_depth: int | None, backgrounds: Set[str | None]
+    images: Images, labelling: Labelling, backgrounds: Set[str | None]
 ) -> Iterator[Source | Failure]:
     """As `find`, but an image with no class or boxes fails. `backgrounds` are ids to skip."""
-    for found in find(images, Labelling(label_depth, required=True)):
+    for found in find(images, labelling):
         if isinstance(found, Failure):
             yield found
         elif found.file_id in backgrounds:
             continue
-        elif found.label or found.given.boxes is not None:
+        elif found.label or found.annotation is not None:
             yield found
         else:
             problem = "it has no class; give it a label, or put it in its class's sub-folder"
@@ -213,17 +272,17 @@ def find_examples(
 
 
 def read_in_batches(
-    sources: Iterable[Source | Failure], max_images: int = MAX_BATCH_IMAGES
-) -> Iterator[list[tuple[Source, bytes] | Failure]]:
+    sources: Iterable[Source | Failure], encoding: Encoding, max_images: int = _MAX_BATCH_IMAGES
+) -> Iterator[Batch]:
     """Reads each image before asking for the next, as a camera may reuse its buffer."""
-    batch: list[tuple[Source, bytes] | Failure] = []
+    batch: Batch = []
     size = 0
     for source in sources:
         if isinstance(source, Failure):
             batch.append(source)
             continue
         try:
-            content = read(source.given.image)
+            content = read(source.given.image, encoding)
         except (OSError, InvalidArgumentError) as error:
             batch.append(Failure(source.name, error))
             continue
