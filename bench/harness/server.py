@@ -6,6 +6,8 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from typing import NamedTuple
+from urllib.parse import urlsplit
 
 from harness.context import Bench
 
@@ -22,13 +24,20 @@ def running(bench: Bench, *words: object) -> Iterator[tuple["subprocess.Popen[by
             process.terminate()
 
 
+class Served(NamedTuple):
+    pid: int
+    grpc: str
+    http: str
+
+
 @contextmanager
-def serving(bench: Bench, database: Path) -> Iterator[str]:
-    """Gives the address of a coordinator that has no workers of its own."""
-    words = "serve", "--db", database, "--listen", "127.0.0.1:0", "--local-workers", 0
-    with running(bench, *words) as (process, log):
+def serving(bench: Bench, database: Path) -> Iterator[Served]:
+    """A coordinator that has no workers of its own."""
+    ports = "--listen", "127.0.0.1:0", "--http", "127.0.0.1:0"
+    with running(bench, "serve", "--db", database, *ports, "--local-workers", 0) as (process, log):
         while "serving gRPC" not in (text := log.read_text()):
             if process.poll() is not None:
                 raise OSError(f"bocage serve ended: {text}")
             time.sleep(0.1)
-        yield next(json.loads(it)["address"] for it in text.splitlines() if "serving gRPC" in it)
+        told = {key: value for it in text.splitlines() for key, value in json.loads(it).items()}
+        yield Served(process.pid, told["address"], urlsplit(told["url"]).netloc)

@@ -25,7 +25,7 @@ def deletion(bench: Bench) -> Iterator[str]:
     shutil.copytree(embedded.path, served.path)
     yield header("step", "embedded", "with `--server`", "size afterwards", text_columns=4)
     yield row("at the start", "", "", _size(embedded.path))
-    with serving(bench, served.path) as address:
+    with serving(bench, served.path) as (_, address, _):
         for step, words in {
             "delete one image": ["images", "delete", ids[0]],
             "delete every second image": ["images", "delete", *ids[1::2]],

@@ -17,7 +17,7 @@ def workers(bench: Bench) -> Iterator[str]:
     """Training with one worker process, and with two"""
     database, trees, models = Database(bench), bench.sized(640, 10), []
     database.run("add", bench.folder_of(coil20(bench).train))
-    with serving(bench, database.path) as address, ExitStack() as started:
+    with serving(bench, database.path) as (_, address, _), ExitStack() as started:
         for _ in range(2):
             started.enter_context(
                 running(bench, "worker", "--coordinator", address, "--threads", 1)
