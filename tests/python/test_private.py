@@ -235,7 +235,7 @@ def test_a_server_that_was_killed_is_told_of_and_started_again(tmp_path, photos)
 def test_the_users_own_variables_do_not_reach_it(tmp_path, monkeypatch):
     monkeypatch.setenv("BOCAGE_DB", str(tmp_path / "theirs"))
     with bocage.open(None) as db:
-        assert db.command("images", "list") == []
+        assert db.add(part("nut", 0)).added == [db.command("images", "list")[0]["id"]]
     assert not (tmp_path / "theirs").exists()
 
 

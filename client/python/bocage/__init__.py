@@ -46,6 +46,7 @@ from bocage._opening import open as open  # noqa: F401
 from bocage._results import (
     AddReport,
     Answers,
+    Backbone,
     Classification,
     ClassScore,
     Confusion,
@@ -70,6 +71,7 @@ __all__ = [
     "AccessDeniedError",
     "AddReport",
     "Answers",
+    "Backbone",
     "BlankImageWarning",
     "Box",
     "ClassFigures",

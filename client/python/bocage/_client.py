@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 from collections.abc import Iterable, Iterator, Mapping
 
 from bocage import _results, _sources
@@ -36,17 +37,21 @@ class Client(TrainingMethods, RecognitionMethods, SearchMethods):
         metadata: Mapping[str, str] | None = None,
         label_depth: int | None = None,
         boxes: bool | None = None,
+        backbone: str | os.PathLike[str] | None = None,
     ) -> AddReport:
         """Stores images, which are searchable on return. Those that fail are warned of.
 
         An image in a folder's sub-folder gets that sub-folder's name as its label, unless it has
         one already. `label` replaces labels. `label_depth` is how many levels of sub-folders name a
         class; by default their shape decides. A folder's annotations are read unless its
-        sub-folders look like classes; `boxes` decides that for them.
+        sub-folders look like classes; `boxes` decides that for them. `backbone` is as for
+        `set_backbone`.
         """
         _sources.check_label(label)
         adder = Adder(self._store, self._encoding(), label, metadata or {}, folders_relabel=False)
         labelling = Labelling(label_depth, boxes=False if label and not boxes else boxes)
+        if backbone is not None:
+            self.set_backbone(backbone)
         report = adder.add(_sources.find(images, labelling))
         warn_of(report.failed)
         return report

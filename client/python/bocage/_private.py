@@ -50,6 +50,7 @@ class PrivateServer:
 
     def __init__(self, database: Path | None, read_only: bool, threads: int | None) -> None:
         self._users = 1
+        self._database = database
         self._folder: str | None = None
         self._log = tempfile.TemporaryFile()
         temporary = tempfile.gettempdir()
@@ -83,11 +84,9 @@ class PrivateServer:
         with _lock:
             if (server := _shared.get(key)) is not None:
                 server._users += 1
-                if server._process.poll() is None and server._identity == _identity_of(key[0]):
+                server._kill_if_folder_is_gone()
+                if server._process.poll() is None:
                     return server
-                # If its folder was deleted, it must not live to tidy up the files of a new one.
-                server._process.kill()
-                server._process.wait()
                 server.release()
             _shared[key] = server = PrivateServer(*key, threads)
             return server
@@ -101,6 +100,7 @@ class PrivateServer:
             for key, server in list(_shared.items()):
                 if server is self:
                     del _shared[key]
+            self._kill_if_folder_is_gone()
             self._stop()
 
     def describe_end(self) -> str:
@@ -127,6 +127,12 @@ class PrivateServer:
             raise make_error(told["code"], message, told["reason"])
         self._folder = told["folder"]
         return str(told["address"])
+
+    def _kill_if_folder_is_gone(self) -> None:
+        """It must not live to tidy up the files of a new database in the same place."""
+        if _identity_of(self._database) != self._identity:
+            self._process.kill()
+            self._process.wait()
 
     def _stop(self) -> None:
         assert self._process.stdin is not None

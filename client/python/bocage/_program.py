@@ -3,6 +3,7 @@
 import json
 import logging
 import os
+import re
 import shutil
 import subprocess
 from collections.abc import Iterable, Mapping
@@ -15,6 +16,7 @@ from bocage._errors import CommandError, ProgramNotFoundError
 Json = dict[str, Any]
 
 _FAILURE_PREFIX = "bocage: "
+_PROGRESS = re.compile(r"[\w ]+ \d+/\d+(, .* left)?")
 _USAGE_STATUS = 2
 _UNKNOWN_IMAGE_STATUS = 3
 
@@ -34,8 +36,12 @@ def find() -> str:
 
 
 def environment() -> dict[str, str]:
-    """A variable that was set for the user's own commands, such as BOCAGE_DB, is not for ours."""
-    return {name: text for name, text in os.environ.items() if not name.startswith("BOCAGE_")}
+    """An option that was set for the user's own commands, such as BOCAGE_DB, is not for ours."""
+    return {
+        name: text
+        for name, text in os.environ.items()
+        if not name.startswith("BOCAGE_") or name == "BOCAGE_ONNXRUNTIME"
+    }
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,8 @@ class Outcome:
 
     def log_notes(self) -> None:
         for note in self.notes:
-            logging.getLogger("bocage").warning("%s", note)
+            if not _PROGRESS.fullmatch(note):
+                logging.getLogger("bocage").warning("%s", note)
 
 
 def run(words: Iterable[object], variables: Mapping[str, str] | None = None) -> Outcome:

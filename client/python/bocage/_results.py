@@ -194,6 +194,18 @@ class Detector:
 
 
 @dataclass(frozen=True)
+class Backbone:
+    """A pretrained network, which sees pictures at this width and height."""
+
+    title: str
+    digest: str
+    size: int  # In bytes.
+    width: int
+    height: int
+    channels: int
+
+
+@dataclass(frozen=True)
 class Model(Shown):
     """A trained forest. Equal images and options give equal fingerprints."""
 
@@ -205,6 +217,7 @@ class Model(Shown):
     trees: int
     estimate: Estimate | None
     detector: Detector | None  # None unless it was trained with boxes or backgrounds.
+    backbone: Backbone | None = None
 
 
 class Guess(NamedTuple):
@@ -315,6 +328,19 @@ def _to_detector(detector: common_pb2.Detector) -> Detector:
     )
 
 
+def to_backbone(backbone: common_pb2.Backbone) -> Backbone | None:
+    if not backbone.digest:
+        return None
+    return Backbone(
+        title=backbone.title,
+        digest=backbone.digest,
+        size=backbone.size_bytes,
+        width=backbone.width,
+        height=backbone.height,
+        channels=backbone.channels,
+    )
+
+
 def to_model(model: common_pb2.Model) -> Model:
     return Model(
         name=model.name,
@@ -325,6 +351,7 @@ def to_model(model: common_pb2.Model) -> Model:
         trees=model.tree_count,
         estimate=_to_estimate(model.estimate) if model.HasField("estimate") else None,
         detector=_to_detector(model.detector) if model.HasField("detector") else None,
+        backbone=to_backbone(model.backbone),
     )
 
 

@@ -120,11 +120,11 @@ class SearchMethods(BaseClient):
         images: Images | None = None,
         *,
         ids: str | Iterable[str] | None = None,
-        by: Literal["look", "model"] | None = None,
+        by: Literal["look", "model", "backbone"] | None = None,
     ) -> NDArray[float32]:
         """A matrix with a row of length one for each image, or each stored image of `ids`.
 
-        `by` names the feature; by default it is the one that `search` ranks by. So that rows and
+        `by` names the feature; by default it is the backbone if there is one. So that rows and
         images agree, one that cannot be read is an error.
         """
         import numpy

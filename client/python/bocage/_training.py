@@ -1,4 +1,4 @@
-"""A client's methods that train and keep models."""
+"""A client's methods that train, and keep models and the backbone."""
 
 from __future__ import annotations
 
@@ -17,12 +17,13 @@ from bocage._errors import (
     Error,
     FailedPreconditionError,
     InvalidArgumentError,
+    NotFoundError,
     UnavailableError,
     from_proto,
 )
-from bocage._results import Failure, Model, Progress, warn, warn_of
+from bocage._results import Backbone, Failure, Model, Progress, warn, warn_of
 from bocage._sources import Images, Labelling, Source
-from bocage.v1 import common_pb2, models_pb2, training_pb2
+from bocage.v1 import collections_pb2, common_pb2, models_pb2, training_pb2
 
 Preset = Literal["anchored", "jedynak-fleuret"]
 ModelName = Model | str | int
@@ -58,6 +59,7 @@ class TrainingMethods(BaseClient):
         images: Images | None = None,
         *,
         backgrounds: Images | None = None,
+        backbone: str | os.PathLike[str] | None = None,
         detector: bool = True,
         label_depth: int | None = None,
         boxes: bool | None = None,
@@ -73,8 +75,8 @@ class TrainingMethods(BaseClient):
         `images` is a folder with a sub-folder for each class or with annotations, a list, or
         `NewImage`s with labels or boxes. With boxes, or with `backgrounds`, photos that show none
         of the classes, the model can `detect`; by default they are the stored ones, unless
-        `detector` is false. `progress` is called on each change. Ctrl-C cancels the run of a
-        private server; on any other, it goes on.
+        `detector` is false. `backbone` is as for `set_backbone`. `progress` is called on each
+        change. Ctrl-C cancels the run of a private server; on any other, it goes on.
         """
         if preset not in _PRESETS:
             raise InvalidArgumentError(f"preset must be {' or '.join(_PRESETS)}, not {preset!r}")
@@ -105,6 +107,8 @@ class TrainingMethods(BaseClient):
         if isinstance(scenes, list) and not isinstance(images, Iterator):
             examples = list(examples)
             _check_classes(examples, detects=backgrounds is not None)
+        if backbone is not None:
+            self.set_backbone(backbone)
         if backgrounds is not None:
             request.background_ids.extend(self._store_for_training(scenes, are_backgrounds=True))
             background_ids.update(request.background_ids)
@@ -177,6 +181,24 @@ class TrainingMethods(BaseClient):
         content = exported if isinstance(exported, bytes) else _files.read(Path(exported))
         request = models_pb2.ImportModelRequest(parent=self._collection, content=content)
         return self._to_model(self.call(request, models_pb2.ImportModelResponse).model)
+
+    def set_backbone(self, folder: str | os.PathLike[str]) -> None:
+        """Gives the collection a pretrained network in ONNX, for search and later training."""
+        self.command("backbone", "set", "--", folder)
+
+    def backbone(self) -> Backbone | None:
+        """The collection's pretrained network, if it has one."""
+        request = collections_pb2.GetCollectionRequest(name=self._collection)
+        try:
+            response = self.call(request, collections_pb2.GetCollectionResponse)
+        except NotFoundError:  # It is empty.
+            return None
+        return _results.to_backbone(response.collection.backbone)
+
+    def remove_backbone(self) -> None:
+        """Goes on without it. The models that were trained with it keep it."""
+        request = collections_pb2.DeleteBackboneRequest(collection=self._collection)
+        self.call(request, collections_pb2.DeleteBackboneResponse)
 
     def _name_of(self, model: ModelName | None) -> str:
         if model is None:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import os
 import weakref
 from collections.abc import Sequence
 from typing import Any, NoReturn
@@ -39,6 +40,7 @@ class BocageClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
     def __init__(
         self,
         *,
+        backbone: str | os.PathLike[str] | None = None,
         trees: int | None = None,
         seed: int = 0,
         preset: Preset = "anchored",
@@ -48,6 +50,7 @@ class BocageClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         bgr: bool = False,
         threads: int | None = None,
     ) -> None:
+        self.backbone = backbone
         self.trees = trees
         self.seed = seed
         self.preset = preset
@@ -75,6 +78,7 @@ class BocageClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             for failure in added.failed:
                 _raise_for(failure)
             self.model_ = client.train(
+                backbone=self.backbone,
                 trees=self.trees,
                 seed=self.seed,
                 preset=self.preset,
