@@ -1,6 +1,7 @@
 #include "core/convnet/kernels.h"
 
 #include <algorithm>
+#include <array>
 
 #define HWY_TARGET_INCLUDE "core/convnet/kernels.cc"
 #include "core/base/kernels-inl.h"
@@ -11,8 +12,8 @@ using Vector = hn::Vec<Lanes>;
 
 // Six rows by one vector, or by two if `kWide`, so that each load serves several sums.
 template <bool kWide>
-HWY_INLINE void MultiplyTile(const IndirectMatrix& left, size_t first, const float* right,
-                             int width, float* product, Offsets product_rows) {
+HWY_INLINE void MultiplyBlock(const IndirectMatrix& left, size_t first, const float* right,
+                              int width, int first_column, const auto& store) {
   const Lanes d;
   const size_t count = left.rows.size() - first;
   // The last row stands in for those past the end.
@@ -22,6 +23,7 @@ HWY_INLINE void MultiplyTile(const IndirectMatrix& left, size_t first, const flo
   Vector a0 = hn::Zero(d), a1 = a0, a2 = a0, a3 = a0, a4 = a0, a5 = a0;
   Vector b0 = a0, b1 = a0, b2 = a0, b3 = a0, b4 = a0, b5 = a0;
   // NOLINTEND(readability-isolate-declaration)
+  right += first_column;
   for (const ptrdiff_t column : left.columns) {
     const Vector low = hn::LoadU(d, right);
     const Vector high = kWide ? hn::LoadU(d, right + ln::Step(d)) : low;
@@ -38,30 +40,129 @@ HWY_INLINE void MultiplyTile(const IndirectMatrix& left, size_t first, const flo
     add(r5, a5, b5);
     right += width;
   }
-  const auto store = [&](size_t i, Vector a, Vector b) HWY_ATTR {
+  const auto finish = [&](size_t i, Vector a, Vector b) HWY_ATTR {
     if (i >= count) return;
-    float* to = product + product_rows[first + i];
-    hn::StoreU(hn::Add(hn::LoadU(d, to), a), d, to);
-    to += ln::Step(d);
-    if constexpr (kWide) hn::StoreU(hn::Add(hn::LoadU(d, to), b), d, to);
+    store(first + i, first_column, a);
+    if constexpr (kWide) store(first + i, first_column + ln::Step(d), b);
   };
-  store(0, a0, b0);
-  store(1, a1, b1);
-  store(2, a2, b2);
-  store(3, a3, b3);
-  store(4, a4, b4);
-  store(5, a5, b5);
+  finish(0, a0, b0);
+  finish(1, a1, b1);
+  finish(2, a2, b2);
+  finish(3, a3, b3);
+  finish(4, a4, b4);
+  finish(5, a5, b5);
 }
 
-void MultiplyAddKernel(const IndirectMatrix& left, const float* right, int width, float* product,
-                       Offsets product_rows) {
+// Calls store(row, column, vector) for each vector of left * right.
+HWY_INLINE void Multiply(const IndirectMatrix& left, const float* right, int width,
+                         const auto& store) {
   const int step = ln::Step(Lanes());
   for (int column = 0; column < width; column += 2 * step) {
     for (size_t first = 0; first < left.rows.size(); first += 6) {
       if (column + step < width) {
-        MultiplyTile<true>(left, first, right + column, width, product + column, product_rows);
+        MultiplyBlock<true>(left, first, right, width, column, store);
       } else {
-        MultiplyTile<false>(left, first, right + column, width, product + column, product_rows);
+        MultiplyBlock<false>(left, first, right, width, column, store);
+      }
+    }
+  }
+}
+
+void MultiplyAddKernel(const IndirectMatrix& left, const float* right, int width, float* product,
+                       Offsets product_rows) {
+  Multiply(left, right, width, [=](size_t row, int column, Vector sum) HWY_ATTR {
+    float* to = product + product_rows[row] + column;
+    hn::StoreU(hn::Add(hn::LoadU(Lanes(), to), sum), Lanes(), to);
+  });
+}
+
+HWY_INLINE void StoreActivated(Vector sum, const Activation& activation, int channel,
+                               float* pixel) {
+  const Lanes d;
+  const Vector value = hn::Add(hn::Mul(sum, hn::LoadU(d, activation.affine.scales + channel)),
+                               hn::LoadU(d, activation.affine.shifts + channel));
+  hn::StoreU(hn::Max(value, hn::Set(d, activation.floor)), d, pixel + channel);
+}
+
+void MultiplyActivateKernel(const IndirectMatrix& left, const float* right, Activation activation,
+                            float* output, Offsets rows) {
+  Multiply(left, right, activation.affine.width, [=](size_t row, int column, Vector sum) HWY_ATTR {
+    StoreActivated(sum, activation, column, output + rows[row]);
+  });
+}
+
+// Winograd's transform of four vectors, which lie `from_step` apart.
+HWY_INLINE void TransformInputs(const float* from, ptrdiff_t from_step, float* to,
+                                ptrdiff_t to_step) {
+  const Lanes d;
+  const Vector second = hn::LoadU(d, from + from_step);
+  const Vector third = hn::LoadU(d, from + 2 * from_step);
+  hn::StoreU(hn::Sub(hn::LoadU(d, from), third), d, to);
+  hn::StoreU(hn::Add(second, third), d, to + to_step);
+  hn::StoreU(hn::Sub(third, second), d, to + 2 * to_step);
+  hn::StoreU(hn::Sub(second, hn::LoadU(d, from + 3 * from_step)), d, to + 3 * to_step);
+}
+
+// The inverse, from four products to two outputs.
+HWY_INLINE void TransformProducts(const float* from, ptrdiff_t step, const auto& store) {
+  const Lanes d;
+  const Vector second = hn::LoadU(d, from + step);
+  const Vector third = hn::LoadU(d, from + 2 * step);
+  store(0, hn::Add(hn::LoadU(d, from), hn::Add(second, third)));
+  store(1, hn::Sub(hn::Sub(second, third), hn::LoadU(d, from + 3 * step)));
+}
+
+void ConvolveTilesKernel(Tiles<const float> input, int channels, const float* weights,
+                         Activation activation, Tiles<float> output) {
+  // So many tiles at a time stay in the cache.
+  constexpr int kBatch = 12;
+  constexpr int kRow = 4 * kChannelStep;
+  const Lanes d;
+  const int width = activation.affine.width;
+  // A matrix for each of a tile's 16 places, with a row for each tile.
+  const ptrdiff_t input_size = ptrdiff_t{kBatch} * channels;
+  const ptrdiff_t product_size = ptrdiff_t{kBatch} * width;
+  thread_local Floats scratch;
+  scratch.resize(std::max<size_t>(scratch.size(), 16 * (input_size + product_size)));
+  float* inputs = scratch.data();
+  float* products = inputs + 16 * input_size;
+  const std::vector<int> rows = Strided(kBatch, channels);
+  const std::vector<int> columns = Strided(channels, 1);
+  alignas(64) float half[4 * kRow];  // Transformed down, and not yet across.
+
+  for (size_t first = 0; first < input.corners.size(); first += kBatch) {
+    const int count = static_cast<int>(std::min<size_t>(kBatch, input.corners.size() - first));
+    for (int tile = 0; tile < count; ++tile) {
+      for (int c = 0; c < channels; c += ln::Step(d)) {
+        const float* from = input.data + input.corners[first + tile] + c;
+        float* to = inputs + tile * channels + c;
+        for (int x = 0; x < 4; ++x)
+          TransformInputs(from + x * input.across, input.down, half + x * kChannelStep, kRow);
+        for (int y = 0; y < 4; ++y)
+          TransformInputs(half + y * kRow, kChannelStep, to + 4 * y * input_size, input_size);
+      }
+    }
+    for (int place = 0; place < 16; ++place) {
+      float* to = products + place * product_size;
+      Multiply({inputs + place * input_size, Offsets(rows).first(count), columns},
+               weights + place * channels * width, width,
+               [=](size_t row, int column, Vector sum)
+                   HWY_ATTR { hn::StoreU(sum, d, to + row * width + column); });
+    }
+    for (int tile = 0; tile < count; ++tile) {
+      float* to = output.data + output.corners[first + tile];
+      for (int c = 0; c < width; c += ln::Step(d)) {
+        for (int x = 0; x < 4; ++x) {
+          TransformProducts(products + x * product_size + tile * width + c, 4 * product_size,
+                            [&](int y, Vector sum) HWY_ATTR {
+                              hn::StoreU(sum, d, half + y * kRow + x * kChannelStep);
+                            });
+        }
+        for (int y = 0; y < 2; ++y) {
+          TransformProducts(half + y * kRow, kChannelStep, [&](int x, Vector sum) HWY_ATTR {
+            StoreActivated(sum, activation, c, to + y * output.down + x * output.across);
+          });
+        }
       }
     }
   }
@@ -84,16 +185,12 @@ void MomentsKernel(const float* sums, int count, int width, float* means, float*
   }
 }
 
-void ActivateKernel(const float* sums, const ChannelAffine& affine, float floor, float* output,
-                    Offsets rows) {
+void ActivateKernel(const float* sums, Activation activation, float* output, Offsets rows) {
   const Lanes d;
-  const auto [scales, shifts, width] = affine;
+  const int width = activation.affine.width;
   for (const int row : rows) {
-    for (int c = 0; c < width; c += ln::Step(d)) {
-      const Vector value = hn::Add(hn::Mul(hn::LoadU(d, sums + c), hn::LoadU(d, scales + c)),
-                                   hn::LoadU(d, shifts + c));
-      hn::StoreU(hn::Max(value, hn::Set(d, floor)), d, output + row + c);
-    }
+    for (int c = 0; c < width; c += ln::Step(d))
+      StoreActivated(hn::LoadU(d, sums + c), activation, c, output + row);
     sums += width;
   }
 }
@@ -150,9 +247,38 @@ void Moments(const float* sums, int count, int width, float* means, float* varia
   BOCAGE_DISPATCH(MomentsKernel)(sums, count, width, means, variances);
 }
 
-void Activate(const float* sums, const ChannelAffine& affine, float floor, float* output,
-              Offsets rows) {
-  BOCAGE_DISPATCH(ActivateKernel)(sums, affine, floor, output, rows);
+void Activate(const float* sums, const Activation& activation, float* output, Offsets rows) {
+  BOCAGE_DISPATCH(ActivateKernel)(sums, activation, output, rows);
+}
+
+void MultiplyActivate(const IndirectMatrix& left, const float* right, const Activation& activation,
+                      float* output, Offsets rows) {
+  BOCAGE_DISPATCH(MultiplyActivateKernel)(left, right, activation, output, rows);
+}
+
+Floats TransformWeights(const Floats& weights) {
+  const auto transform = [](float a, float b, float c) {
+    return std::array{a, (a + b + c) / 2, (a - b + c) / 2, c};
+  };
+  const size_t size = weights.size() / 9;
+  Floats transformed(16 * size);
+  for (size_t i = 0; i < size; ++i) {
+    const auto row = [&](size_t y) {
+      const float* first = &weights[3 * y * size + i];
+      return transform(first[0], first[size], first[2 * size]);
+    };
+    const std::array rows = {row(0), row(1), row(2)};
+    for (size_t x = 0; x < 4; ++x) {
+      const std::array column = transform(rows[0][x], rows[1][x], rows[2][x]);
+      for (size_t y = 0; y < 4; ++y) transformed[(4 * y + x) * size + i] = column[y];
+    }
+  }
+  return transformed;
+}
+
+void ConvolveTiles(const Tiles<const float>& input, int channels, const float* weights,
+                   const Activation& activation, const Tiles<float>& output) {
+  BOCAGE_DISPATCH(ConvolveTilesKernel)(input, channels, weights, activation, output);
 }
 
 void BackpropagateActivation(const float* gradient, Offsets rows, const ChannelAffine& affine,

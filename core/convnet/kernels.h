@@ -5,6 +5,8 @@
 #include <span>
 #include <vector>
 
+#include "core/convnet/tensor.h"
+
 namespace bocage::convnet {
 
 // Every `width` below is a multiple of this.
@@ -38,9 +40,34 @@ struct ChannelAffine {
   int width;
 };
 
-// Writes max(floor, affine(row i of `sums`)) to output + rows[i].
-void Activate(const float* sums, const ChannelAffine& affine, float floor, float* output,
-              Offsets rows);
+// Maps each channel's value to max(floor, affine(value)).
+struct Activation {
+  ChannelAffine affine;
+  float floor;
+};
+
+// Activates row i of `sums`, and writes it to output + rows[i].
+void Activate(const float* sums, const Activation& activation, float* output, Offsets rows);
+
+// The same for the rows of left * right.
+void MultiplyActivate(const IndirectMatrix& left, const float* right, const Activation& activation,
+                      float* output, Offsets rows);
+
+// Squares of pixels. Pixel (x, y) of the i-th is at data + corners[i] + x * across + y * down.
+template <typename Float>
+struct Tiles {
+  Float* data;
+  Offsets corners;
+  int across;
+  int down;
+};
+
+// Convolves tiles of 4 by 4 pixels with a kernel of 3 by 3, and activates those of 2 by 2 that this
+// gives. It is F(2x2, 3x3) of Lavin and Gray's "Fast Algorithms for Convolutional Neural Networks",
+// with 16 products for the plain way's 36. `weights` are those that TransformWeights gave.
+void ConvolveTiles(const Tiles<const float>& input, int channels, const float* weights,
+                   const Activation& activation, const Tiles<float>& output);
+Floats TransformWeights(const Floats& weights);
 
 // Backpropagates through a ReLU and batch normalisation. Given the gradient of what Activate wrote,
 // replaces `sums` by their gradient, and writes that of the biases.

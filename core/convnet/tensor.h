@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <new>
 #include <vector>
@@ -39,14 +40,24 @@ class Tensor {
  public:
   static constexpr int kBorder = 2;
 
-  // Clears it, unless it has this shape already.
+  // Keeps its memory. All but the border may then hold anything.
   void Reshape(const Shape& shape) {
     if (shape == shape_) return;
     shape_ = shape;
-    Clear();
+    values_.resize(std::max<size_t>(values_.size(), size()));
+    // The border is what lies between one row and the next.
+    float* gap = data();
+    for (int row = 0; row < shape.count * shape.height; ++row) {
+      float* start = data() + Offset(row / shape.height, row % shape.height, 0);
+      std::fill(gap, start, 0);
+      gap = start + shape.width * shape.channels;
+    }
+    std::fill(gap, data() + size(), 0);
   }
-  void Clear() { values_.assign(Offset(shape_.count, -kBorder, -kBorder), 0); }
+  void Clear() { std::fill_n(data(), size(), 0); }
 
+  // Of its values, with the borders.
+  int size() const { return Offset(shape_.count, -kBorder, -kBorder); }
   int Offset(int map, int y, int x) const {
     const int row = map * (shape_.height + 2 * kBorder) + y + kBorder;
     return (row * (shape_.width + 2 * kBorder) + x + kBorder) * shape_.channels;

@@ -146,6 +146,7 @@ Network Trainer::Finish() && {
     SetNormalization(training.running_means, training.running_variances, training.biases,
                      network_.layers[i]);
   }
+  network_.Prepare();
   return std::move(network_);
 }
 

@@ -1,3 +1,5 @@
+#include <gmock/gmock.h>
+
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -23,8 +25,7 @@ Tensor RandomTensor(const convnet::Shape& shape, Random& random) {
 }
 
 std::vector<float> ValuesOf(const Tensor& tensor) {
-  return {tensor.data(),
-          tensor.data() + tensor.Offset(tensor.shape().count, -Tensor::kBorder, -Tensor::kBorder)};
+  return {tensor.data(), tensor.data() + tensor.size()};
 }
 
 class Convnet : public testing::Test {
@@ -40,6 +41,7 @@ class Convnet : public testing::Test {
 
   const convnet::Architecture layers_ = {{.outputs = 16, .size = 4, .stride = 2},
                                          {.outputs = 48, .stride = 2},
+                                         {.outputs = 16},
                                          {.outputs = 32, .padding = 2, .dilation = 2},
                                          convnet::Head(5)};
   Random random_ = Seeded(1);
@@ -47,13 +49,16 @@ class Convnet : public testing::Test {
   const Tensor gradient_ = RandomTensor({5, 4, 5, 16}, random_);
 };
 
-TEST_F(Convnet, RunsAsThePlainDefinitionDoes) {
+TEST_F(Convnet, RunsAsThePlainDefinitionDoesAtAnySizeAndToTheSameBitsOnEveryTarget) {
   const convnet::Network network = Train();
-  const std::vector<float> expected = ValuesOf(reference::RunNetwork(network, input_));
-  OnEveryTarget([&] {
-    convnet::Workspace workspace;
-    EXPECT_EQ(ValuesOf(network.Run(input_, workspace)), expected);
-  });
+  convnet::Workspace workspace;  // One size must leave nothing behind for the next.
+  for (const auto& [height, width] : {std::pair(44, 52), {2, 30}, {16, 28}, {12, 8}, {24, 20}}) {
+    const Tensor input = RandomTensor({2, height, width, 3}, random_);
+    const std::vector<float> outputs = ValuesOf(network.Run(input, workspace));
+    EXPECT_THAT(outputs, testing::Pointwise(testing::FloatNear(1e-4F),
+                                            ValuesOf(reference::RunNetwork(network, input))));
+    OnEveryTarget([&] { EXPECT_EQ(ValuesOf(network.Run(input, workspace)), outputs); });
+  }
 }
 
 TEST_F(Convnet, TrainsToTheSameBitsOnEveryTarget) {
