@@ -1,13 +1,15 @@
 #include "engine/training/groups.h"
 
 #include <algorithm>
+#include <functional>
 #include <map>
 #include <numeric>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
-#include "core/learning/scenes.h"
+#include "core/learning/shots.h"
 #include "engine/indexing/stored_features.h"
 
 namespace bocage::engine {
@@ -19,7 +21,7 @@ constexpr int kMaxCompared = 20'000;
 // Smaller pictures have no keypoints to speak of.
 constexpr int kMinComparedSide = 64;
 
-// Disjoint sets of examples, each known by its first.
+// Disjoint sets of members, each known by its first.
 class Partition {
  public:
   explicit Partition(int size) : parents_(size) { std::iota(parents_.begin(), parents_.end(), 0); }
@@ -38,21 +40,36 @@ class Partition {
   std::vector<int> parents_;
 };
 
-// Returns whether each example has a named group.
-StatusOr<std::vector<bool>> JoinNamed(const store::ImageStore& images, const store::RunInput& input,
+// What tells a run's examples, or its scenes, apart. Scenes all have the empty label.
+struct Key {
+  auto operator<=>(const Key&) const = default;
+
+  std::string_view label;
+  std::string_view picture;
+};
+
+struct Member {
+  Key key;
+  std::string_view image_id;
+};
+
+using KeyOf = std::function<Key(const store::ImageRecord&)>;
+
+// Returns whether each member has a named group.
+StatusOr<std::vector<bool>> JoinNamed(const store::ImageStore& images,
+                                      std::span<const Member> members, const KeyOf& key_of,
                                       Partition& groups) {
-  std::map<std::pair<std::string_view, std::string_view>, int> examples;
-  for (int i = 0; i < input.examples_size(); ++i)
-    examples[{input.labels(input.examples(i).label()), input.examples(i).picture()}] = i;
-  std::vector<bool> is_named(input.examples_size());
-  std::map<std::string, int> members;
+  std::map<Key, int> indices;
+  for (int i = 0; i < std::ssize(members); ++i) indices[members[i].key] = i;
+  std::vector<bool> is_named(members.size());
+  std::map<std::string, int> firsts;
   RETURN_IF_ERROR(images.ForEach([&](std::string_view, const store::ImageRecord& record) {
     const auto name = record.metadata().find(std::string(kGroupKey));
     if (name == record.metadata().end() || name->second.empty()) return OkStatus();
-    const auto example = examples.find({record.label(), record.picture_digest()});
-    if (example == examples.end()) return OkStatus();
-    is_named[example->second] = true;
-    groups.Join(members.emplace(name->second, example->second).first->second, example->second);
+    const auto index = indices.find(key_of(record));
+    if (index == indices.end()) return OkStatus();
+    is_named[index->second] = true;
+    groups.Join(firsts.emplace(name->second, index->second).first->second, index->second);
     return OkStatus();
   }));
   return is_named;
@@ -65,55 +82,91 @@ Feature ReadFeature(const store::ImageStore& images, const char* name, std::stri
   return bytes.ok() ? Decode<Feature>(*bytes, name).value_or(Feature()) : Feature();
 }
 
-// `examples` are in order of class.
-Status JoinShots(Collection& collection, const store::RunInput& input,
-                 const std::vector<int>& examples, Partition& groups, const Cancelled& cancelled) {
-  std::vector<similar::Vector> vectors(examples.size());
-  std::vector<ScenePoints> points(examples.size());
+// Compares the `chosen` members that have one label.
+Status JoinShots(Collection& collection, std::span<const Member> members,
+                 const std::vector<int>& chosen, Partition& groups, const Cancelled& cancelled) {
+  std::vector<similar::Vector> vectors(chosen.size());
+  std::vector<ScenePoints> points(chosen.size());
   const auto read = [&](int i) {
     const store::ImageStore images = collection.images();
-    const std::string& id = input.image_ids(examples[i]);
+    const std::string_view id = members[chosen[i]].image_id;
     vectors[i] = ReadFeature<similar::Descriptor>(images, kSimilarFeature, id).vector;
     points[i] = ScenePoints(ReadFeature<keypoints::Keypoints>(images, kKeypointsFeature, id));
   };
-  RETURN_IF_ERROR(collection.ForEach(examples.size(), read, cancelled));
+  RETURN_IF_ERROR(collection.ForEach(chosen.size(), read, cancelled));
 
-  std::vector<std::vector<int>> shots(examples.size());
-  const auto label = [&](int example) { return input.examples(example).label(); };
+  std::vector<std::vector<int>> shots(chosen.size());
+  const auto label = [&](int member) { return members[member].key.label; };
   const auto compare = [&](int i) {
-    const auto peers = std::ranges::equal_range(examples, label(examples[i]), {}, label);
-    const auto first = static_cast<int>(peers.begin() - examples.begin());
+    const auto peers = std::ranges::equal_range(chosen, label(chosen[i]), {}, label);
+    const auto first = static_cast<int>(peers.begin() - chosen.begin());
     for (const int shot : FindShots(std::span(vectors).subspan(first, peers.size()),
                                     std::span(points).subspan(first, peers.size()), i - first)) {
       shots[i].push_back(peers[shot]);
     }
   };
-  RETURN_IF_ERROR(collection.ForEach(examples.size(), compare, cancelled));
-  for (size_t i = 0; i < examples.size(); ++i) {
-    for (const int shot : shots[i]) groups.Join(examples[i], shot);
+  RETURN_IF_ERROR(collection.ForEach(chosen.size(), compare, cancelled));
+  for (size_t i = 0; i < chosen.size(); ++i) {
+    for (const int shot : shots[i]) groups.Join(chosen[i], shot);
   }
+  return OkStatus();
+}
+
+// Each member's group: one more than the index of its first, or zero if it is alone. `members` are
+// in order of label.
+StatusOr<std::vector<int>> FindGroups(Collection& collection, std::span<const Member> members,
+                                      const KeyOf& key_of, bool finds_shots,
+                                      const Cancelled& cancelled) {
+  const auto count = static_cast<int>(members.size());
+  std::vector<int> numbers(count);
+  if (count == 0) return numbers;
+  Partition groups(count);
+  ASSIGN_OR_RETURN(const std::vector<bool> is_named,
+                   JoinNamed(collection.images(), members, key_of, groups));
+  std::vector<int> unnamed;
+  for (int i = 0; i < count; ++i) {
+    if (!is_named[i]) unnamed.push_back(i);
+  }
+  if (finds_shots && unnamed.size() <= kMaxCompared)
+    RETURN_IF_ERROR(JoinShots(collection, members, unnamed, groups, cancelled));
+  for (int i = 0; i < count; ++i) {
+    if (const int first = groups.Find(i); first != i) numbers[first] = numbers[i] = first + 1;
+  }
+  return numbers;
+}
+
+Status GroupExamples(Collection& collection, store::RunInput& input, const Cancelled& cancelled) {
+  std::vector<Member> members;
+  for (int i = 0; const auto& example : input.examples())
+    members.push_back({{input.labels(example.label()), example.picture()}, input.image_ids(i++)});
+  const auto key_of = [](const store::ImageRecord& record) {
+    return Key{record.label(), record.picture_digest()};
+  };
+  const bool finds_shots = input.set().median_side() >= kMinComparedSide;
+  ASSIGN_OR_RETURN(const std::vector<int> groups,
+                   FindGroups(collection, members, key_of, finds_shots, cancelled));
+  for (int i = 0; i < input.examples_size(); ++i) input.mutable_examples(i)->set_group(groups[i]);
+  return OkStatus();
+}
+
+Status GroupScenes(Collection& collection, store::RunInput& input, const Cancelled& cancelled) {
+  std::vector<Member> members;
+  for (const auto& scene : input.scenes())
+    members.push_back({{.picture = scene.picture()}, scene.image_id()});
+  const auto key_of = [](const store::ImageRecord& record) {
+    return Key{.picture = store::SceneDigest(record)};
+  };
+  ASSIGN_OR_RETURN(const std::vector<int> groups,
+                   FindGroups(collection, members, key_of, /*finds_shots=*/true, cancelled));
+  for (int i = 0; i < input.scenes_size(); ++i) input.mutable_scenes(i)->set_group(groups[i]);
   return OkStatus();
 }
 
 }  // namespace
 
 Status AssignGroups(Collection& collection, store::RunInput& input, const Cancelled& cancelled) {
-  const int count = input.examples_size();
-  Partition groups(count);
-  ASSIGN_OR_RETURN(const std::vector<bool> is_named, JoinNamed(collection.images(), input, groups));
-  std::vector<int> unnamed;
-  for (int i = 0; i < count; ++i) {
-    if (!is_named[i]) unnamed.push_back(i);
-  }
-  if (unnamed.size() <= kMaxCompared && input.set().median_side() >= kMinComparedSide)
-    RETURN_IF_ERROR(JoinShots(collection, input, unnamed, groups, cancelled));
-  for (int i = 0; i < count; ++i) {
-    const int first = groups.Find(i);
-    if (first == i) continue;
-    input.mutable_examples(first)->set_group(first + 1);
-    input.mutable_examples(i)->set_group(first + 1);
-  }
-  return OkStatus();
+  RETURN_IF_ERROR(GroupExamples(collection, input, cancelled));
+  return GroupScenes(collection, input, cancelled);
 }
 
 }  // namespace bocage::engine

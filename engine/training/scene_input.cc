@@ -4,6 +4,8 @@
 #include <set>
 #include <tuple>
 
+#include "engine/annotation.h"
+
 namespace bocage::engine {
 namespace {
 
@@ -63,14 +65,12 @@ void SetScenes(const store::RunInput& input, Dataset& data) {
         SceneExample{.width = record.width(), .height = record.height(), .side = record.side()});
     record.picture().copy(scene.picture.digest.data(), scene.picture.digest.size());
     record.example_picture().copy(scene.example_digest.data(), scene.example_digest.size());
-    const auto place = [](const storage::v1::LabelledBox& box) {
-      return Box::Between(box.x(), box.y(), box.x() + box.width(), box.y() + box.height());
-    };
+    if (record.group() > 0) scene.picture.group = record.group();
     for (const auto& box : record.annotation().boxes()) {
-      scene.objects.push_back({numbers.at(box.label()), place(box)});
+      scene.objects.push_back({numbers.at(box.label()), BoxOf(box)});
     }
     for (const auto& crowd : record.annotation().crowds()) {
-      scene.objects.push_back({.box = place(crowd), .is_crowd = true});
+      scene.objects.push_back({.box = BoxOf(crowd), .is_crowd = true});
     }
   }
 }

@@ -16,6 +16,13 @@ struct Painted {
   v1::Annotation annotation;
 };
 
+v1::NewImage NewScene(int number, const Painted& scene) {
+  v1::NewImage image =
+      NewImage(fmt::format("scene/{}", number), "", imaging::EncodePng(scene.picture));
+  *image.mutable_annotation() = scene.annotation;
+  return image;
+}
+
 class LearningBoxes : public Served {
  protected:
   // Rows of objects that touch, with gaps.
@@ -39,9 +46,7 @@ class LearningBoxes : public Served {
   void AddScenes(int count, const std::vector<std::string>& labels, int side) {
     std::vector<v1::NewImage> images;
     for (int i = 0; i < count; ++i) {
-      const Painted scene = PaintScene(labels, side, 8 * side, 6 * side);
-      images.push_back(NewImage(fmt::format("scene/{}", i), "", imaging::EncodePng(scene.picture)));
-      *images.back().mutable_annotation() = scene.annotation;
+      images.push_back(NewScene(i, PaintScene(labels, side, 8 * side, 6 * side)));
     }
     Ok(client().AddImages(std::move(images)));
   }
@@ -87,15 +92,14 @@ class LearningBoxes : public Served {
 
 TEST_F(LearningBoxes, AddingASceneAgainKeepsACorrectionUntilItsOwnBoxesChange) {
   const Painted scene = PaintScene({"ring"}, 30, 240, 180);
-  v1::NewImage image = NewImage("scene", "", imaging::EncodePng(scene.picture));
-  *image.mutable_annotation() = scene.annotation;
+  v1::NewImage image = NewScene(0, scene);
   const auto label_once_added = [&] {
     Ok(client().AddImages({image}));
-    return Ok(client().GetImage("scene")).image().annotation().boxes(0).label();
+    return Ok(client().GetImage("scene/0")).image().annotation().boxes(0).label();
   };
   EXPECT_EQ(label_once_added(), "ring");
   v1::BatchUpdateImagesRequest correction;
-  correction.add_ids("scene");
+  correction.add_ids("scene/0");
   *correction.mutable_annotation() = scene.annotation;
   correction.mutable_annotation()->mutable_boxes(0)->set_label("washer");
   Ok(client().UpdateImages(correction));
@@ -151,13 +155,36 @@ TEST_F(LearningBoxes, MixesBoxesWithCutoutsAndStillClassifies) {
 TEST_F(LearningBoxes, ARunOutlastsItsScenesAndARestartAndGivesTheModelOfThisVersion) {
   AddScenes(8, {"ring", "cross"}, 60);
   const std::string fingerprint = Complete(client().StartRun(Trees(5)), 3).fingerprint();
-  EXPECT_THAT(fingerprint, testing::StartsWith("2989606f8624ab42"));
+  EXPECT_THAT(fingerprint, testing::StartsWith("112fb52e4b550340"));
   const v1::TrainingRun run = Ok(client().StartRun(Trees(5)));
   Ok(client().DeleteImages({"scene/0", "scene/1"}));
   EXPECT_THAT(FindDamage(client()), testing::IsEmpty());
   Restart();
   EXPECT_EQ(Complete(run, 1).fingerprint(), fingerprint);
   EXPECT_THAT(FindDamage(client()), testing::IsEmpty());
+}
+
+TEST_F(LearningBoxes, ScenesOfANamedGroupAreHeldOutTogether) {
+  std::vector<v1::NewImage> images;
+  for (int i = 0; i < 12; ++i) {
+    images.push_back(NewScene(i, PaintScene({"ring"}, 30, 360, 270)));
+    (*images.back().mutable_metadata())["group"] = fmt::format("day {}", i % 4);
+  }
+  Ok(client().AddImages(std::move(images)));
+  EXPECT_EQ(Complete(client().StartRun(Trees(5))).detector().estimate().scene_count(), 3);
+}
+
+TEST_F(LearningBoxes, FramesOfOneSceneAreHeldOutTogether) {
+  std::vector<v1::NewImage> images;
+  for (int place = 0; place < 4; ++place) {
+    Painted scene = PaintScene({"ring"}, 30, 360, 270);
+    for (int frame = 0; frame < 3; ++frame) {
+      Paint("cross", 20 * frame, 0, 16, scene.picture);
+      images.push_back(NewScene(3 * place + frame, scene));
+    }
+  }
+  Ok(client().AddImages(std::move(images)));
+  EXPECT_EQ(Complete(client().StartRun(Trees(5))).detector().estimate().scene_count(), 3);
 }
 
 TEST_F(LearningBoxes, OneSceneTrainsWithNoEstimateAndThePapersPresetIsRefused) {

@@ -7,6 +7,7 @@
 #include "core/learners/detector/learner.h"
 #include "core/learners/detector/settings.h"
 #include "core/learners/rcnn/detector.h"
+#include "core/learners/rcnn/scene_choice.h"
 #include "core/learners/rcnn/tasks.h"
 #include "core/learners/rcnn/training_scenes.h"
 
@@ -17,70 +18,11 @@ constexpr const char* kProposerTask = "rcnn.proposer";
 constexpr const char* kVerifierTask = "rcnn.verifier";
 constexpr int kVerifiers = 2;
 
-// A worker holds the scenes in memory, at four bytes a pixel.
-constexpr int64_t kMaxScenePixels = 250'000'000;
-constexpr size_t kMaxBoxes = 200'000;
-constexpr int kMaxHeldOutScenes = 200;
-constexpr int kScenesPerHeldOut = 7;
-
 constexpr int kFullSteps = 3000;
 constexpr int kMinSteps = 600;
 constexpr int kClassesPerFullSteps = 20;
 // A model of fewer trees than this gets a quicker, rougher detector.
 constexpr int kFullTrees = 160;
-
-void CountObjects(const SceneExample& scene, std::vector<int>& counts) {
-  for (const SceneExample::Object& object : scene.objects)
-    counts[object.label] += int{!object.is_crowd};
-}
-
-// As many as fit in memory, those that show a class that is still rare first.
-std::vector<SceneExample> ChooseScenes(const Dataset& data) {
-  std::vector<SceneExample> chosen;
-  std::vector<bool> is_chosen(data.scenes.size());
-  std::vector<int> counts(data.object_names.size());
-  int64_t pixels = 0;
-  size_t boxes = 0;
-  for (const int enough : {1, 10, 100, 0}) {
-    const auto is_rare = [&](const SceneExample::Object& object) {
-      return !object.is_crowd && counts[object.label] < enough;
-    };
-    // The order of digests is a random one.
-    for (size_t i = 0; i < data.scenes.size() && pixels < kMaxScenePixels && boxes < kMaxBoxes;
-         ++i) {
-      const SceneExample& scene = data.scenes[i];
-      if (is_chosen[i] || (enough > 0 && std::ranges::none_of(scene.objects, is_rare))) continue;
-      is_chosen[i] = true;
-      CountObjects(scene, counts);
-      const auto [shorter, longer] = std::minmax(scene.width, scene.height);
-      pixels += int64_t{scene.side} * scene.side * shorter / longer;
-      boxes += scene.objects.size();
-    }
-  }
-  for (size_t i = 0; i < data.scenes.size(); ++i) {
-    if (is_chosen[i]) chosen.push_back(data.scenes[i]);
-  }
-  return chosen;
-}
-
-// Holds out every few scenes, but never half of a class's objects.
-void HoldOut(std::vector<SceneExample>& scenes, int class_count) {
-  std::vector<int> totals(class_count);
-  for (const SceneExample& scene : scenes) CountObjects(scene, totals);
-  std::vector<int> held(class_count);
-  int held_scenes = 0;
-  for (int i = 0; i < std::ssize(scenes); ++i) {
-    scenes[i].picture.fold = kNeverHeldOut;
-    if (held_scenes >= std::min(kMaxHeldOutScenes, (i + 1) / kScenesPerHeldOut)) continue;
-    std::vector<int> with = held;
-    CountObjects(scenes[i], with);
-    const auto is_little = [](int part, int total) { return part == 0 || 2 * part < total; };
-    if (!std::ranges::equal(with, totals, is_little)) continue;
-    scenes[i].picture.fold = kHeldOutFold;
-    held = std::move(with);
-    ++held_scenes;
-  }
-}
 
 // The examples to paste into scenes. One that is annotated is a scene already.
 std::vector<int> ChooseCutouts(const Dataset& data) {

@@ -1,11 +1,11 @@
-#include "core/learning/scenes.h"
+#include "core/learning/shots.h"
 
 #include <algorithm>
 #include <bit>
 #include <ranges>
 #include <utility>
 
-#define HWY_TARGET_INCLUDE "core/learning/scenes.cc"
+#define HWY_TARGET_INCLUDE "core/learning/shots.cc"
 #include "core/base/kernels-inl.h"
 
 BOCAGE_BEGIN_KERNELS(bocage)
