@@ -198,7 +198,10 @@ StatusOr<Listing> FindLabelledImages(const std::string& path, const LabelRules& 
   if (std::ranges::all_of(listing.images, &std::string::empty, &ImageFile::label)) {
     return Error(
         Code::kInvalidArgument, "the images of {} have no class; {}", AsText(path),
-        is_list ? "give it a column headed 'label'" : fmt::format("sort them into {}", kLayout));
+        is_list
+            ? "give it a column headed 'label'"
+            : fmt::format("sort them into {}; or give their boxes as Pascal VOC, YOLO, COCO or CSV",
+                          kLayout));
   }
   LeaveOutUnlabelled(path, listing, output);
   NoteNearlyEqualLabels(listing.images, output);

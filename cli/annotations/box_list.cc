@@ -15,19 +15,32 @@ namespace bocage::cli {
 namespace {
 
 struct BoxHeadings {
+  enum class Form : uint8_t { kCorners, kCornerAndSize, kCentreAndSize };
+  using enum Form;
+
+  std::array<double, 4> CornersOf(const std::array<double, 4>& numbers) const {
+    const auto [x, y, width, height] = numbers;
+    if (form == kCorners) return numbers;
+    if (form == kCornerAndSize) return {x, y, x + width, y + height};
+    return {x - width / 2, y - height / 2, x + width / 2, y + height / 2};
+  }
+
   std::array<std::string_view, 4> names;
-  bool has_size;  // The last two are a width and height, and no corner.
+  Form form;
 };
 
-constexpr auto kBoxHeadings =
-    std::to_array<BoxHeadings>({{{"xmin", "ymin", "xmax", "ymax"}, false},
-                                {{"x1", "y1", "x2", "y2"}, false},
-                                {{"left", "top", "right", "bottom"}, false},
-                                {{"bboxx", "bboxy", "bboxwidth", "bboxheight"}, true},
-                                {{"x", "y", "w", "h"}, true},
-                                {{"x", "y", "width", "height"}, true},
-                                {{"left", "top", "width", "height"}, true},
-                                {{"xmin", "ymin", "width", "height"}, true}});
+constexpr auto kBoxHeadings = std::to_array<BoxHeadings>({
+    {{"xmin", "ymin", "xmax", "ymax"}, BoxHeadings::kCorners},
+    {{"x1", "y1", "x2", "y2"}, BoxHeadings::kCorners},
+    {{"left", "top", "right", "bottom"}, BoxHeadings::kCorners},
+    {{"bboxx", "bboxy", "bboxwidth", "bboxheight"}, BoxHeadings::kCornerAndSize},
+    {{"x", "y", "w", "h"}, BoxHeadings::kCornerAndSize},
+    {{"x", "y", "width", "height"}, BoxHeadings::kCornerAndSize},
+    {{"left", "top", "width", "height"}, BoxHeadings::kCornerAndSize},
+    {{"xmin", "ymin", "width", "height"}, BoxHeadings::kCornerAndSize},
+    {{"xcenter", "ycenter", "width", "height"}, BoxHeadings::kCentreAndSize},
+    {{"cx", "cy", "w", "h"}, BoxHeadings::kCentreAndSize},
+});
 
 const BoxHeadings* FindBoxHeadings(const CsvRow& header) {
   const auto has = [&](std::string_view name) {
@@ -93,7 +106,8 @@ class BoxListReader {
                                             .origin = origin,
                                             .image_names = {name},
                                             .width = ImageSide(row, "imagewidth", "width"),
-                                            .height = ImageSide(row, "imageheight", "height")})
+                                            .height = ImageSide(row, "imageheight", "height"),
+                                            .group = Cell(row, Column({"group"}))})
             .first->second;
     if (const Status taken = TakeBox(row, origin, scene); !taken.ok()) {
       written_.Fault(file_, origin, MessageOf(taken));
@@ -114,16 +128,15 @@ class BoxListReader {
         std::ranges::all_of(headings_.names, &std::string::empty, cell_of))
       return OkStatus();
     if (box.label.empty()) return Error(Code::kInvalidArgument, "the box has no label");
-    std::vector<double> points;
-    for (const std::string_view name : headings_.names) {
-      const std::optional<double> number = Number(cell_of(name));
-      if (!number)
-        return Error(Code::kInvalidArgument, "'{}' is not a plain number", cell_of(name));
+    std::array<double, 4> numbers{};
+    for (size_t i = 0; i < numbers.size(); ++i) {
+      const std::string cell = cell_of(headings_.names[i]);
+      const std::optional<double> number = Number(cell);
+      if (!number) return Error(Code::kInvalidArgument, "'{}' is not a plain number", cell);
+      numbers[i] = *number;
       extent_ = std::max(extent_, *number);
-      points.push_back(*number +
-                       (headings_.has_size && points.size() >= 2 ? points[points.size() - 2] : 0));
     }
-    Enclose(points, box);
+    Enclose(headings_.CornersOf(numbers), box);
     scene.boxes.push_back(std::move(box));
     return OkStatus();
   }

@@ -46,7 +46,10 @@ std::vector<double> CocoPoints(const json& annotation) {
     if (!AppendNumbers(box, points) || points.size() != 4) return {};
     return {points[0], points[1], points[0] + points[2], points[1] + points[3]};
   }
-  for (const json& polygon : annotation.value("segmentation", json())) {
+  // A mask in run-length encoding is an object, whose lists of numbers are no points.
+  const json polygons = annotation.value("segmentation", json());
+  if (!polygons.is_array()) return {};
+  for (const json& polygon : polygons) {
     if (!AppendNumbers(polygon, points) || points.size() % 2 != 0) return {};
   }
   return points;
@@ -108,7 +111,8 @@ class CocoReader {
     const std::string name = MemberText(image, "file_name");
     if (name.empty()) return;
     const std::string origin = fmt::format("{}, image {}", origin_, id);
-    if (!index_of_id_.try_emplace(id, scenes_.size()).second) {
+    if (const auto [first, is_new] = index_of_id_.try_emplace(id, scenes_.size()); !is_new) {
+      scenes_[first->second].lost_boxes = true;
       repeated_.insert(id);
       return written_.Fault(file_, origin, "another image has this id, so both are left out");
     }
@@ -141,10 +145,7 @@ class CocoReader {
     if (index == index_of_id_.end())
       return fail(fmt::format("no image has the id '{}' and a file_name", object.image));
     WrittenScene& scene = scenes_[index->second];
-    if (repeated_.contains(object.image)) {
-      scene.lost_boxes = true;
-      return;
-    }
+    if (repeated_.contains(object.image)) return;
     object.box.label = names_[object.category];
     if (object.has_place && !object.box.label.empty())
       return scene.boxes.push_back(std::move(object.box));

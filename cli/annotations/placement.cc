@@ -68,8 +68,9 @@ std::optional<v1::Annotation> PlaceBoxes(const WrittenScene& scene, const imagin
       placement.empty_boxes.push_back(written.origin);
     } else if (!(width > 0 && height > 0 &&
                  2 * width * height >= std::abs((x2 - x1) * (y2 - y1)))) {
-      placement.faults.push_back(fmt::format("{}: the box lies outside the image's {} by {} pixels",
-                                             written.origin, shape.width, shape.height));
+      placement.faults.push_back(fmt::format(
+          "{}: the box lies outside the image's {} by {} pixels{}", written.origin, shape.width,
+          shape.height, scene.is_in_fractions ? "; its numbers must be fractions of them" : ""));
     } else if (written.label.size() > engine::kMaxLabelBytes) {
       placement.faults.push_back(fmt::format("{}: a label must have at most {} bytes",
                                              written.origin, engine::kMaxLabelBytes));

@@ -30,6 +30,7 @@ struct WrittenScene {
   bool is_in_fractions = false;          // Of the image's sides; else in pixels.
   double width = 0;                      // Zero if it is not said.
   double height = 0;
+  std::string group;
   std::vector<WrittenBox> boxes;
   bool lost_boxes = false;  // Some could not be read.
 };

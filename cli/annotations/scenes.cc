@@ -157,6 +157,7 @@ class SceneLister {
     const StatusOr<imaging::Shape> shape = bytes.ok() ? imaging::ReadShape(*bytes) : bytes.status();
     if (shape.ok()) {
       image.annotation = PlaceBoxes(scene, *shape, placement_);
+      if (!scene.group.empty()) image.metadata["group"] = scene.group;
     } else {
       placement_.faults.push_back(
           fmt::format("{}: {}: {}", scene.origin, image.Name(), MessageOf(shape.status())));

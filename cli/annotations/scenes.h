@@ -1,4 +1,4 @@
-// Gives images the boxes that lie with them. docs/input.md has the rules.
+// Gives images the boxes that lie with them. docs/boxes.md has the rules.
 #pragma once
 
 #include <cstdint>

@@ -34,6 +34,13 @@ bool IsYoloLine(const std::string& line) {
          std::all_of(&numbers[1], &numbers[4] + 1, [](double x) { return x >= 0 && x <= 1; });
 }
 
+// Such as one in pixels, or with decimal commas.
+bool ResemblesYoloLine(const std::string& line) {
+  return line.find_first_not_of("0123456789.,- \t") == std::string::npos &&
+         std::vector<std::string>(absl::StrSplit(line, absl::ByAnyChar(" \t"), absl::SkipEmpty()))
+                 .size() == 5;
+}
+
 StatusOr<WrittenBox> YoloBox(const std::string& line, const std::optional<YoloSettings>& settings) {
   const std::vector<double> numbers = YoloNumbers(line);
   // A sixth number is a confidence.
@@ -84,6 +91,11 @@ class YoloReader {
     written_.scenes.push_back(std::move(scene));
   }
 
+  bool HasSettings(const std::filesystem::path& file) {
+    const Settings& settings = SettingsFor(file);
+    return !settings.ok() || settings->has_value();
+  }
+
  private:
   using Settings = StatusOr<std::optional<YoloSettings>>;
 
@@ -110,11 +122,15 @@ class YoloReader {
 int ReadYolo(const std::filesystem::path& root, std::span<const std::filesystem::path> files,
              const std::function<bool(const std::filesystem::path&)>& is_named_like_image,
              WrittenScenes& written) {
-  const auto has_box = [](const auto& file) {
-    return std::ranges::any_of(LinesOf(file), IsYoloLine);
+  YoloReader reader(root, written);
+  const auto has_box = [&](const std::filesystem::path& file) {
+    const std::vector<std::string> lines = LinesOf(file);
+    // Labels that are all written wrongly must not pass for other text.
+    return std::ranges::any_of(lines, IsYoloLine) ||
+           (is_named_like_image(file) && std::ranges::any_of(lines, ResemblesYoloLine) &&
+            (file.parent_path().filename() == "labels" || reader.HasSettings(file)));
   };
   if (std::ranges::none_of(files, has_box)) return 0;
-  YoloReader reader(root, written);
   int count = 0;
   for (const std::filesystem::path& file : files) {
     const std::vector<std::string> lines = LinesOf(file);

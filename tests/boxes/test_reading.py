@@ -23,6 +23,13 @@ LAYOUTS = {
             "b.xml": voc(),
         },
     ),
+    "a list of centres": (
+        ".",
+        {
+            "boxes.csv": "image,class,x_center,y_center,width,height\n"
+            "a.jpg,nut,.2,.25,.2,.3\na.jpg,bolt,.625,.7,.25,.4\nb.jpg"
+        },
+    ),
     "YOLO's folders": ("images", {"labels/a.txt": yolo(*TWO), "data.yaml": "names: [bolt, nut]"}),
     "YOLO with a polygon and a confidence": (
         "images",
@@ -176,6 +183,7 @@ def test_boxes_follow_an_image_that_was_resized_and_are_cut_to_it(bocage, tmp_pa
 
 LAUGHS = "".join(f'<!ENTITY e{i + 1} "{f"&e{i};" * 10}">' for i in range(9))
 NAMES = {"classes.txt": "bolt\nnut", "good.txt": yolo(NUT)}
+MASK = {"counts": [10, 20, 30, 40], "size": [100, 200]}
 
 # The files, what is said, and what b.jpg gets.
 FAULTS = {
@@ -201,6 +209,12 @@ FAULTS = {
     "class": ({**NAMES, "b.txt": yolo(BOLT) + "2 .5 .5 .1 .1"}, "b.txt, line 2: set/cl", [BOLT]),
     "words": ({**NAMES, "b.txt": "nut .5 .5 .1 .1"}, "b.txt, line 1: expected a class's", ""),
     "pixels": ({**NAMES, "b.txt": "1 40 25 40 30"}, "b.txt, line 1: the box lies outside", ""),
+    "all in pixels": (
+        {"classes.txt": "nut", "b.txt": "0 40 25 40 30"},
+        "b.txt, line 1: the box lies outside the image's 200 by 100 pixels; its numbers must be fr",
+        "",
+    ),
+    "decimal commas": ({"labels/b.txt": "0 0,2 0,3 0,2 0,3"}, "b.txt, line 1: expected a cl", ""),
     "YAML": ({"b.txt": yolo(NUT), "data.yaml": "nc: 2\nnames: [a,]]"}, "data.yaml, line 2: br", ""),
     "JSON": ({"c.json": coco({"b.jpg": [NUT]})[:-30]}, "c.json, line 4: broken JSON", ""),
     "category": (
@@ -211,6 +225,16 @@ FAULTS = {
     "bbox": (
         {"c.json": coco({"b.jpg": []}, {"image_id": 0, "category_id": 7, "bbox": [1, None, 3, 4]})},
         "c.json, line 3, annotation 0: it has neither a bbox",
+        "",
+    ),
+    "mask": (
+        {"c.json": coco({"b.jpg": []}, {"image_id": 0, "category_id": 7, "segmentation": MASK})},
+        "c.json, line 3, annotation 0: it has neither a bbox",
+        "",
+    ),
+    "one id": (
+        {"c.json": coco({"b.jpg": [], "c.jpg": []}).replace('"id": 1,', '"id": 0,')},
+        "c.json, line 3, image 0: another image has this id",
         "",
     ),
     "listed": ({"c.json": coco({"gone.jpg": []})}, "line 2, image 0: the image gone.jpg is mi", ""),
@@ -240,6 +264,14 @@ def test_an_image_may_have_ten_thousand_boxes(bocage, tmp_path):
     write(tmp_path, {"b.jpg": None, "b.xml": voc(*[NUT] * 10_001)})
     assert "b.jpg: annotation must have at most 10000" in bocage("add", ".", status=1).stderr
     assert bocage.stored() == {"a.jpg": [NUT] * 10_000}
+
+
+def test_a_list_names_the_groups_of_scenes(bocage, tmp_path):
+    rows = "path,Group,x,y,w,h\na.jpg,monday,1,1,9,9\nb.jpg,,1,1,9,9"
+    write(tmp_path, {"a.jpg": None, "b.jpg": None, "boxes.csv": rows})
+    bocage("add", ".")
+    images = bocage.json("images", "list")
+    assert [image["metadata"] for image in images] == [{"group": "monday"}, {}]
 
 
 def test_an_image_is_not_guessed(bocage, tmp_path):
