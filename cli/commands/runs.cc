@@ -93,10 +93,8 @@ StatusOr<v1::Model> FollowRun(const Client& client, const std::string& run, Outp
       run,
       [&](const v1::TrainingRun& state) {
         idle.See(state, output);
-        // A detector of networks grows no trees.
-        if (state.total_trees() == 0)
-          return progress.Show(state.completed_tasks(), state.total_tasks());
-        progress.Show(state.completed_trees(), state.total_trees());
+        // Not trees, which only some tasks grow.
+        progress.Show(state.completed_tasks(), state.total_tasks());
       },
       [&] {
         output.Note("Lost contact with the server. The run resumes when it is back; waiting.");

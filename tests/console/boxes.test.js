@@ -62,12 +62,22 @@ scenario("boxes are drawn, corrected, shown and removed", async ({ page, api, sh
   assert.equal(await stored(api, "desk.jpg"), undefined);
 });
 
-scenario("scenes alone are something to train on", async ({ page, api, show, room }) => {
-  await api.add("desk.jpg", await room("desk.jpg", 1));
-  const boxes = [{ label: "nut", x: 1, y: 2.5, width: 30, height: 40 }];
-  await api.post("/images:batchUpdate", { ids: ["desk.jpg"], annotation: { boxes } });
-  await show("train");
+scenario("scenes alone train a detector, whose estimate is not an accuracy", async (c) => {
+  const { page, api } = c;
+  const ids = Array.from({ length: 7 }, (_, i) => `desk${i}.jpg`);
+  for (const [i, id] of ids.entries()) await api.add(id, await c.room(id, i));
+  const boxes = [{ label: "nut", x: 1, y: 2.5, width: 90, height: 120 }];
+  await api.post("/images:batchUpdate", { ids, annotation: { boxes } });
+  await c.show("train");
   await see(page, "On the scenes with boxes.");
+  await api.train(5);
+  await page.reload();
+  await see(page, "From 1 scene, each held out of training.");
+
+  const { models } = await api.get("/models");
+  const figures = await page.locator(".figures").first().textContent();
+  assert.ok(figures.includes(`${models[0].detector.estimate.map50.toFixed(3)}estimated mAP`));
+  assert.doesNotMatch(figures, /accuracy/);
 });
 
 scenario("a proposal is stored only once it is accepted", async (c) => {

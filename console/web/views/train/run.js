@@ -40,7 +40,7 @@ const noWorker = () =>
 export function runCard(run, onEnd, signal) {
   const status = h("span");
   const trees = Array.from({ length: HEDGE_LENGTH }, () => icon("tree"));
-  const hedge = h("div", { class: "hedge", role: "progressbar", "aria-label": "Trees" }, ...trees);
+  const hedge = h("div", { class: "hedge", role: "progressbar", "aria-label": "Tasks" }, ...trees);
   const workers = h("div");
   const cancel = () => call(`${run.name}:cancel`, { method: "POST" });
 
@@ -53,18 +53,15 @@ export function runCard(run, onEnd, signal) {
     leasedTasks,
     imageCount,
   }) {
-    // A detector of networks grows no trees.
-    const onlyNetworks = totalTrees === 0 && totalTasks > 0;
-    const [done, total] = onlyNetworks
-      ? [completedTasks, totalTasks]
-      : [completedTrees, totalTrees];
-    const work = onlyNetworks
-      ? `${count(total, "network")} trained`
-      : `${count(total, "tree")} grown`;
-    status.textContent = `${number(done)} of ${work}, from ${count(imageCount, "image")}. It goes on if you leave.`;
-    hedge.ariaValueMax = String(total);
-    hedge.ariaValueNow = String(done);
-    const grown = Math.floor((HEDGE_LENGTH * done) / (total || 1));
+    // Only some tasks grow trees: those of a detector's networks grow none.
+    const work =
+      completedTrees < totalTrees
+        ? `${number(completedTrees)} of ${count(totalTrees, "tree")} grown`
+        : `${number(completedTasks)} of ${count(totalTasks, "task")} done`;
+    status.textContent = `${work}, from ${count(imageCount, "image")}. It goes on if you leave.`;
+    hedge.ariaValueMax = String(totalTasks);
+    hedge.ariaValueNow = String(completedTasks);
+    const grown = Math.floor((HEDGE_LENGTH * completedTasks) / (totalTasks || 1));
     trees.forEach((tree, i) => {
       tree.classList.toggle("grown", i < grown);
       tree.classList.toggle("growing", i >= grown && i < grown + leasedTasks);
