@@ -10,6 +10,7 @@ option(BOCAGE_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)
 include(cmake/Dependencies.cmake)
+include(cmake/StaticLibraries.cmake)
 
 foreach(folder core proto imaging onnx store rpc http monitoring engine coordinator worker client console cli)
   add_subdirectory(${folder})

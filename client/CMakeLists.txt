@@ -16,6 +16,7 @@ endforeach()
 # And they link one archive, which has none of the algorithms and needs none of their libraries.
 add_library(bocage_client_archive STATIC $<TARGET_OBJECTS:bocage_client>
                                          $<TARGET_OBJECTS:bocage_rpc> $<TARGET_OBJECTS:bocage_proto>)
+set_target_properties(bocage_client bocage_rpc bocage_proto PROPERTIES POSITION_INDEPENDENT_CODE ON)
 add_library(Bocage::client ALIAS bocage_client_archive)
 set_target_properties(bocage_client_archive PROPERTIES OUTPUT_NAME bocage EXPORT_NAME client
                                                        LINKER_LANGUAGE CXX)

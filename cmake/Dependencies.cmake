@@ -11,6 +11,7 @@ foreach(package absl CLI11 fmt gRPC hwy nlohmann_json prometheus-cpp RocksDB spd
   find_package(${package} CONFIG REQUIRED)
 endforeach()
 pkg_check_modules(brotli REQUIRED IMPORTED_TARGET libbrotlidec)
+pkg_check_modules(gmodule REQUIRED IMPORTED_TARGET gmodule-no-export-2.0)
 pkg_check_modules(vips REQUIRED IMPORTED_TARGET vips-cpp)
 # Older ones refuse the photos of iPhones since iOS 18.
 pkg_check_modules(heif REQUIRED IMPORTED_TARGET libheif>=1.19)

@@ -7,12 +7,21 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 
 # A fused multiply-add rounds once where other targets round twice, and models must not differ.
 add_compile_options(-ffp-contract=off)
 
 # Every library that is loaded adds to the start-up of every command.
 add_link_options(LINKER:--as-needed)
+
+# Where programs find the libvips module, installed or not. A path for the build alone would end in
+# an empty entry, which means the working folder. Unlike RUNPATH, RPATH also holds for what the
+# module loads, and for a sanitizer's dlopen.
+set(CMAKE_INSTALL_RPATH $ORIGIN/../lib/bocage $ORIGIN)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
+set(CMAKE_BUILD_WITH_INSTALL_RPATH ON)
+add_link_options(LINKER:--disable-new-dtags)
 
 # Gives a target the project's include root and warnings.
 function(bocage_configure target)

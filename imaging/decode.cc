@@ -1,32 +1,26 @@
 #include "imaging/decode.h"
 
 #include <algorithm>
+#include <memory>
 #include <utility>
+#include <vector>
 
 #include "core/image/resize.h"
 #include "imaging/bare.h"
 #include "imaging/formats.h"
-#include "imaging/loaders.h"
 #include "imaging/memory_budget.h"
 #include "imaging/preflight.h"
-#include "imaging/tones.h"
-#include "imaging/vips.h"
+#include "imaging/vips_module.h"
+#include "imaging/white_art.h"
 
 namespace bocage::imaging {
 namespace {
-
-using vips::VImage;
 
 // What to decode, if not the whole at the usual size. At most one is set.
 struct Target {
   std::optional<Region> region;
   std::function<int(int)> scene_side;
 };
-
-// The whole factor by which a cheap filter may shrink, leaving the last step to a good one.
-int RoughShrink(int width, int height, int wanted_side) {
-  return std::max(1, std::max(width, height) / (wanted_side * 3 / 2));
-}
 
 Status CheckRegion(const Region& region, const DecodedImage& image) {
   if (region.x >= 0 && region.y >= 0 && region.width > 0 && region.height > 0 &&
@@ -69,26 +63,11 @@ int64_t BytesToDecode(const Loader& loader, const DecodedImage& image, int side)
          kBytesPerShrunkPixel * (image.width / shrink + 1) * (image.height / shrink + 1);
 }
 
-// Upright, with a longer side under three times `side`, and with opacity if the file has any.
-Picture ReadPixels(const Loader& loader, int max_shrink, int side) {
-  VImage image = loader.Pixels(max_shrink);
-  const bool has_alpha = image.has_alpha();
-  const int colours = image.bands() - 1;
-  if (has_alpha) image = OnWhite(image).bandjoin(image[colours]);
-  if (const int shrink = RoughShrink(image.width(), image.height(), side); shrink > 1) {
-    image = image.shrink(std::min(shrink, image.width()), std::min(shrink, image.height()));
-  }
-  const auto upright = [](const VImage& part) {
-    return Render(vips_image_get_orientation(part.get_image()) > 1 ? part.copy_memory().autorot()
-                                                                   : part);
-  };
-  std::vector<uint8_t> opacity;
-  if (has_alpha) {
-    image = image.copy_memory();  // The file can be read only once.
-    opacity = upright(OpacityOf(image)).pixels;
-    image = image.extract_band(0, VImage::option()->set("n", colours));
-  }
-  Picture picture = WithoutIdleChannels(upright(ToEightBits(image)));
+// As Loader::Read, with no channel and no opacity that tells nothing.
+Picture ReadPixels(const Loader& loader, int side) {
+  Picture picture = loader.Read(side);
+  std::vector<uint8_t> opacity = std::exchange(picture.opacity, {});
+  picture = WithoutIdleChannels(std::move(picture));
   if (std::ranges::any_of(opacity, [](int level) { return level < 255; })) {
     picture.opacity = std::move(opacity);
     RevealWhiteArt(picture);
@@ -119,7 +98,8 @@ StatusOr<DecodedImage> DecodeAs(std::string_view file, Format format, const Pref
                                 bool strict, const Target& target) {
   const auto& [region, scene_side] = target;
   std::optional<MemoryBudget::Reservation> reservation;  // Outlives all that it covers.
-  const Loader loader(file, format, strict);
+  const std::unique_ptr<Loader> opened = LoadVipsModule().Open(file, format, strict);
+  const Loader& loader = *opened;
   RETURN_IF_ERROR(CheckSize(loader.size(), format));
   const auto [width, height] = loader.size();
   DecodedImage decoded{.width = static_cast<int>(width),
@@ -146,7 +126,7 @@ StatusOr<DecodedImage> DecodeAs(std::string_view file, Format format, const Pref
     return UnreadableError(format);
   }
   Picture& picture = decoded.picture;
-  picture = ReadPixels(loader, RoughShrink(decoded.width, decoded.height, side), side);
+  picture = ReadPixels(loader, side);
   const bool is_cut_out =
       std::ranges::any_of(picture.opacity, [](int level) { return level < 128; });
   const bool is_whole = !region && !scene_side;
@@ -200,17 +180,20 @@ StatusOr<DecodedImage> DecodeAnyFormat(std::string_view file, const Target& targ
         preflight.raw ? DecodeRaw(*preflight.raw) : DecodeBare(file, *format, preflight);
     if (decoded) return *std::move(decoded);
   }
-  StartVips();
   // Many a JPEG draws a harmless warning, so one that does gets a second, closer look.
+  StatusOr<DecodedImage> decoded = UnreadableError(*format);
   for (bool strict = format == Format::kJpeg && !preflight.lacks_end;; strict = false) {
-    try {
-      return DecodeAs(file, *format, preflight, strict, target);
-    } catch (const vips::VError&) {
-      // All threads share libvips's error text, so it may speak of another file.
-      vips_error_clear();
-      if (!strict) return UnreadableError(*format);
-    }
+    const auto decode = [&] { decoded = DecodeAs(file, *format, preflight, strict, target); };
+    if (LoadVipsModule().Try(decode) || !strict) return decoded;
   }
+}
+
+StatusOr<Shape> ShapeOf(const Loader& loader, Format format) {
+  RETURN_IF_ERROR(CheckSize(loader.size(), format));
+  Shape shape{static_cast<int>(loader.size().width), static_cast<int>(loader.size().height),
+              loader.orientation()};
+  if (loader.IsSideways()) std::swap(shape.width, shape.height);
+  return shape;
 }
 
 }  // namespace
@@ -239,19 +222,11 @@ StatusOr<DecodedImage> DecodeScene(std::string_view file, const std::function<in
 StatusOr<Shape> ReadShape(std::string_view file) {
   ASSIGN_OR_RETURN(const Format format, FormatOf(file));
   ASSIGN_OR_RETURN(const Preflight preflight, RunPreflight(file, format));
-  StartVips();
-  try {
-    const Loader loader(preflight.rewritten ? *preflight.rewritten : file, format,
-                        /*strict=*/false);
-    RETURN_IF_ERROR(CheckSize(loader.size(), format));
-    Shape shape{static_cast<int>(loader.size().width), static_cast<int>(loader.size().height),
-                loader.orientation()};
-    if (loader.IsSideways()) std::swap(shape.width, shape.height);
-    return shape;
-  } catch (const vips::VError&) {
-    vips_error_clear();
-    return UnreadableError(format);
-  }
+  if (preflight.rewritten) file = *preflight.rewritten;
+  const VipsModule& vips = LoadVipsModule();
+  StatusOr<Shape> shape = UnreadableError(format);
+  vips.Try([&] { shape = ShapeOf(*vips.Open(file, format, /*strict=*/false), format); });
+  return shape;
 }
 
 StatusOr<Picture> Cut(const DecodedImage& image, const Region& region) {

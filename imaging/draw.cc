@@ -9,7 +9,7 @@
 
 #include "core/image/opencv.h"
 #include "core/image/resize.h"
-#include "imaging/vips.h"
+#include "imaging/vips_module.h"
 
 namespace bocage::imaging {
 namespace {
@@ -67,7 +67,7 @@ void DrawVotes(const Picture& votes, Picture& canvas) {
 
 void DrawCaption(const std::string& text, const cv::Rect& box, const cv::Scalar& colour,
                  int thickness, cv::Mat& mat) {
-  const Picture ink = RenderText(text, 14 * thickness);
+  const Picture ink = LoadVipsModule().RenderText(text, 14 * thickness);
   const int pad = 3 * thickness;
   cv::Mat paper;
   cv::copyMakeBorder(255 - AsMat(ink), paper, pad, pad, pad, pad, cv::BORDER_CONSTANT, 255);

@@ -6,7 +6,7 @@
 #include "core/image/resize.h"
 #include "imaging/bare.h"
 #include "imaging/decode.h"
-#include "imaging/vips.h"
+#include "imaging/vips_module.h"
 
 namespace bocage::imaging {
 namespace {
@@ -33,12 +33,7 @@ StatusOr<Picture> UnpackPixels(std::string_view packed) {
 
 }  // namespace
 
-std::string EncodePng(const Picture& picture) {
-  VipsBlob* blob = AsVips(picture).pngsave_buffer(vips::VImage::option()->set("strip", true));
-  std::string bytes(static_cast<const char*>(blob->area.data), blob->area.length);
-  vips_area_unref(&blob->area);
-  return bytes;
-}
+std::string EncodePng(const Picture& picture) { return LoadVipsModule().EncodePng(picture); }
 
 std::string EncodeThumbnail(const Picture& picture, int longer_side) {
   return EncodeJpeg(ResizeToFit(picture, longer_side), kThumbnailQuality);

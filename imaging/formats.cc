@@ -1,9 +1,10 @@
 #include "imaging/formats.h"
 
-#include <absl/strings/ascii.h>
+#include <tiff.h>
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 
 namespace bocage::imaging {
 namespace {
@@ -46,7 +47,7 @@ std::optional<Format> Sniff(std::string_view file) {
     }
   }
   const bool is_pnm = file.size() > 2 && file[0] == 'P' && file[1] >= '1' && file[1] <= '6' &&
-                      absl::ascii_isspace(file[2]);
+                      " \t\n\v\f\r"sv.find(file[2]) != std::string_view::npos;
   return is_pnm ? std::optional(Format::kPnm) : std::nullopt;
 }
 
@@ -63,6 +64,30 @@ uint32_t NumberAt(std::string_view file, size_t offset, size_t size, bool big_en
               << 8 * (big_endian ? size - 1 - i : i);
   }
   return number;
+}
+
+std::optional<uint32_t> FindTiffTag(std::string_view file, uint32_t tag) {
+  const auto number_at = [&](size_t offset, size_t size) {
+    return NumberAt(file, offset, size, /*big_endian=*/file.starts_with("MM"));
+  };
+  if (number_at(2, 2) != TIFF_VERSION_CLASSIC) return std::nullopt;
+  constexpr size_t kEntryBytes = 12;
+  const size_t directory = number_at(4, 4);
+  for (size_t i = 0; i < number_at(directory, 2); ++i) {
+    const size_t entry = directory + 2 + i * kEntryBytes;
+    if (number_at(entry, 2) != tag) continue;
+    return number_at(entry + 8, number_at(entry + 2, 2) == TIFF_SHORT ? 2 : 4);
+  }
+  return std::nullopt;
+}
+
+bool HasOs2Header(std::string_view bmp) { return NumberAt(bmp, 14, 4) == 12; }
+
+Size SizeOfBmp(std::string_view bmp) {
+  if (HasOs2Header(bmp)) return {NumberAt(bmp, 18, 2), NumberAt(bmp, 20, 2)};
+  // A negative height means that the top row comes first.
+  const int64_t height = static_cast<int32_t>(NumberAt(bmp, 22, 4));
+  return {NumberAt(bmp, 18, 4), std::abs(height)};
 }
 
 }  // namespace bocage::imaging

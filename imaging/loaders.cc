@@ -6,8 +6,14 @@
 #include <array>
 #include <bit>
 #include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
 
-#include "imaging/preflight.h"
+#include "imaging/heif.h"
+#include "imaging/tiff.h"
+#include "imaging/tones.h"
+#include "imaging/vips.h"
 
 namespace bocage::imaging {
 namespace {
@@ -55,10 +61,41 @@ VImage LoadBmp(std::string_view file) {
   return image.copy(VImage::option()->set("interpretation", VIPS_INTERPRETATION_sRGB));
 }
 
-}  // namespace
+class VipsLoader final : public Loader {
+ public:
+  VipsLoader(std::string_view file, Format format, bool strict);
 
-Loader::Loader(std::string_view file, Format format, bool strict)
+  Size size() const override { return size_; }
+  bool IsSideways() const override;
+  int orientation() const override;
+  int64_t HeldBytes() const override;
+  int frames() const override;
+  bool IsPlainEightBit() const override;
+  Picture Read(int side) const override;
+  bool EndsInFiller() const override;
+
+ private:
+  // The first frame, as ToFullRange gives it, to be read from top to bottom, once. It is smaller by
+  // up to `max_shrink` where that is quicker to decode.
+  VImage Pixels(int max_shrink) const;
+  VImage Reopen(int max_shrink) const;
+  VImage Open(vips::VOption* options) const;
+  // A number of the header's, or zero.
+  int Property(const char* name) const;
+  int64_t DecoderBytes(int64_t pixels, int64_t pixel_bytes) const;
+
+  std::string_view file_;
+  Format format_;
+  bool strict_;
+  std::optional<Heif> heif_;
+  std::optional<Tiff> tiff_;
+  VImage header_;  // Null for BMP.
+  Size size_{};
+};
+
+VipsLoader::VipsLoader(std::string_view file, Format format, bool strict)
     : file_(file), format_(format), strict_(strict) {
+  if (format == Format::kJpegXl) EnableJpegXl();
   if (format == Format::kTiff) tiff_.emplace(file);
   if (format == Format::kHeic || format == Format::kAvif) heif_.emplace(file);
   if (format == Format::kBmp) {
@@ -71,24 +108,24 @@ Loader::Loader(std::string_view file, Format format, bool strict)
   size_ = {header_.width(), header_.height()};
 }
 
-bool Loader::IsSideways() const {
+bool VipsLoader::IsSideways() const {
   return !header_.is_null() && vips_image_get_orientation_swap(header_.get_image()) != 0;
 }
 
-int Loader::orientation() const {
+int VipsLoader::orientation() const {
   return header_.is_null() ? 1 : vips_image_get_orientation(header_.get_image());
 }
 
-int Loader::Property(const char* name) const {
+int VipsLoader::Property(const char* name) const {
   return header_.is_null() || header_.get_typeof(name) == 0 ? 0 : header_.get_int(name);
 }
 
-int Loader::frames() const {
+int VipsLoader::frames() const {
   // The pages of JPEG 2000 are its resolutions.
   return format_ == Format::kJpeg2000 ? 1 : std::max(1, Property(VIPS_META_N_PAGES));
 }
 
-bool Loader::IsPlainEightBit() const {
+bool VipsLoader::IsPlainEightBit() const {
   if (format_ == Format::kBmp) return true;
   // These may hold depth maps, gain maps, layers or frames that their decoders do not tell of.
   if (format_ >= Format::kHeic || Property(VIPS_META_N_SUBIFDS) > 0) return false;
@@ -98,7 +135,7 @@ bool Loader::IsPlainEightBit() const {
          (!tiff_ || tiff_->WithoutOtherBands(header_).bands() == header_.bands());
 }
 
-int64_t Loader::HeldBytes() const {
+int64_t VipsLoader::HeldBytes() const {
   const int64_t pixels = size_.width * size_.height;
   if (format_ == Format::kBmp) return 4 * pixels;
   const auto pixel_bytes = static_cast<int64_t>(VIPS_IMAGE_SIZEOF_PEL(header_.get_image()));
@@ -109,7 +146,7 @@ int64_t Loader::HeldBytes() const {
   return size_.width * rows * pixel_bytes + DecoderBytes(pixels, pixel_bytes);
 }
 
-int64_t Loader::DecoderBytes(int64_t pixels, int64_t pixel_bytes) const {
+int64_t VipsLoader::DecoderBytes(int64_t pixels, int64_t pixel_bytes) const {
   switch (format_) {
     case Format::kJpeg:  // Two bytes for each coefficient.
     case Format::kPng:   // libpng's image, and libvips's copy.
@@ -131,7 +168,7 @@ int64_t Loader::DecoderBytes(int64_t pixels, int64_t pixel_bytes) const {
   }
 }
 
-VImage Loader::Pixels(int max_shrink) const {
+VImage VipsLoader::Pixels(int max_shrink) const {
   if (format_ == Format::kBmp) return LoadBmp(file_);
   if (heif_) return ToFullRange(heif_->Pixels(), {.white = heif_->white()});
   if (tiff_) {
@@ -151,13 +188,37 @@ VImage Loader::Pixels(int max_shrink) const {
   return ToFullRange(image, meaning);
 }
 
-bool Loader::EndsInFiller() const {
+Picture VipsLoader::Read(int side) const {
+  VImage image =
+      Pixels(RoughShrink(static_cast<int>(size_.width), static_cast<int>(size_.height), side));
+  const bool has_alpha = image.has_alpha();
+  const int colours = image.bands() - 1;
+  if (has_alpha) image = OnWhite(image).bandjoin(image[colours]);
+  if (const int shrink = RoughShrink(image.width(), image.height(), side); shrink > 1) {
+    image = image.shrink(std::min(shrink, image.width()), std::min(shrink, image.height()));
+  }
+  const auto upright = [](const VImage& part) {
+    return Render(vips_image_get_orientation(part.get_image()) > 1 ? part.copy_memory().autorot()
+                                                                   : part);
+  };
+  std::vector<uint8_t> opacity;
+  if (has_alpha) {
+    image = image.copy_memory();  // The file can be read only once.
+    opacity = upright(OpacityOf(image)).pixels;
+    image = image.extract_band(0, VImage::option()->set("n", colours));
+  }
+  Picture picture = upright(ToEightBits(image));
+  picture.opacity = std::move(opacity);
+  return picture;
+}
+
+bool VipsLoader::EndsInFiller() const {
   const VImage image = Reopen(kMaxJpegShrink);
   const Picture corner = Render(image.crop(image.width() - 1, image.height() - 1, 1, 1));
   return std::ranges::all_of(corner.pixels, [](int level) { return level == 127 || level == 128; });
 }
 
-VImage Loader::Reopen(int max_shrink) const {
+VImage VipsLoader::Reopen(int max_shrink) const {
   const auto shrink =
       static_cast<unsigned>(std::min<int64_t>({max_shrink, size_.width, size_.height}));
   vips::VOption* options = VImage::option();
@@ -176,7 +237,7 @@ VImage Loader::Reopen(int max_shrink) const {
   return Open(options);
 }
 
-VImage Loader::Open(vips::VOption* options) const {
+VImage VipsLoader::Open(vips::VOption* options) const {
   VImage image;
   options->set("out", &image)
       ->set("access", VIPS_ACCESS_SEQUENTIAL)
@@ -190,6 +251,12 @@ VImage Loader::Open(vips::VOption* options) const {
   }
   VImage::call(OperationFor(format_), options);
   return image;
+}
+
+}  // namespace
+
+std::unique_ptr<Loader> OpenLoader(std::string_view file, Format format, bool strict) {
+  return std::make_unique<VipsLoader>(file, format, strict);
 }
 
 }  // namespace bocage::imaging

@@ -74,8 +74,6 @@ Preflight CheckPng(std::string_view png) {
   return preflight;
 }
 
-bool HasOs2Header(std::string_view bmp) { return NumberAt(bmp, 14, 4) == 12; }
-
 StatusOr<Preflight> CheckBmp(std::string_view bmp) {
   const size_t pixels_start = NumberAt(bmp, 10, 4);
   if (pixels_start >= bmp.size()) return UnreadableError(Format::kBmp);
@@ -174,21 +172,6 @@ bool StartsWithPreview(std::string_view file) {
 
 }  // namespace
 
-std::optional<uint32_t> FindTiffTag(std::string_view file, uint32_t tag) {
-  const auto number_at = [&](size_t offset, size_t size) {
-    return NumberAt(file, offset, size, /*big_endian=*/file.starts_with("MM"));
-  };
-  if (number_at(2, 2) != TIFF_VERSION_CLASSIC) return std::nullopt;
-  constexpr size_t kEntryBytes = 12;
-  const size_t directory = number_at(4, 4);
-  for (size_t i = 0; i < number_at(directory, 2); ++i) {
-    const size_t entry = directory + 2 + i * kEntryBytes;
-    if (number_at(entry, 2) != tag) continue;
-    return number_at(entry + 8, number_at(entry + 2, 2) == TIFF_SHORT ? 2 : 4);
-  }
-  return std::nullopt;
-}
-
 StatusOr<Preflight> RunPreflight(std::string_view file, Format format) {
   if (format == Format::kJpeg) return CheckJpeg(file);
   if (format == Format::kPng) return CheckPng(file);
@@ -205,13 +188,6 @@ Status UnreadableError(Format format) {
   return Error(Code::kInvalidArgument,
                "the {} file is damaged, cut short, or of a kind that Bocage cannot read",
                NameOf(format));
-}
-
-Size SizeOfBmp(std::string_view bmp) {
-  if (HasOs2Header(bmp)) return {NumberAt(bmp, 18, 2), NumberAt(bmp, 20, 2)};
-  // A negative height means that the top row comes first.
-  const int64_t height = static_cast<int32_t>(NumberAt(bmp, 22, 4));
-  return {NumberAt(bmp, 18, 4), std::abs(height)};
 }
 
 }  // namespace bocage::imaging

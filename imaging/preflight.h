@@ -30,12 +30,6 @@ StatusOr<Preflight> RunPreflight(std::string_view file, Format format);
 
 Status UnreadableError(Format format);
 
-// The value of a tag of the first page as the file has it, where libtiff would fill in a missing
-// one. It finds none in a BigTIFF, which cameras do not write.
-std::optional<uint32_t> FindTiffTag(std::string_view file, uint32_t tag);
-
-Size SizeOfBmp(std::string_view bmp);
-
 // The quality at which libjpeg quantises luminance about as coarsely as a DQT segment does. It is
 // absent if the segment has no table 0, which is that of luminance.
 std::optional<int> QualityOfTables(std::string_view segment);

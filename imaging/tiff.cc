@@ -1,21 +1,26 @@
 #include "imaging/tiff.h"
 
-#include <absl/strings/numbers.h>
 #include <tiffio.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstring>
+#include <optional>
 #include <span>
+#include <string>
 #include <utility>
 #include <vector>
-
-#include "imaging/preflight.h"
 
 namespace bocage::imaging {
 namespace {
 
 using vips::VImage;
+
+std::optional<double> ParseNumber(std::string text) {
+  char* end = nullptr;
+  const double value = g_ascii_strtod(g_strchomp(text.data()), &end);
+  return end != text.data() && *end == '\0' ? std::optional(value) : std::nullopt;
+}
 
 // Sample `index` of a row whose samples are packed from each byte's highest bit.
 uint16_t PackedSample(const uint8_t* row, size_t index, int bits) {
@@ -201,10 +206,9 @@ SampleMeaning Tiff::meaning() const {
   const TIFFField* field = TIFFFindField(tiff_.get(), TIFFTAG_GDAL_NODATA, TIFF_ASCII);
   uint32_t size = 0;
   const char* text = nullptr;
-  if (double value = 0; field != nullptr && TIFFFieldIsAnonymous(field) != 0 &&
-                        TIFFGetField(tiff_.get(), TIFFTAG_GDAL_NODATA, &size, &text) == 1 &&
-                        text != nullptr && absl::SimpleAtod({text, strnlen(text, size)}, &value)) {
-    meaning.no_data = value;
+  if (field != nullptr && TIFFFieldIsAnonymous(field) != 0 &&
+      TIFFGetField(tiff_.get(), TIFFTAG_GDAL_NODATA, &size, &text) == 1 && text != nullptr) {
+    meaning.no_data = ParseNumber({text, strnlen(text, size)});
   }
   return meaning;
 }

@@ -29,7 +29,4 @@ vips::VImage OpacityOf(const vips::VImage& image);
 // To grey or sRGB, of one band or three. Transparency must be gone.
 vips::VImage ToEightBits(const vips::VImage& image);
 
-// Puts a picture on grey if its white backdrop hides it, as it does a white logo. Needs opacity.
-void RevealWhiteArt(Picture& picture);
-
 }  // namespace bocage::imaging

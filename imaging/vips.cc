@@ -1,10 +1,13 @@
 #include "imaging/vips.h"
 
-#include <fmt/core.h>
+#include <dlfcn.h>
+#include <gmodule.h>
 
 #include <algorithm>
+#include <filesystem>
 #include <memory>
 #include <mutex>
+#include <string>
 
 namespace bocage::imaging {
 
@@ -15,10 +18,26 @@ void StartVips() {
     g_log_set_handler(
         "VIPS", G_LOG_LEVEL_WARNING, [](const gchar*, GLogLevelFlags, const gchar*, gpointer) {},
         nullptr);
+    // From its home it would load every module, with ImageMagick, Poppler and video encoders.
+    g_setenv("VIPSHOME", "/dev/null", TRUE);
     if (VIPS_INIT("bocage") != 0) vips_error_exit("cannot start libvips");
     // We spread whole images over threads, and never ask for one twice.
     vips_concurrency_set(1);
     vips_cache_set_max(0);
+  });
+}
+
+void EnableJpegXl() {
+  static std::once_flag enabled;
+  std::call_once(enabled, [] {
+    Dl_info library{};
+    dladdr(vips_version_string(), &library);  // The text lies in libvips's own file.
+    const auto module = std::filesystem::path(library.dli_fname).parent_path() /
+                        ("vips-modules-" + std::to_string(vips_version(0)) + "." +
+                         std::to_string(vips_version(1))) /
+                        "vips-jxl.so";
+    // A libvips that has the format built in has no such file.
+    g_module_open(module.c_str(), G_MODULE_BIND_LAZY);
   });
 }
 
@@ -56,20 +75,6 @@ Picture Render(const vips::VImage& image) {
   Picture picture(image.width(), image.height(), image.bands());
   RenderTo(image, picture.pixels.data());
   return picture;
-}
-
-Picture RenderText(const std::string& text, int size) {
-  StartVips();
-  using Text = std::unique_ptr<char, void (*)(gpointer)>;
-  static const GRegex* const kBreaks =
-      g_regex_new(R"([\p{Cc}\p{Zl}\p{Zp}])", G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT, nullptr);
-  const Text line(g_regex_replace_literal(kBreaks, text.data(), std::ssize(text), 0, " ",
-                                          G_REGEX_MATCH_DEFAULT, nullptr),
-                  g_free);
-  // libvips takes its text for markup.
-  const Text plain(g_markup_escape_text(line.get(), -1), g_free);
-  const std::string font = fmt::format("DejaVu Sans {}px", size);
-  return Render(vips::VImage::text(plain.get(), vips::VImage::option()->set("font", font.c_str())));
 }
 
 }  // namespace bocage::imaging

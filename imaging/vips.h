@@ -1,8 +1,7 @@
-// The bridge to libvips, for this folder only.
+// The bridge to libvips, for the module of vips_module.h only.
 #pragma once
 
 #include <cstdint>
-#include <string>
 #include <vips/vips8>
 
 #include "core/image/picture.h"
@@ -11,6 +10,9 @@ namespace bocage::imaging {
 
 // Call before any use of libvips; later calls do nothing.
 void StartVips();
+
+// Adds JPEG XL to the started libvips.
+void EnableJpegXl();
 
 // Shares the picture's pixels.
 vips::VImage AsVips(const Picture& picture);
@@ -24,9 +26,5 @@ void RenderTo(const vips::VImage& image, uint8_t* samples);
 
 // The same, for an 8-bit image.
 Picture Render(const vips::VImage& image);
-
-// Sets UTF-8 text on one line in the system's fonts, `size` pixels to the em: 255 on the ink and 0
-// off it, cropped to the ink. The text must have some.
-Picture RenderText(const std::string& text, int size);
 
 }  // namespace bocage::imaging

@@ -20,12 +20,12 @@ target_compile_options(bocage_reference PRIVATE -fno-tree-vectorize)
 
 file(GLOB_RECURSE tests CONFIGURE_DEPENDS *_test.cc)
 file(GLOB fixtures CONFIGURE_DEPENDS fixtures/*.cc)
-add_executable(bocage_tests ${tests} ${fixtures})
+add_executable(bocage_tests ${tests} ${fixtures} ../imaging/vips.cc)
 bocage_configure(bocage_tests)
 target_compile_options(bocage_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(
   bocage_tests PRIVATE bocage_cli bocage_imaging bocage_reference GTest::gmock_main PkgConfig::httplib
-                       hwy::hwy OpenCV::imgproc PkgConfig::heif PkgConfig::vips TIFF::TIFF)
+                       hwy::hwy OpenCV::imgproc PkgConfig::gmodule PkgConfig::heif PkgConfig::vips TIFF::TIFF)
 add_dependencies(bocage_tests bocage)
 set(BOCAGE_TEST_SECONDS 300 CACHE STRING "How long one of the C++ tests may take")
 gtest_discover_tests(bocage_tests DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60

@@ -8,6 +8,7 @@
 
 #include "cli/local_service.h"
 #include "console/console.h"
+#include "imaging/vips_module.h"
 #include "monitoring/endpoint.h"
 #include "rpc/transport.h"
 #include "worker/worker.h"
@@ -124,6 +125,7 @@ StatusOr<Listener> StartConsole(const std::string& address, coordinator::Coordin
 Status Serve(const ServeOptions& options, const Common& common, Output& /*output*/) {
   StopSignals stop;
   monitoring::StartLogging(options.log);
+  imaging::LoadVipsModule();
   RaiseFileLimit();
   ASSIGN_OR_RETURN(const coordinator::Options server, ReadServerOptions(options, common));
   ASSIGN_OR_RETURN(const auto coordinator, coordinator::Coordinator::Start(server));
@@ -151,6 +153,7 @@ Status Serve(const ServeOptions& options, const Common& common, Output& /*output
 Status Work(const WorkerOptions& options, const Common& common, Output& /*output*/) {
   StopSignals stop;
   monitoring::StartLogging(options.log);
+  imaging::LoadVipsModule();
   ASSIGN_OR_RETURN(const rpc::Credentials credentials, common.secrets.Read(options.coordinator));
   Log(Level::kInfo, "working", {{"coordinator", options.coordinator}});
   monitoring::Metrics metrics;

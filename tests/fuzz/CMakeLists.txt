@@ -19,7 +19,7 @@ set(CMAKE_CXX_STANDARD 20)
 include_directories(${root} ${PROJECT_BINARY_DIR})
 link_libraries(
   absl::flat_hash_map absl::statusor absl::strings csv fmt::fmt hwy::hwy hwy::hwy_contrib JPEG::JPEG OpenCV::imgproc
-  OpenSSL::Crypto PkgConfig::glib PkgConfig::turbojpeg PkgConfig::vips PNG::PNG protobuf::libprotobuf)
+  OpenSSL::Crypto PkgConfig::glib PkgConfig::turbojpeg PNG::PNG protobuf::libprotobuf)
 
 # Messages are not what is tested, and so have no sanitizers.
 set(schemas bocage/storage/v1/records bocage/v1/common bocage/v1/images)
@@ -38,7 +38,7 @@ list(FILTER sources EXCLUDE REGEX "_learning\\.cc$")
 foreach(
   name IN
   ITEMS cli/input/csv cli/input/image_file cli/input/image_list cli/text engine/image
-        imaging/bare imaging/encode imaging/formats imaging/jpeg imaging/preflight imaging/vips
+        imaging/bare imaging/encode imaging/formats imaging/jpeg imaging/preflight imaging/vips_module
         rpc/names tests/support/anchored_scene tests/support/copies tests/support/pictures)
   list(APPEND sources ${root}${name}.cc)
 endforeach()

@@ -2,7 +2,7 @@
 
 #include <set>
 
-#include "imaging/vips.h"
+#include "imaging/vips_module.h"
 #include "tests/support/checks.h"
 
 namespace bocage::test {
@@ -45,14 +45,17 @@ TEST(DrawMatches, TakesPicturesOfAnyShapeAndOutlinesBeyondThem) {
 }
 
 TEST(RenderText, TakesMarkupForText) {
-  const auto width = [](const std::string& text) { return imaging::RenderText(text, 14).width; };
+  const auto width = [](const std::string& text) {
+    return imaging::LoadVipsModule().RenderText(text, 14).width;
+  };
   EXPECT_GT(width("<b>nut</b>"), 2 * width("nut"));
   EXPECT_GT(width("nuts & <bolts"), width("nuts bolts"));
 }
 
 TEST(RenderText, KeepsToOneLine) {
   using std::string_literals::operator""s;
-  EXPECT_EQ(imaging::RenderText("a\nb\0c\u2028d"s, 14), imaging::RenderText("a b c d", 14));
+  EXPECT_EQ(imaging::LoadVipsModule().RenderText("a\nb\0c\u2028d"s, 14),
+            imaging::LoadVipsModule().RenderText("a b c d", 14));
 }
 
 }  // namespace

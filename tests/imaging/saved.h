@@ -15,6 +15,7 @@ namespace bocage::test {
 
 // `suffix` may end in the saver's options, as in ".jpg[Q=95]".
 inline std::string Save(const vips::VImage& image, const std::string& suffix) {
+  imaging::EnableJpegXl();
   const vips::VTarget target = vips::VTarget::new_to_memory();
   image.write_to_target(suffix.c_str(), target);
   VipsBlob* blob = nullptr;
