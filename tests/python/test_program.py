@@ -3,6 +3,7 @@
 import dataclasses
 import json
 import os
+import re
 
 import pytest
 from pictures import PARTS, part, save, save_parts, save_scenes, table
@@ -58,6 +59,18 @@ def test_annotations_are_read_as_the_command_reads_them(client, server, collecti
         client.add(path)
         assert stored(server, collection) == add_by_command(server, collection, path)
     assert [len(it.boxes) for it in client.images()] == [0, 2, 2, 1]
+
+
+def test_training_takes_a_folder_of_scenes(tmp_path):
+    def interrupt(progress):
+        assert re.match(r"\d+ of [1-9]\d* tasks", str(progress))
+        raise KeyboardInterrupt
+
+    with bocage.open(None, threads=1) as db:
+        with pytest.raises(KeyboardInterrupt):
+            db.train(save_scenes(tmp_path, range(12)), progress=interrupt)
+
+        assert db.command("runs", "list")[0]["images"] == 12
 
 
 def test_boxes_may_be_declined_or_insisted_on(client, photos, tmp_path):

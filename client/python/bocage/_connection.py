@@ -106,10 +106,11 @@ class Credentials:
             )
 
 
-def _close_in(process: int, close: Callable[[], object]) -> None:
+def _close_in(process: int, *steps: Callable[[], object]) -> None:
     """A forked child must leave its parent's channel and server alone."""
     if os.getpid() == process:
-        close()
+        for step in steps:
+            step()
 
 
 class Connection:
@@ -221,12 +222,14 @@ class PrivateConnection(Connection):
     """It releases its server once it is closed or collected, or as the program exits."""
 
     def __init__(self, server: PrivateServer, timeout: float) -> None:
-        self._server = server
-        self._release = weakref.finalize(self, _close_in, os.getpid(), server.release)
         super().__init__(server.address, Credentials(), timeout)
+        self._server = server
+        # gRPC prints a complaint if the server goes while the channel is open.
+        steps = self._channel.close, server.release
+        self._release = weakref.finalize(self, _close_in, self._process, *steps)
 
     def close(self) -> None:
-        super().close()
+        self.is_open = False
         self._release()
 
     def _describe_absence(self, error: grpc.RpcError) -> str:

@@ -106,16 +106,22 @@ class StoredImage(Shown):
 
 @dataclass(frozen=True)
 class Progress:
-    """Where a training run stands. `total_trees` grows if the task proves hard."""
+    """Where a training run stands. The totals grow if the classes prove hard."""
 
     run: str
     trees: int
     total_trees: int
     workers: int
+    _: KW_ONLY
+    tasks: int = 0
+    total_tasks: int = 0
 
     def __str__(self) -> str:
-        waiting = self.workers == 0 and self.trees < self.total_trees
-        return f"{self.trees} of {self.total_trees} trees" + waiting * ", waiting for a worker"
+        done, total, unit = self.trees, self.total_trees, "trees"
+        if done == total and self.tasks < self.total_tasks or total == 0:  # Not all grow trees.
+            done, total, unit = self.tasks, self.total_tasks, "tasks"
+        waiting = self.workers == 0 and done < total
+        return f"{done} of {total} {unit}" + waiting * ", waiting for a worker"
 
 
 @dataclass(frozen=True)

@@ -270,7 +270,14 @@ class TrainingMethods(BaseClient):
     def _await_model(self, name: str, progress: Callable[[Progress], object] | None) -> Model:
         told = None
         for run in self._watch(name):
-            now = Progress(name, run.completed_trees, run.total_trees, len(run.workers))
+            now = Progress(
+                name,
+                run.completed_trees,
+                run.total_trees,
+                len(run.workers),
+                tasks=run.completed_tasks,
+                total_tasks=run.total_tasks,
+            )
             if progress and now != told:
                 progress(now)
             told = now
