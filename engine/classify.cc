@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/reason.h"
+#include "core/learners/backbone/classifier.h"
 #include "engine/search/search.h"
 #include "engine/search/training_copies.h"
 #include "imaging/draw.h"
@@ -36,7 +37,13 @@ StatusOr<Classification> ClassifyByModel(const NamedModel& named, std::string_vi
   const Forest& forest = named.model.forest();
   if (!forest.shrinks_pictures()) imaging::ShrinkToPictureSide(image);
   const Picture fitted = named.Fit(image.picture);
-  const Prediction prediction = forest.Classify(fitted);
+  Prediction prediction = forest.Classify(fitted);
+  const auto* second_opinion = named.model.Find<backbone::Classifier>();
+  std::optional<FeatureMap> map;
+  if (second_opinion != nullptr && second_opinion->IsNeeded(prediction)) {
+    ASSIGN_OR_RETURN(map, named.backbone->Map(image.picture));
+    ASSIGN_OR_RETURN(prediction, second_opinion->Join(prediction, *map));
+  }
   const std::vector<int> top = Likeliest(prediction.confidences, options.top);
   Classification answer{.familiarity = prediction.familiarity};
   for (const int label : top)
@@ -49,8 +56,9 @@ StatusOr<Classification> ClassifyByModel(const NamedModel& named, std::string_vi
     answer.trained_on = named.trained_on.contains(DigestOf(image.picture));
   }
   if (options.explain) {
-    answer.explanation = imaging::EncodePng(
-        imaging::DrawEvidence(image.picture, forest.Explain(fitted, top.front())));
+    Evidence evidence = forest.Explain(fitted, top.front());
+    if (map) second_opinion->Explain(*map, top.front(), evidence);
+    answer.explanation = imaging::EncodePng(imaging::DrawEvidence(image.picture, evidence));
   }
   return answer;
 }

@@ -68,7 +68,7 @@ StatusOr<Searched> SearchScene(std::string_view file, const detector::Detector& 
 }
 
 StatusOr<Searched> SearchScene(std::string_view file, const rcnn::Detector& detector,
-                               const DetectOptions& options) {
+                               const Backbone* network, const DetectOptions& options) {
   const auto sizes_in = [&](int longer_side) {
     rcnn::SizeRange sizes = detector.sizes().In(longer_side);
     // The option is of the longer side, and a size is the mean of both.
@@ -83,17 +83,21 @@ StatusOr<Searched> SearchScene(std::string_view file, const rcnn::Detector& dete
     return static_cast<int>(std::clamp<float>(wanted, kMinDecodedSide, kMaxDecodedSide));
   };
   ASSIGN_OR_RETURN(imaging::DecodedImage image, imaging::DecodeScene(file, side_for));
-  auto found = detector.Detect(image.picture, sizes_in(LongerSide(image)) * ShrinkOf(image));
+  ASSIGN_OR_RETURN(
+      auto found,
+      detector.Detect(image.picture, sizes_in(LongerSide(image)) * ShrinkOf(image), network));
   return Searched{std::move(image), std::move(found)};
 }
 
-StatusOr<Scene> DetectIn(std::string_view file, const Model& model, const DetectOptions& options) {
+StatusOr<Scene> DetectIn(std::string_view file, const NamedModel& named,
+                         const DetectOptions& options) {
+  const Model& model = named.model;
   const auto* networks = model.Find<rcnn::Detector>();
   const std::vector<std::string>& labels = networks == nullptr ? model.labels : networks->labels();
   ASSIGN_OR_RETURN(Searched searched,
                    networks == nullptr
                        ? SearchScene(file, *model.Find<detector::Detector>(), options)
-                       : SearchScene(file, *networks, options));
+                       : SearchScene(file, *networks, named.backbone.get(), options));
   auto& [image, found] = searched;
   std::erase_if(found, [&](const detector::Detection& each) {
     return each.confidence < options.min_confidence;
@@ -119,7 +123,7 @@ StatusOr<Answers<Scene>> Detect(Collection& collection, std::span<const std::str
   }
   Answers<Scene> answers{active->name, std::vector<StatusOr<Scene>>(files.size())};
   RETURN_IF_ERROR(collection.ForEach(
-      files.size(), [&](int i) { answers.items[i] = DetectIn(files[i], active->model, options); },
+      files.size(), [&](int i) { answers.items[i] = DetectIn(files[i], *active, options); },
       cancelled));
   return answers;
 }

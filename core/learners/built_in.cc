@@ -1,4 +1,5 @@
 #include "core/learners/anchored/learner.h"
+#include "core/learners/backbone/learner.h"
 #include "core/learners/detector/learner.h"
 #include "core/learners/paper/learner.h"
 #include "core/learners/rcnn/learner.h"
@@ -6,7 +7,7 @@
 namespace bocage {
 
 std::vector<Learner> BuiltInLearners() {
-  return {paper::MakeLearner(), anchored::MakeLearner(), detector::MakeLearner(),
+  return {paper::MakeLearner(), anchored::MakeLearner(), backbone::MakeLearner(), detector::MakeLearner(),
           rcnn::MakeLearner()};
 }
 

@@ -6,6 +6,7 @@
 #include <map>
 #include <utility>
 
+#include "core/features/backbone/extractor.h"
 #include "core/features/embedding/extractor.h"
 #include "core/features/signature/comparer.h"
 #include "engine/images.h"
@@ -115,8 +116,9 @@ class IndexSearch {
         QueryImage::Of(asked, query_images, /*find_twins=*/options_.feature != kSignatureFeature));
     // Stored keypoints are fewer than a query's, which is enough among a collection's duplicates.
     const bool uses_stored = options_.feature != kKeypointsFeature || options_.duplicates;
-    const std::string feature =
-        uses_stored ? query.StoredFeature(loaded_->extractor, query_images) : "";
+    std::string feature = uses_stored ? query.StoredFeature(loaded_->extractor, query_images) : "";
+    if (feature.empty() && options_.feature == kSimilarFeature)
+      feature = loaded_->extractor.extract(query.picture);
     const MatchKind loosest =
         options_.duplicates == Relation::kShot ? MatchKind::kSame : MatchKind::kCopy;
     SearchResult result{.query_is_blank = IsBlank(query.picture)};
@@ -272,6 +274,10 @@ StatusOr<Answers<SearchResult>> Search(Collection& collection, std::span<const Q
       return answers;
     }
   }
+  BackbonePointer backbone;
+  if (options.feature == kSimilarFeature) {
+    ASSIGN_OR_RETURN(backbone, collection.backbones().Current());
+  }
   Extractor extractor;
   if (options.feature == kEmbeddingFeature) {
     ASSIGN_OR_RETURN(const auto active, collection.models().ActiveClassifier(cancelled));
@@ -279,6 +285,8 @@ StatusOr<Answers<SearchResult>> Search(Collection& collection, std::span<const Q
     extractor = EmbeddingExtractor(active->name, [active](const Picture& picture) {
       return active->model.forest().Embed(active->Fit(picture));
     });
+  } else if (backbone != nullptr) {
+    extractor = BackboneExtractor(backbone);
   } else if (const Extractor* registered = FindExtractor(options.feature)) {
     extractor = *registered;
   } else {

@@ -7,6 +7,7 @@
 #include "core/learning/learner.h"
 #include "engine/training/estimate.h"
 #include "engine/training/groups.h"
+#include "engine/training/stored_vectors.h"
 #include "monitoring/log.h"
 #include "store/backbone_store.h"
 #include "store/collection_store.h"
@@ -85,9 +86,7 @@ StatusOr<RunId> RunRepository::Register(Collection& collection, const TrainingRe
     summary.set_image_count(ImageCount(input));
     summary.set_create_time_seconds(std::time(nullptr));
     store::RunStore::Start(id, input, summary, batch);
-  }
-  if (!same && input.base_run() > 0) {
-    ASSIGN_OR_RETURN(TaskResults results, runs_.GetResults({name, input.base_run()}));
+    ASSIGN_OR_RETURN(TaskResults results, input.base_run() > 0 ? runs_.GetResults({name, input.base_run()}) : ResultsFromStoredVectors(collection, input));
     for (auto& [task, result] : results)
       store::RunStore::PutResult(id, task, std::move(result), batch);
   }

@@ -1,42 +1,25 @@
 #include "core/features/backbone/extractor.h"
 
-#include <algorithm>
-#include <cmath>
-#include <utility>
-
 #include "core/base/digest.h"
+#include "core/features/backbone/feature.h"
 #include "core/features/similar/index.h"
 
 namespace bocage {
 namespace {
 
-using similar::Descriptor;
-
-StatusOr<Descriptor> Describe(const Backbone& backbone, const Picture& picture) {
-  ASSIGN_OR_RETURN(const FeatureMap map, backbone.Map(picture));
-  const std::vector<float> pooled = map.Pool();
-  Descriptor descriptor = Descriptor::Of(picture);
-  std::vector<float> folded(similar::kDimensions - 1);
-  for (size_t i = 0; i < pooled.size(); ++i)
-    folded[i % folded.size()] += (i / folded.size()) % 2 == 0 ? pooled[i] : -pooled[i];
-  descriptor.vector = {};
-  std::ranges::transform(folded, descriptor.vector.begin(), [](float value) {
-    return static_cast<uint8_t>(std::clamp(128.5F + 400 * value, 0.0F, 255.0F));
-  });
-  return descriptor;
-}
-
-class BackboneIndex final : public TypedIndex<Descriptor> {
+// A query must come with its feature, so that the network is not run under the index's lock.
+class BackboneIndex final : public TypedIndex<BackboneFeature> {
  public:
-  explicit BackboneIndex(BackbonePointer backbone) : backbone_(std::move(backbone)) {}
-
-  void Put(Row row, const Descriptor& descriptor) override { index_.Put(row, descriptor); }
+  void Put(Row row, const BackboneFeature& feature) override { index_.Put(row, feature.descriptor); }
   void Erase(Row row) override { index_.Erase(row); }
 
-  StatusOr<Candidates> Find(const IndexQuery& query) const override { return index_.Find(query); }
+  StatusOr<Candidates> Find(const IndexQuery& query) const override {
+    ASSIGN_OR_RETURN(const auto feature, Decode<BackboneFeature>(query.stored, "stored feature"));
+    const std::string descriptor = Encode(feature.descriptor);
+    return index_.Find({query.picture, descriptor, query.k, query.filter});
+  }
 
  private:
-  BackbonePointer backbone_;
   similar::Index index_;
 };
 
@@ -49,13 +32,13 @@ Extractor BackboneExtractor(const BackbonePointer& backbone) {
       .preload = true,
       // It ran at this size when it was stored, so it fails only for want of memory, and throws.
       .extract =
-          [=](const Picture& picture) { return Encode(Describe(*backbone, picture).value()); },
+          [=](const Picture& picture) { return Encode(BackboneFeature::Of(*backbone, picture).value()); },
       .check = CheckBackboneFeature,
-      .make_index = [=] { return std::make_unique<BackboneIndex>(backbone); }};
+      .make_index = [] { return std::make_unique<BackboneIndex>(); }};
 }
 
 Status CheckBackboneFeature(std::string_view bytes) {
-  return Decode<Descriptor>(bytes, "stored feature").status();
+  return Decode<BackboneFeature>(bytes, "stored feature").status();
 }
 
 }  // namespace bocage

@@ -40,7 +40,8 @@ uint8_t* Append(std::span<const uint32_t> counts, int weight, uint8_t* out) {
   return out;
 }
 
-// Not cryptographic: a collision would only move a result up the list.
+}  // namespace
+
 uint64_t ChecksumOf(const Picture& picture) {
   uint64_t sum = 0;
   const auto add = [&sum](uint64_t word) {
@@ -55,8 +56,6 @@ uint64_t ChecksumOf(const Picture& picture) {
   for (const uint8_t level : rest) add(level);
   return sum;
 }
-
-}  // namespace
 
 Descriptor Descriptor::Of(const Picture& picture) {
   const Histograms counts = Histograms::Of(picture);

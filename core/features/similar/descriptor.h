@@ -24,4 +24,7 @@ struct Descriptor {
   uint64_t checksum = 0;
 };
 
+// Not cryptographic: a collision would only move a result up the list.
+uint64_t ChecksumOf(const Picture& picture);
+
 }  // namespace bocage::similar

@@ -15,34 +15,15 @@ constexpr int kClassesSearched = 3;
 constexpr int kMaxHeldOut = 600;
 constexpr float kFamilyLength = 600;  // Of each family's part of a key.
 
-// The share of held-out examples that may be called unknown.
-constexpr double kKnownTail = 0.04;
-// Examples may be more alike than new pictures will be. So the threshold goes no higher than it
-// takes to reject this share of them, were their own class not known.
-constexpr double kStrangersRejected = 0.8;
-
 struct Sample {
   float likeness;
   float top_score;
 };
 
-float Deviation(std::span<const Sample> samples, auto value) {
-  const auto count = static_cast<float>(samples.size());
-  float mean = 0;
-  for (const Sample& sample : samples) mean += std::invoke(value, sample) / count;
-  float variance = 1e-6F;
-  for (const Sample& sample : samples) {
-    const float gap = std::invoke(value, sample) - mean;
-    variance += gap * gap / count;
-  }
-  return std::sqrt(variance);
-}
-
-float Quantile(std::vector<Sample> samples, double share, auto value) {
-  const auto place =
-      samples.begin() + static_cast<int>(share * static_cast<double>(samples.size()));
-  std::ranges::nth_element(samples, place, {}, value);
-  return value(*place);
+std::vector<float> ValuesOf(std::span<const Sample> samples, auto value) {
+  std::vector<float> values(samples.size());
+  std::ranges::transform(samples, values.begin(), value);
+  return values;
 }
 
 }  // namespace
@@ -116,39 +97,32 @@ NoveltyDetector NoveltyDetector::Fit(std::span<const Example> examples, int clas
   if (known.empty()) return detector;
 
   detector.score_weight_ = std::min(
-      1.0F, 0.5F * Deviation(known, &Sample::likeness) / Deviation(known, &Sample::top_score));
+      1.0F, 0.5F * Deviation(ValuesOf(known, &Sample::likeness)) / Deviation(ValuesOf(known, &Sample::top_score)));
   const auto combined = [&](const Sample& sample) {
     return sample.likeness + detector.score_weight_ * sample.top_score;
   };
-  detector.spread_ = Deviation(known, combined);
-  // The least of a few examples is no low bound for the next.
-  const float allowance = 4 * detector.spread_ / static_cast<float>(known.size());
-  detector.threshold_ = std::min(Quantile(known, kKnownTail, combined) - allowance,
-                                 Quantile(strangers, kStrangersRejected, combined));
+  detector.reject_ = RejectThreshold::Fit(ValuesOf(known, combined), ValuesOf(strangers, combined));
   return detector;
 }
 
 std::optional<float> NoveltyDetector::FamiliarityOf(const int16_t* vector,
                                                     std::span<const float> scores) const {
-  if (spread_ == 0) return std::nullopt;
   const float likeness = Likeness(KeyOf(vector), scores, [](int) { return true; });
-  return Familiarity(likeness + score_weight_ * std::ranges::max(scores), threshold_, spread_);
+  return reject_.FamiliarityOf(likeness + score_weight_ * std::ranges::max(scores));
 }
 
 void NoveltyDetector::Write(ByteWriter& writer) const {
-  writer.Put(keys_, class_starts_, score_weight_, threshold_, spread_);
+  writer.Put(keys_, class_starts_, score_weight_, reject_);
 }
 
 NoveltyDetector NoveltyDetector::Read(ByteReader& reader, int class_count) {
   NoveltyDetector read;
   read.keys_ = reader.GetVector<Key>();
   read.class_starts_ = reader.GetVector<int32_t>();
-  for (float* number : {&read.score_weight_, &read.threshold_, &read.spread_}) {
-    *number = reader.Get<float>();
-    reader.Require(std::abs(*number) < 1e6F);
-  }
+  read.score_weight_ = reader.Get<float>();
+  read.reject_ = RejectThreshold::Read(reader);
   const std::vector<int32_t>& starts = read.class_starts_;
-  reader.Require(read.spread_ >= 0 && std::ssize(starts) == class_count + 1 &&
+  reader.Require(std::abs(read.score_weight_) < 1e6F && std::ssize(starts) == class_count + 1 &&
                  starts.front() == 0 && std::ranges::is_sorted(starts) &&
                  starts.back() == std::ssize(read.keys_));
   return read;

@@ -9,6 +9,7 @@
 
 #include "core/learners/fisher/encoder.h"
 #include "core/learning/calibration.h"
+#include "core/learning/reject_threshold.h"
 
 namespace bocage::fisher {
 
@@ -46,8 +47,7 @@ class NoveltyDetector {
   std::vector<Key> keys_;
   std::vector<int32_t> class_starts_;  // In keys_; and then their end.
   float score_weight_ = 0;             // Of the top score, added to the likeness.
-  float threshold_ = 0;
-  float spread_ = 0;
+  RejectThreshold reject_;
 };
 
 }  // namespace bocage::fisher

@@ -77,12 +77,41 @@ Box AugmentedScene::Map(const Box& box) const {
           extent(pose_.c, pose_.d)};
 }
 
-void AugmentedScene::Draw(const Affine& window, int map, convnet::Tensor& batch) const {
+Affine AugmentedScene::ToScene(const Affine& window) const {
   const Affine back = pose_.Inverse();
-  DrawPatch(planes_,
-            {back.a * window.a, back.b * window.d, back.c * window.a, back.d * window.d,
-             back.a * window.x + back.b * window.y, back.c * window.x + back.d * window.y},
-            lighting_, map, batch);
+  return {back.a * window.a,
+          back.b * window.d,
+          back.c * window.a,
+          back.d * window.d,
+          back.a * window.x + back.b * window.y,
+          back.c * window.x + back.d * window.y};
+}
+
+void AugmentedScene::Draw(const Affine& window, int map, convnet::Tensor& batch) const {
+  DrawPatch(planes_, ToScene(window), lighting_, map, batch);
+}
+
+Picture AugmentedScene::Crop(const Affine& window, int width, int height) const {
+  return DrawCrop(planes_, ToScene(window), lighting_, width, height);
+}
+
+BoxTarget MatchObject(const TrainingScene& scene, const AugmentedScene& seen, const Box& box) {
+  BoxTarget target;
+  for (const Detection& object : scene.objects) {
+    const Box place = seen.Map(object.box);
+    const float overlap = IoU(place, box);
+    if (overlap > target.overlap) target = {overlap, object.label, EncodeDelta(box, place)};
+  }
+  return target;
+}
+
+Box Jitter(Box box, double amount, Random& random) {
+  const double zoom = random.LogUniform(-amount, amount);
+  box.x += box.width * static_cast<float>(random.Uniform(-amount, amount));
+  box.y += box.height * static_cast<float>(random.Uniform(-amount, amount));
+  box.width *= static_cast<float>(zoom * random.LogUniform(-amount, amount));
+  box.height *= static_cast<float>(zoom * random.LogUniform(-amount, amount));
+  return box;
 }
 
 }  // namespace bocage::rcnn

@@ -46,17 +46,35 @@ class AugmentedScene {
   AugmentedScene(const TrainingScene& scene, const anchored::Invariances& invariances,
                  double progress, Random& random);
 
+  // A scene as it is.
+  explicit AugmentedScene(const Planes& planes) : planes_(planes) {}
+
   // Where a box of the scene is here.
   Box Map(const Box& box) const;
 
   // `window` maps the patch's coordinates to those here, and does not rotate.
   void Draw(const Affine& window, int map, convnet::Tensor& batch) const;
+  Picture Crop(const Affine& window, int width, int height) const;
 
  private:
+  Affine ToScene(const Affine& window) const;
+
   const Planes& planes_;
   Affine pose_;
   Lighting lighting_;
 };
+
+// The object that a box overlaps most, if any.
+struct BoxTarget {
+  float overlap = 0;
+  int label = 0;
+  BoxDelta delta{};
+};
+// `box` is where `seen` has it.
+BoxTarget MatchObject(const TrainingScene& scene, const AugmentedScene& seen, const Box& box);
+
+// Moves and stretches a box by up to `amount` of its size.
+Box Jitter(Box box, double amount, Random& random);
 
 // What a network is trained on, and for how long.
 struct TrainingSetup {

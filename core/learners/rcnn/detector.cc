@@ -14,7 +14,7 @@ constexpr float kSyntheticPlaces = 8;
 
 }  // namespace
 
-Detector Detector::Read(ByteReader& reader, int /*class_count*/) {
+Detector Detector::Read(ByteReader& reader, uint32_t version) {
   Parts parts;
   const uint32_t class_count = reader.GetCount(sizeof(uint32_t));
   if (!reader.Require(class_count >= 1 && class_count <= detector::kMaxClasses))
@@ -26,6 +26,7 @@ Detector Detector::Read(ByteReader& reader, int /*class_count*/) {
   parts.verifiers = reader.GetList<Verifier>(static_cast<int>(class_count));
   reader.Require(!parts.verifiers.empty());
   parts.calibration = Calibration::Read(reader);
+  if (version >= 2) parts.rescorer = Rescorer::Read(reader, static_cast<int>(class_count));
   return Detector(std::move(parts));
 }
 
@@ -34,23 +35,43 @@ void Detector::Write(ByteWriter& writer) const {
   for (const std::string& label : parts_.labels) writer.PutString(label);
   writer.Put(uint8_t{parts_.colour}, parts_.sizes, parts_.proposer, parts_.verifiers,
              parts_.calibration);
+  if (parts_.rescorer) writer.Put(*parts_.rescorer);
 }
 
-std::vector<Detection> Detector::Detect(const Picture& picture, SizeRange sizes) const {
-  if (IsBlank(picture)) return {};
+StatusOr<std::vector<Detection>> Detector::Detect(const Picture& picture, SizeRange sizes,
+                                                  const Backbone* network) const {
+  if (IsBlank(picture)) return std::vector<Detection>();
   sizes.smallest = std::max(sizes.smallest, ObjectSizes::kMinPixels);
-  std::vector<Detection> found =
-      Search(parts_.proposer, parts_.verifiers, static_cast<int>(parts_.labels.size()),
-             detector::PlanesOf(picture, parts_.colour), sizes);
+  const Planes planes = detector::PlanesOf(picture, parts_.colour);
+  const int class_count = static_cast<int>(parts_.labels.size());
   const float area = static_cast<float>(picture.width) * static_cast<float>(picture.height);
-  for (Detection& detection : found) {
+  const auto calibrated = [&](Detection detection) {
     // A large scene offers more places for a small false positive than a synthetic one did.
     const float places = area / (detection.box.longer_side() * detection.box.longer_side());
     detection.confidence = parts_.calibration.Apply(
         detection.confidence,
         parts_.sizes.has_boxes() ? 1 : std::max(1.0F, places / kSyntheticPlaces));
+    return detection;
+  };
+  if (!parts_.rescorer) {
+    std::vector<Detection> found =
+        Search(parts_.proposer, parts_.verifiers, class_count, planes, sizes);
+    std::ranges::transform(found, found.begin(), calibrated);
+    std::ranges::stable_sort(found, std::greater(), &Detection::confidence);
+    return found;
   }
-  std::ranges::stable_sort(found, std::greater(), &Detection::confidence);
+  const Rescorer& rescorer = *parts_.rescorer;
+  const auto run = [&](const Box& box) { return rescorer.Run(*network, planes, box); };
+  Status status;
+  // Calibrating before suppression keeps a part of an object from suppressing the whole.
+  const auto rescore = [&](const Detection& verified, const VerifyBox& verify) {
+    const StatusOr<Detection> rescored = rescorer.Rescore(verified, planes, run, verify);
+    status.Update(rescored.status());
+    return calibrated(rescored.value_or(verified));
+  };
+  std::vector<Detection> found =
+      Search(parts_.proposer, parts_.verifiers, class_count, planes, sizes, rescore);
+  RETURN_IF_ERROR(status);
   return found;
 }
 

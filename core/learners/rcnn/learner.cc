@@ -16,6 +16,7 @@ namespace {
 
 constexpr const char* kProposerTask = "rcnn.proposer";
 constexpr const char* kVerifierTask = "rcnn.verifier";
+constexpr const char* kRescorerTask = "rcnn.rescorer";
 constexpr int kVerifiers = 2;
 
 constexpr int kFullSteps = 3000;
@@ -40,6 +41,7 @@ class DetectorPlan final : public Plan {
       : labels_(data.object_names),
         cutouts_(ChooseCutouts(data)),
         input_{data.Subset(cutouts_), static_cast<int>(labels_.size())} {
+    input_.backbone = data.backbone;
     Dataset& used = input_.data;
     if (!cutouts_.empty()) {
       const std::vector<int> folds =
@@ -70,12 +72,18 @@ class DetectorPlan final : public Plan {
     for (int i = 0; i < kVerifiers; ++i) {
       tasks.push_back({.name = {kVerifierTask, i}, .needs = {proposer}});
     }
+    if (input_.backbone.empty()) return tasks;
+    Task& rescorer = tasks.emplace_back();
+    rescorer.name.kind = kRescorerTask;
+    rescorer.needs = {proposer};
+    if (!input_.data.scenes.empty()) rescorer.needs.push_back(tasks[1].name);
     return tasks;
   }
 
   std::string Input(const Task& /*task*/) const override { return Encode(input_); }
 
   Status Check(const Task& task, std::string_view result) const override {
+    if (task.name.kind == kRescorerTask) return ParseRescorer(result).status();
     return task.name.kind == kProposerTask ? ParseProposer(result).status()
                                            : ParseVerifier(result).status();
   }
@@ -91,6 +99,13 @@ class DetectorPlan final : public Plan {
       ASSIGN_OR_RETURN(VerifierResult result, ParseVerifier(results.at({kVerifierTask, i})));
       parts.verifiers.push_back(std::move(result.verifier));
       if (i == 0) validation = result.validation;
+    }
+    if (!input_.backbone.empty()) {
+      ASSIGN_OR_RETURN(RescorerResult result, ParseRescorer(results.at({kRescorerTask})));
+      if (result.rescorer.weights.margin > 0) {
+        parts.rescorer = std::move(result.rescorer);
+        validation = result.validation;
+      }
     }
     parts.calibration = validation.calibration;
     report.backgrounds_used = static_cast<int>(used.backgrounds.size());
@@ -120,11 +135,21 @@ class DetectorPlan final : public Plan {
     return Decode<VerifierResult>(bytes, "result", input_.class_count);
   }
 
+  StatusOr<RescorerResult> ParseRescorer(std::string_view bytes) const {
+    ASSIGN_OR_RETURN(auto result, Decode<RescorerResult>(bytes, "result", input_.class_count));
+    if (result.rescorer.backbone == input_.backbone) return result;
+    return Error(Code::kInvalidArgument, "the result is for another backbone");
+  }
+
   const std::vector<std::string> labels_;
   const std::vector<int> cutouts_;  // Among the run's examples.
   DetectorInput input_;
   int boxes_ = 0;
 };
+
+PartPointer ReadDetector(ByteReader& reader, uint32_t version, int /*class_count*/) {
+  return std::make_shared<Detector>(Detector::Read(reader, version));
+}
 
 }  // namespace
 
@@ -139,8 +164,11 @@ Learner MakeLearner() {
           .joins = [](const Dataset& data) { return data.summary.network_detector; },
           .validate = detector::ValidateForDetection,
           .plan = MakePlan<DetectorPlan>,
-          .task_kinds = {{kProposerTask, RunProposerTask}, {kVerifierTask, RunVerifierTask}},
-          .read_part = ReadPart<Detector>};
+          .task_kinds = {{kProposerTask, RunProposerTask},
+                         {kVerifierTask, RunVerifierTask},
+                         {kRescorerTask, RunRescorerTask}},
+          .read_part = ReadDetector,
+          .part_version = Detector::kVersion};
 }
 
 }  // namespace bocage::rcnn

@@ -22,4 +22,8 @@ struct Lighting {
 void DrawPatch(const Planes& scene, const Affine& to_scene, const Lighting& lighting, int map,
                convnet::Tensor& batch);
 
+// The same, as a picture of this size.
+Picture DrawCrop(const Planes& scene, const Affine& to_scene, const Lighting& lighting, int width,
+                 int height);
+
 }  // namespace bocage::rcnn

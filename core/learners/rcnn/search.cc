@@ -54,7 +54,8 @@ Detection Verify(std::span<const Verifier> verifiers, int class_count, const Pla
 }  // namespace
 
 std::vector<Detection> Search(const Proposer& proposer, std::span<const Verifier> verifiers,
-                              int class_count, const Planes& scene, const SizeRange& sizes) {
+                              int class_count, const Planes& scene, const SizeRange& sizes,
+                              const Rescore& rescore) {
   const std::vector<Detection> proposals = proposer.Propose(scene, sizes);
   const float capacity = static_cast<float>(scene[0].width()) / sizes.smallest *
                          static_cast<float>(scene[0].height()) / sizes.smallest;
@@ -62,8 +63,14 @@ std::vector<Detection> Search(const Proposer& proposer, std::span<const Verifier
   std::vector<Detection> found;
   float unlikely = 0;
   for (const Detection& proposal : proposals) {
-    const Detection detection = Verify(verifiers, class_count, scene, proposal);
-    if (detection.box.area() >= 1) found.push_back(detection);
+    const auto verify = [&](const Box& box) {
+      return Verify(verifiers, class_count, scene, {0, proposal.confidence, box});
+    };
+    Detection detection = verify(proposal.box);
+    if (detection.box.area() >= 1) {
+      if (rescore) detection = rescore(detection, verify);
+      found.push_back(detection);
+    }
     unlikely = detection.confidence < kLikelyConfidence ? unlikely + 1 : 0;
     if (unlikely >= patience) break;
   }

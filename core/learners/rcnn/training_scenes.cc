@@ -66,27 +66,32 @@ Planes BackgroundOf(const SceneExample& example, const Picture& picture, bool co
 }
 
 TrainingScene Synthesize(const detector::SceneSynthesizer& synthesizer, const Dataset& data,
-                         int number) {
+                         int number, int zoom = 1) {
   // Real objects also lie on their sides.
   constexpr double kTumbled = 0.3;
   Random random(data.options.seed, Purpose::kSceneSynthesis, {static_cast<uint64_t>(number)});
-  const detector::SceneSpec spec = {.side = kSyntheticSide,
+  const detector::SceneSpec spec = {.side = zoom * kSyntheticSide,
                                     .objects = number % 4 == 3 ? 0 : 4,
-                                    .smallest = 44,
-                                    .largest = 96,
+                                    .smallest = zoom * 44.0,
+                                    .largest = zoom * 96.0,
                                     .fold = number % kFolds,
                                     .tumbled = data.options.ignore_rotation ? 1 : kTumbled,
                                     .grey = 0.08};
   const detector::SyntheticScene made = synthesizer.Compose(spec, random);
   TrainingScene scene = {.planes = detector::PlanesOf(made.picture, UsesColour(data)),
-                         .sizes = kSyntheticSizes,
+                         .sizes = kSyntheticSizes * static_cast<float>(zoom),
                          .is_synthetic = true,
                          .is_held_out = spec.fold == kHeldOutFold && data.scenes.empty()};
   for (const detector::SyntheticScene::Instance& instance : made.instances) {
-    const Box box = ClipTo(instance.box(), kSyntheticSide, kSyntheticSide);
+    const Box box = ClipTo(instance.box(), spec.side, spec.side);
     if (box.area() >= 1) scene.objects.push_back({instance.label, 1, box});
   }
   return scene;
+}
+
+detector::SceneSynthesizer SynthesizerOf(const detector::Cutouts& cutouts, const Dataset& data,
+                                         int class_count) {
+  return {cutouts, class_count, {.mirror = data.options.ignore_mirroring}, UsesColour(data)};
 }
 
 // With cutouts, backgrounds are what those are pasted on. Without, they are scenes of nothing.
@@ -137,13 +142,21 @@ Status TrainingScenes::Prepare(const TaskContext& task, const Dataset& data, int
   };
   RETURN_IF_ERROR(task.ForEachPicture(fetching_backgrounds_, data.backgrounds, keep));
   return synthesizing_.Join([&](int first, int count) {
-    const detector::SceneSynthesizer synthesizer(cutouts_, class_count,
-                                                 {.mirror = data.options.ignore_mirroring}, colour);
+    const detector::SceneSynthesizer synthesizer = SynthesizerOf(cutouts_, data, class_count);
     for (int i = first; i < first + count; ++i) {
       scenes_[data.scenes.size() + i] = Synthesize(synthesizer, data, i);
     }
     return task.CheckCancelled();
   });
+}
+
+std::vector<TrainingScene> TrainingScenes::SynthesizeLarge(const Dataset& data, int class_count,
+                                                           int count) const {
+  if (data.examples.empty()) return {};
+  const detector::SceneSynthesizer synthesizer = SynthesizerOf(cutouts_, data, class_count);
+  std::vector<TrainingScene> large(count);
+  for (int i = 0; i < count; ++i) large[i] = Synthesize(synthesizer, data, i, /*zoom=*/2);
+  return large;
 }
 
 }  // namespace bocage::rcnn

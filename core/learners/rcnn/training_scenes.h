@@ -26,6 +26,8 @@ class TrainingScenes {
   Status Prepare(const TaskContext& task, const Dataset& data, int class_count);
 
   const std::vector<TrainingScene>& scenes() const { return scenes_; }
+  // More synthetic scenes, at twice the size, which keeps the detail that a backbone can use.
+  std::vector<TrainingScene> SynthesizeLarge(const Dataset& data, int class_count, int count) const;
   bool IsSegmented(int example) const { return cutouts_.objects[example].cutout.is_separated; }
 
  private:

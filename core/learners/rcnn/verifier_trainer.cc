@@ -19,33 +19,16 @@ struct Negative {
   float objectness;  // When it was last seen.
 };
 
-struct WindowTarget {
-  float overlap = 0;
-  int label = 0;
-  BoxDelta delta{};
-};
-
 // Draws a window on the box, moved by up to `jitter` of its size.
-WindowTarget DrawWindow(const ObjectSampler::Pick& pick, double jitter, const TrainingSetup& setup,
-                        double progress, Random& random, int map, convnet::Tensor& batch) {
+BoxTarget DrawWindow(const ObjectSampler::Pick& pick, double jitter, const TrainingSetup& setup,
+                     double progress, Random& random, int map, convnet::Tensor& batch) {
   const AugmentedScene scene(*pick.scene, setup.invariances, progress, random);
-  Box proposal = scene.Map(pick.box);
-  const double zoom = random.LogUniform(-jitter, jitter);
-  proposal.x += proposal.width * static_cast<float>(random.Uniform(-jitter, jitter));
-  proposal.y += proposal.height * static_cast<float>(random.Uniform(-jitter, jitter));
-  proposal.width *= static_cast<float>(zoom * random.LogUniform(-jitter, jitter));
-  proposal.height *= static_cast<float>(zoom * random.LogUniform(-jitter, jitter));
+  const Box proposal = Jitter(scene.Map(pick.box), jitter, random);
   scene.Draw(Verifier::WindowOn(proposal), map, batch);
-  WindowTarget target;
-  for (const Detection& object : pick.scene->objects) {
-    const Box box = scene.Map(object.box);
-    const float overlap = IoU(box, proposal);
-    if (overlap > target.overlap) target = {overlap, object.label, EncodeDelta(proposal, box)};
-  }
-  return target;
+  return MatchObject(*pick.scene, scene, proposal);
 }
 
-void SetWindowGradient(const WindowTarget& target, int class_count, const float* outputs,
+void SetWindowGradient(const BoxTarget& target, int class_count, const float* outputs,
                        float* gradient) {
   constexpr float kBoxWeight = 0.15F;
   constexpr float kLabelSmoothing = 0.02F;
@@ -95,7 +78,7 @@ StatusOr<Verifier> TrainVerifier(const TrainingSetup& setup,
   convnet::Tensor batch;
   convnet::Tensor gradient;
   batch.Reshape({kWindows, Verifier::kSide, Verifier::kSide, convnet::kInputChannels});
-  std::array<WindowTarget, kWindows> targets;
+  std::array<BoxTarget, kWindows> targets;
   std::array<Negative*, kNegativeWindows> shown{};
   for (int step = 0; step < setup.steps; ++step) {
     RETURN_IF_ERROR(setup.check_cancelled());
