@@ -68,9 +68,9 @@ Status SendBackbone(const Client& client, std::optional<v1::SetBackboneRequest> 
 }
 
 std::string Describe(const v1::Backbone& backbone) {
-  return fmt::format("{} ({:.1f} MB, {} channels)",
+  return fmt::format("{} ({}, {} channels)",
                      backbone.title().empty() ? backbone.digest().substr(0, 12) : backbone.title(),
-                     static_cast<double>(backbone.size_bytes()) / 1e6, backbone.channels());
+                     ByteSize(backbone.size_bytes()), backbone.channels());
 }
 
 Json AsJson(const v1::Backbone& backbone) {

@@ -2,7 +2,6 @@
 #include <malloc.h>
 
 #include <cstdio>
-#include <cstdlib>
 #include <exception>
 
 #include "cli/flags/command_line.h"
@@ -15,8 +14,6 @@ int main(int argc, char** argv) try {
   // NOLINTBEGIN(concurrency-mt-unsafe): no other thread has started.
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
   mallopt(M_TRIM_THRESHOLD, 32 << 20);
-  // The builds of ONNX Runtime by its makers would otherwise report to them.
-  setenv("ORT_DISABLE_TELEMETRY", "1", /*replace=*/1);
   // NOLINTEND(concurrency-mt-unsafe)
   // What gRPC would print also comes back as a status, which we explain better.
   gpr_set_log_function([](gpr_log_func_args* entry) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <nlohmann/json.hpp>
 
+#include "cli/backbone_folder.h"
 #include "cli/evaluation.h"
 #include "cli/text.h"
 
@@ -138,6 +139,7 @@ Json AsJson(const v1::Model& model) {
           {"created", model.create_time_seconds()},
           {"estimate", model.has_estimate() ? AsJson(model.estimate()) : Json()},
           {"detector", model.has_detector() ? AsJson(model.detector()) : Json()},
+          {"backbone", AsJson(model.backbone())},
           {"conflicts", conflicts}};
 }
 
@@ -154,6 +156,8 @@ void PrintActive(const v1::Model& model, Output& output) {
       "Model {} is {}: {}, fingerprint {:.16}.", LastSegment(model.name()),
       model.active() ? "active" : "stored but not active, as another was chosen meanwhile",
       ByteSize(model.size_bytes()), model.fingerprint()));
+  if (model.has_backbone())
+    output.PrintLine(fmt::format("It uses the backbone {}.", Describe(model.backbone())));
 }
 
 void PrintDetector(const v1::Model& model, Output& output) {

@@ -20,6 +20,12 @@ namespace fs = std::filesystem;
 constexpr uint32_t kApiVersion = 16;
 constexpr int kLogOnlyFatalErrors = 4;
 
+// The builds of its makers would report to them from the moment that they are loaded. This runs
+// before main(), and so before any other thread reads the environment.
+[[gnu::constructor]] void DisableTelemetry() {
+  setenv("ORT_DISABLE_TELEMETRY", "1", /*replace=*/1);  // NOLINT(concurrency-mt-unsafe)
+}
+
 struct ApiBase {
   void* const* (*get_api)(uint32_t version);
   const char* (*get_version)();
@@ -39,7 +45,7 @@ std::vector<fs::path> PackageFolders() {
 }
 
 std::string FindLibrary() {
-  // NOLINTNEXTLINE(concurrency-mt-unsafe): only main() changes the environment.
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing changes the environment any more.
   if (const char* named = std::getenv("BOCAGE_ONNXRUNTIME"); named != nullptr && *named != '\0')
     return named;
   for (const fs::path& folder : PackageFolders()) {

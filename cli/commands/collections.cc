@@ -4,6 +4,7 @@
 #include <iostream>
 #include <nlohmann/json.hpp>
 
+#include "cli/backbone_folder.h"
 #include "cli/commands/commands.h"
 #include "cli/text.h"
 
@@ -15,7 +16,8 @@ Json CollectionJson(const v1::Collection& collection) {
           {"images", collection.image_count()},
           {"models", collection.model_count()},
           {"active_model",
-           collection.active_model().empty() ? Json() : Json(collection.active_model())}};
+           collection.active_model().empty() ? Json() : Json(collection.active_model())},
+          {"backbone", AsJson(collection.backbone())}};
 }
 
 Table CollectionTable(const std::vector<v1::Collection>& collections) {

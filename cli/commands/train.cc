@@ -102,6 +102,18 @@ void PrintResumeHint(int signal) {
   std::raise(signal);
 }
 
+void SuggestBackbone(const v1::Model& model, Output& output) {
+  constexpr float kLowAccuracy = 0.9F;
+  if (model.has_backbone() || !model.has_estimate() || model.detector().scene_count() > 0 ||
+      model.estimate().accuracy() >= kLowAccuracy) {
+    return;
+  }
+  output.PrintLine();
+  output.PrintLine(
+      "On photos of everyday things, a pretrained network often halves the mistakes. See `bocage "
+      "backbone --help`.");
+}
+
 void Report(const v1::Model& model, double seconds, Output& output) {
   if (output.json()) {
     Json object = AsJson(model);
@@ -116,6 +128,7 @@ void Report(const v1::Model& model, double seconds, Output& output) {
     PrintActive(model, output);
     PrintEstimate(model, output);
     PrintDetector(model, output);
+    SuggestBackbone(model, output);
   }
   NoteConflicts(model, output);
   NoteUnseparated(model, output);

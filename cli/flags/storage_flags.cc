@@ -42,7 +42,11 @@ void DefineCollections(Parser& parser) {
 void DefineBackbone(Parser& parser) {
   CLI::App& group =
       parser.DefineGroup("backbone", "Show, change or remove a collection's pretrained network",
-                         "  bocage backbone set dinov2-small/\n  bocage backbone remove");
+                         "  hf download onnx-community/dinov2-small onnx/model_quantized.onnx \\\n"
+                         "      preprocessor_config.json --local-dir dinov2-small      after pip "
+                         "install huggingface_hub\n"
+                         "  bocage train photos/ --backbone dinov2-small/\n"
+                         "  bocage backbone remove");
   parser.AddCommon(
       parser.Define(group, "show", ShowBackbone, "Say which it has", "  bocage backbone show")
           .first);

@@ -1,11 +1,18 @@
 // The parts of the API's JSON that the page uses. ../openapi.json describes them.
 
+interface Backbone {
+  digest: string;
+  title: string;
+  sizeBytes: string;
+}
+
 interface Collection {
   name: string;
   imageCount: number;
   backgroundCount: number;
   modelCount: number;
   activeModel: string;
+  backbone?: Backbone;
   labels: { label: string; imageCount: number }[];
 }
 
@@ -120,6 +127,7 @@ interface Model {
   treeCount: number;
   sizeBytes: string;
   createTimeSeconds: string;
+  backbone?: Backbone;
   estimate?: Estimate;
   detector?: {
     backgroundCount: number;

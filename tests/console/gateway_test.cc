@@ -9,6 +9,7 @@
 
 #include "console/endpoint.h"
 #include "tests/console/http.h"
+#include "tests/fixtures/tiny_backbone.h"
 #include "tests/support/checks.h"
 #include "tests/support/pictures.h"
 
@@ -167,6 +168,10 @@ TEST_F(Gateway, EveryOperationOfTheOpenApiFileWorksAsItSays) {
       "o");
   Succeed("BatchDeleteImages", "", R"({"ids": ["copy"]})");
   EXPECT_THAT(Call("GetImage", "id=copy").Failure(), StartsWith("404 NOT_FOUND"));
+  EXPECT_EQ(Succeed("SetBackbone", "title=tiny&preprocessorConfig=%7B%22size%22:32%7D",
+                    TinyBackbone().Make().SerializeAsString())["backbone"]["width"],
+            32);
+  Succeed("DeleteBackbone");
   Succeed("DeleteCollection");
   EXPECT_EQ(Succeed("ListCollections")["collections"], json::array());
 

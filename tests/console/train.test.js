@@ -1,5 +1,7 @@
 import assert from "node:assert/strict";
-import { assertOnScreen, press, returnToTab, see, start } from "./harness.js";
+import { execFileSync } from "node:child_process";
+import { dirname, join } from "node:path";
+import { assertOnScreen, choose, press, returnToTab, scratch, see, start } from "./harness.js";
 import { pretendLarge } from "./made-up.js";
 import { PHONE, setUp } from "./scenario.js";
 
@@ -199,4 +201,20 @@ scenario("an interrupted run shows its cause, and is resumed or discarded", asyn
     trainingRuns.map(({ state }) => state),
     ["STATE_CANCELLED"],
   );
+});
+
+scenario("a backbone is chosen as a folder, trained with, and removed", async (c) => {
+  const { page } = c;
+  const folder = join(scratch, "tiny<b>");
+  execFileSync(join(dirname(process.env.BOCAGE), "bocage_make_backbone"), [folder]);
+  await c.store(["gear", "nut"], 3);
+  await c.show("train");
+  await choose(page, "Choose a backbone", folder);
+  await see(page, "Backbone: tiny<b>");
+  await startWorker(c.t);
+  await c.api.train(5);
+  await returnToTab(page);
+  await see(page, "5 trees and tiny<b>");
+  await press(page, "Remove the backbone");
+  await see(page, "No backbone.");
 });

@@ -19,11 +19,14 @@ const Detector::Parts& DetectorParts() {
   return parts;
 }
 
-// `sizes` is what its kind of detector takes.
-bool UseDetector(const auto& detector, auto sizes, int classes = kDetectedClasses) {
+const Picture& DetectedScene() {
   Random random = test::Seeded(0);
   static const Picture kScene = test::Blobs(80, 60, 3, random);
-  for (const auto& [label, confidence, box] : detector.Detect(kScene, sizes)) {
+  return kScene;
+}
+
+bool CheckDetections(std::span<const detector::Detection> found, int classes) {
+  for (const auto& [label, confidence, box] : found) {
     Require(label >= 0 && label < classes, "an object is of a class");
     RequireShare(confidence);
     Require(box.left() > -1 && box.right() < 81 && box.width > 0, "a box is in its scene");
@@ -31,15 +34,21 @@ bool UseDetector(const auto& detector, auto sizes, int classes = kDetectedClasse
   return true;
 }
 
+bool UseDetector(const Detector& detector) {
+  return CheckDetections(detector.Detect(DetectedScene(), 48), kDetectedClasses);
+}
+
 bool RunDetector(std::string_view bytes) {
   const auto detector = Decode<Detector>(bytes, "detector", kDetectedClasses);
-  return detector.ok() && UseDetector(*detector, 48.0F);
+  return detector.ok() && UseDetector(*detector);
 }
 
 bool RunNetworkDetector(std::string_view bytes) {
-  const auto detector = Decode<rcnn::Detector>(bytes, "detector", kDetectedClasses);
-  return detector.ok() && UseDetector(*detector, detector->sizes().In(80),
-                                      static_cast<int>(detector->labels().size()));
+  const auto detector = Decode<rcnn::Detector>(bytes, "detector", 1U);
+  return detector.ok() &&
+         CheckDetections(
+             detector->Detect(DetectedScene(), detector->sizes().In(80), nullptr).value(),
+             static_cast<int>(detector->labels().size()));
 }
 
 std::vector<std::string> NetworkDetectorSeeds() {
@@ -54,13 +63,13 @@ bool RunDetectorResult(std::string_view bytes) {
   const anchored::InputSpec& spec = parts.channel_model.spec;
   if (auto found = Decode<detector::ProposerResult>(bytes, "result", spec); found.ok()) {
     parts.proposer = std::move(found->proposer);
-    return UseDetector(Detector(std::move(parts)), 48.0F);
+    return UseDetector(Detector(std::move(parts)));
   }
   auto checked = Decode<detector::VerifierResult>(bytes, "result", spec, kDetectedClasses);
   if (!checked.ok()) return false;
   parts.verifiers = {std::move(checked->verifier)};
   parts.calibration = detector::PlattCalibration::Fit(checked->held_out_scores);
-  return UseDetector(Detector(std::move(parts)), 48.0F);
+  return UseDetector(Detector(std::move(parts)));
 }
 
 std::vector<std::string> DetectorResultSeeds() {

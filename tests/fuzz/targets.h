@@ -19,6 +19,7 @@ struct Target {
 
 std::vector<Target> ModelTargets();
 std::vector<Target> DetectorTargets();
+std::vector<Target> BackboneTargets();
 std::vector<Target> FeatureTargets();
 std::vector<Target> InputTargets();
 

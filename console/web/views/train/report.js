@@ -5,6 +5,7 @@ import { shareRow } from "../../components/picture.js";
 import { h } from "../../lib/dom.js";
 import { byteSize, count, lastPart, number, percent, shortName } from "../../lib/format.js";
 import { call, send } from "../../lib/http.js";
+import { backboneName } from "./backbone.js";
 import { confusionCard } from "./confusions.js";
 import { reviewList } from "./review.js";
 
@@ -54,13 +55,14 @@ function summaryCard(workspace, model, onChange) {
     groups > 0 && groups < model.imageCount
       ? ` With shots of one scene taken together, they form ${count(groups, "group")}.`
       : "";
+  const backbone = model.backbone ? ` and ${backboneName(model.backbone)}` : "";
   const backgrounds = model.detector?.backgroundCount ?? 0;
   return h(
     "section",
     { class: "card stack" },
     heading(
       title,
-      `${count(model.treeCount, "tree")} · ${byteSize(Number(model.sizeBytes))} · ${model.fingerprint.slice(0, 12)}`,
+      `${count(model.treeCount, "tree")}${backbone} · ${byteSize(Number(model.sizeBytes))} · ${model.fingerprint.slice(0, 12)}`,
       model.active && badge("Active", "good"),
       button("Download", () => download(model), { kind: "quiet icon-only", icon: "download" }),
       !model.active && button("Delete", askDelete, { kind: "quiet icon-only", icon: "trash" }),

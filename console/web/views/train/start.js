@@ -4,6 +4,7 @@ import { banner } from "../../components/states.js";
 import { fill, h } from "../../lib/dom.js";
 import { count, sentences } from "../../lib/format.js";
 import { call, explain } from "../../lib/http.js";
+import { backboneRow } from "./backbone.js";
 
 /** @import { Workspace } from "../../lib/workspace.js" */
 
@@ -98,6 +99,7 @@ export function startCard(workspace, onStart, signal) {
     "form",
     { class: "card stack start", onsubmit },
     heading(title, summary, submit),
+    backboneRow(workspace, signal),
     options.element,
     failure,
   );
