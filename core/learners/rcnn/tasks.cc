@@ -22,6 +22,7 @@ constexpr float kSyntheticFalsePositiveWeight = 4;
 // The verifiers are nearly perfect on synthetic scenes and far from it on real ones, where a
 // backbone does about as well on both. So weights cannot be fitted on those, and are fixed.
 constexpr Rescorer::Weights kWeightsForCutouts = {.verifiers = 0.7F, .margin = 4};
+constexpr Calibration kCalibrationForCutouts = {.intercept = -0.4F};
 constexpr auto kWeightsToTry =
     std::to_array<Rescorer::Weights>({{1, 1, 0.03F}, {0.8F, 2.5F, 0.03F}, {0.6F, 4, 0.01F}});
 
@@ -215,7 +216,10 @@ StatusOr<std::string> RunRescorerTask(const TaskContext& task) {
       result.rescorer.ridge,
       TrainRescorer(setup, *network, first_stage.proposer, result.rescorer.is_from_cutouts,
                     {input.data.options.seed, Purpose::kRidgeView}));
-  if (input.data.scenes.empty()) return Encode(result);
+  if (input.data.scenes.empty()) {
+    result.validation.calibration = kCalibrationForCutouts;
+    return Encode(result);
+  }
   ASSIGN_OR_RETURN(const auto verified, Decode<VerifierResult>(task.needed_results.at(1),
                                                                "verifier", input.class_count));
   if (verified.validation.objects == 0) {
