@@ -52,14 +52,15 @@ TEST_F(BackboneCommands, WithoutTheRuntimeItSaysWhatToInstallAndAllElseWorks) {
   BocageJson({"train", photos_, "--trees", "5", "--backbone", tiny_, "--db", db_});
   for (const char* command : {"classify", "search"})
     EXPECT_THAT(WithoutRuntime({command, photos_ + "/ring/0.png"}).err, HasSubstr("pip install"));
-  for (const std::vector<std::string>& command : {std::vector<std::string>{"check"},
-                                                  {"images", "list"},
-                                                  {"models", "export", scratch_ / "m.bocage"},
-                                                  {"duplicates"},
-                                                  {"backbone", "remove"},
-                                                  {"search", photos_ + "/ring/0.png"},
-                                                  {"models", "rollback"},
-                                                  {"classify", photos_ + "/ring/0.png"}}) {
+  for (const std::vector<std::string>& command :
+       {std::vector<std::string>{"check"},
+        {"images", "list"},
+        {"models", "export", "--out", scratch_ / "m.bocage"},
+        {"duplicates"},
+        {"backbone", "remove"},
+        {"search", photos_ + "/ring/0.png"},
+        {"models", "rollback"},
+        {"classify", photos_ + "/ring/0.png"}}) {
     const Outcome outcome = WithoutRuntime(command);
     EXPECT_EQ(outcome.status, 0) << command.front() << ": " << outcome.err;
   }
