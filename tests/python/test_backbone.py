@@ -3,9 +3,11 @@ from pathlib import Path
 
 import numpy
 import pytest
+from pictures import part
 from servers import BINARY
 
 import bocage
+from bocage.sklearn import BocageClassifier
 
 
 @pytest.fixture(scope="module")
@@ -33,3 +35,12 @@ def test_a_folder_with_no_network_stores_nothing(client, photos, tmp_path):
         client.train(photos, backbone=tmp_path)
 
     assert list(client.images()) == []
+
+
+def test_a_model_takes_its_backbone_along(backbone, photos):
+    files = sorted(photos.glob("*/*"))
+    fitted = BocageClassifier(backbone=backbone).fit(files, [file.parent.name for file in files])
+
+    with bocage.load(fitted.exported_) as loaded:
+        assert loaded.model().backbone.digest == fitted.model_.backbone.digest
+        assert loaded.classify(part("nut", 50)).label == "nut"

@@ -118,7 +118,7 @@ class PrivateServer:
             line = output.readline()
         if not line.startswith(b"{"):
             cause = self.describe_end()
-            if "private-server" in cause:
+            if "not expected" in cause:  # As a release without the command says.
                 raise ProgramNotFoundError(f"{_program.find()} is older than this package")
             raise Error(cause)
         told = json.loads(line)
