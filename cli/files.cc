@@ -2,9 +2,11 @@
 
 #include <fcntl.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 #include <array>
 #include <cerrno>
+#include <cstdio>
 #include <ctime>
 #include <fstream>
 #include <system_error>
@@ -17,17 +19,42 @@ namespace bocage::cli {
 
 namespace fs = std::filesystem;
 
+namespace {
+
+Status CheckFileSize(uintmax_t size) {
+  if (size <= rpc::kMaxFileBytes) return OkStatus();
+  return Error(Code::kInvalidArgument, "the file is past the limit of {} MB",
+               rpc::kMaxFileBytes / 1'000'000);
+}
+
+StatusOr<std::string> ReadStandardInput() {
+  if (isatty(STDIN_FILENO) != 0)
+    return Error(Code::kInvalidArgument, "standard input is a terminal; pipe a file into it");
+  std::string bytes;
+  std::array<char, 1 << 16> piece{};
+  while (std::feof(stdin) == 0) {
+    bytes.append(piece.data(), std::fread(piece.data(), 1, piece.size(), stdin));
+    if (std::ferror(stdin) != 0)
+      return Error(Code::kDataLoss, "{}", std::generic_category().message(errno));
+    RETURN_IF_ERROR(CheckFileSize(bytes.size()));
+  }
+  return bytes;
+}
+
+}  // namespace
+
 StatusOr<std::string> ReadFile(const fs::path& path) {
+  if (path == kStandardInput) {
+    static const StatusOr<std::string> kInput = ReadStandardInput();
+    return kInput;
+  }
   std::error_code error;
   const uintmax_t size = fs::file_size(path, error);
   if (error == std::errc::not_supported) {
     return Error(Code::kInvalidArgument, "a pipe or a device, not a file");
   }
   if (error) return Error(Code::kNotFound, "{}", error.message());
-  if (size > rpc::kMaxFileBytes) {
-    return Error(Code::kInvalidArgument, "the file is past the limit of {} MB",
-                 rpc::kMaxFileBytes / 1'000'000);
-  }
+  RETURN_IF_ERROR(CheckFileSize(size));
   std::string bytes(size, '\0');
   std::ifstream file(path, std::ios::binary);
   if (!file) return Error(Code::kNotFound, "{}", std::generic_category().message(errno));
@@ -44,6 +71,7 @@ bool HasImageContent(const fs::path& path) {
 std::string FileStamp(const fs::path& path) {
   // A file that has only just changed could change again within one tick of a coarse clock.
   constexpr int kSecondsToSettle = 3;
+  if (path == kStandardInput) return "";
   struct stat state{};
   if (stat(path.c_str(), &state) != 0 || state.st_ctime > std::time(nullptr) - kSecondsToSettle)
     return "";

@@ -9,7 +9,10 @@
 
 namespace bocage::cli {
 
-// Refuses a file past the size that can be sent. An error does not name the file.
+inline constexpr std::string_view kStandardInput = "-";
+
+// Refuses a file past the size that can be sent. An error does not name the file. kStandardInput
+// gives the same bytes each time.
 StatusOr<std::string> ReadFile(const std::filesystem::path& path);
 
 // Whether a file starts as an image does, whatever its name.

@@ -34,6 +34,9 @@ StatusOr<Listing> ReadList(const std::string& path) {
   StatusOr<std::string> bytes = ReadFile(path);
   if (!bytes.ok()) return WithContext(AsText(path), bytes.status());
   ASSIGN_OR_RETURN(std::vector<ImageFile> images, ParseImageList(*bytes, path));
+  for (ImageFile& file : images) {
+    if (file.path == kStandardInput) file.path = "." / file.path;
+  }
   return Listing{.images = std::move(images)};
 }
 
@@ -121,6 +124,7 @@ void NoteNearlyEqualLabels(const std::vector<ImageFile>& files, Output& output) 
 }  // namespace
 
 StatusOr<Listing> ListPath(const std::string& path, Output& output) {
+  if (path == kStandardInput) return Listing{.images = {{.path = path, .relative = "stdin"}}};
   std::error_code error;
   if (fs::is_directory(path, error)) {
     Listing listing = WalkFolder(path, output);

@@ -14,6 +14,7 @@
 namespace bocage::cli {
 
 // The images of one file, folder or list, of which there is at least one. Folders give no labels.
+// "-" is an image on standard input.
 StatusOr<Listing> ListPath(const std::string& path, Output& output);
 
 // A file that is named is always taken, unless it is a list. Unreadable paths are reported and

@@ -5,14 +5,29 @@
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
+#include <utility>
 
 #include "cli/progress_bar.h"
 #include "cli/text.h"
 
 namespace bocage::cli {
 
+namespace {
+
+std::string JsonLine(const Json& object) {
+  return Printable(object.dump(-1, ' ', false, Json::error_handler_t::replace));
+}
+
+}  // namespace
+
+void Output::SetCsvLayout(CsvLayout layout) {
+  if (csv_)
+    csv_writer_.emplace(std::move(layout), [this](std::string_view row) { Write(stdout, row); });
+}
+
 void Output::PrintJson(const Json& object) {
-  Write(stdout, Printable(object.dump(-1, ' ', false, Json::error_handler_t::replace)));
+  has_results_ = true;
+  csv_writer_ ? csv_writer_->Add(object) : Write(stdout, JsonLine(object));
 }
 
 void Output::PrintLine(std::string_view line) { Write(stdout, Printable(line)); }
@@ -50,8 +65,12 @@ void Output::Fail(std::string_view message) {
   failed_ = true;
 }
 
-int Output::Finish() {
+int Output::Finish(const Status& outcome) {
   constexpr int kUnknownStatus = 3;
+  if (csv_writer_ && (has_results_ || outcome.ok())) csv_writer_->Flush();
+  if (!outcome.ok()) Fail(outcome);
+  // On standard output, a program that takes each line for a result would act on this one.
+  if (!outcome.ok() && json_ && !csv_) Write(stderr, JsonLine(WithError(Json::object(), outcome)));
   if (std::ferror(stdout) != 0) Fail("cannot write the results to standard output");
   if (failed_) return 1;
   return unknown_ ? kUnknownStatus : 0;

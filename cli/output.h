@@ -1,16 +1,15 @@
 #pragma once
 
 #include <cstdio>
-#include <nlohmann/json_fwd.hpp>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "cli/csv_writer.h"
 #include "core/base/reason.h"
 
 namespace bocage::cli {
-
-using Json = nlohmann::ordered_json;
 
 struct Table {
   struct Column {
@@ -29,10 +28,17 @@ std::string Explain(const Status& error);
 // escaped.
 class Output {
  public:
-  explicit Output(bool json) : json_(json) {}
+  explicit Output(bool json, bool csv = false) : json_(json || csv), csv_(csv) {}
+  Output(const Output&) = delete;
+  Output& operator=(const Output&) = delete;
 
-  // Whether results are wanted as JSON, in place of lines and tables.
+  // Whether results are wanted as JSON, or as the CSV that is made of it, in place of lines and
+  // tables.
   bool json() const { return json_; }
+  bool csv() const { return csv_; }
+
+  // A command that has --csv calls this before it prints.
+  void SetCsvLayout(CsvLayout layout);
 
   void PrintJson(const Json& object);
   void PrintLine(std::string_view line = {});
@@ -53,13 +59,16 @@ class Output {
   // Reports an unknown image, which makes the exit status 3 unless something failed.
   void FailForUnknown() { unknown_ = true; }
 
-  // Gives the exit status.
-  int Finish();
+  // Gives the exit status. `outcome` is what the command returned.
+  int Finish(const Status& outcome = OkStatus());
 
  private:
   void Write(std::FILE* stream, std::string_view line);
 
   bool json_;
+  bool csv_;
+  std::optional<CsvWriter> csv_writer_;
+  bool has_results_ = false;
   bool failed_ = false;
   bool unknown_ = false;
 };

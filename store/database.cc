@@ -3,6 +3,7 @@
 #include <absl/cleanup/cleanup.h>
 #include <absl/strings/numbers.h>
 #include <fcntl.h>
+#include <rocksdb/env.h>
 #include <sys/file.h>
 
 #include <random>
@@ -58,6 +59,7 @@ StatusOr<File> LockMarkerFile(const fs::path& folder, int how) {
 }  // namespace
 
 StatusOr<std::unique_ptr<Database>> Database::Open(const fs::path& folder, Access access) {
+  if (access == Access::kInMemory) return CreateInMemory();
   ASSIGN_OR_RETURN(const FolderState state, InspectFolder(folder));
   RETURN_IF_ERROR(CheckUsable(folder, state, access));
   if (state == FolderState::kVacant) RETURN_IF_ERROR(CreateFolders(folder));
@@ -104,8 +106,18 @@ StatusOr<std::unique_ptr<Database>> Database::Load(const fs::path& folder, Acces
   return database;
 }
 
-Database::Database(fs::path folder, FolderLock lock, std::unique_ptr<rocksdb::DB> reader,
-                   std::unique_ptr<Writer> writer, Access access)
+StatusOr<std::unique_ptr<Database>> Database::CreateInMemory() {
+  std::unique_ptr<rocksdb::Env> memory(rocksdb::NewMemEnv(rocksdb::Env::Default()));
+  ASSIGN_OR_RETURN(auto db, OpenInMemory(*memory));
+  std::unique_ptr<Database> database(
+      new Database({}, std::nullopt, std::move(db), nullptr, Access::kInMemory));
+  database->memory_ = std::move(memory);
+  return database;
+}
+
+Database::Database(fs::path folder, std::optional<FolderLock> lock,
+                   std::unique_ptr<rocksdb::DB> reader, std::unique_ptr<Writer> writer,
+                   Access access)
     : View(writer != nullptr ? writer->db() : *reader),
       folder_(std::move(folder)),
       lock_(std::move(lock)),
@@ -114,14 +126,15 @@ Database::Database(fs::path folder, FolderLock lock, std::unique_ptr<rocksdb::DB
       access_(access) {}
 
 Database::~Database() {
-  if (writable() && replication_log_ == nullptr) writer_->reclaimer().Finish();
+  if (writer_ != nullptr && writable() && replication_log_ == nullptr)
+    writer_->reclaimer().Finish();
   if (!deferred_.empty()) WriteDeferred().IgnoreError();
 }
 
 Status Database::Write(Batch batch) {
   if (batch.changes().empty()) return OkStatus();
   // A copy's writes bring their position with them.
-  if (!writable()) return WriteUnreplicated(batch);
+  if (!writable() || memory_ != nullptr) return WriteUnreplicated(batch);
   const uint64_t dead_bytes = writer_->reclaimer().EstimateDeadBytes(batch);
   const std::lock_guard lock(writing_);
   ASSIGN_OR_RETURN(Position next, ReadPosition());
@@ -137,6 +150,7 @@ Status Database::Write(Batch batch) {
 }
 
 Status Database::WriteUnreplicated(const Batch& batch) {
+  if (memory_ != nullptr) return WriteWithoutLog(*reader_, batch);
   if (writer_ == nullptr) return Error(Code::kFailedPrecondition, "the database is read-only");
   return writer_->Write(batch, writer_->reclaimer().EstimateDeadBytes(batch));
 }
@@ -193,7 +207,7 @@ StatusOr<ReplicationLog*> Database::StartReplicationLog(size_t max_bytes) {
   ASSIGN_OR_RETURN(const Position start, position());
   replication_log_ = std::make_unique<ReplicationLog>(start, max_bytes);
   // Resumes any reclaiming that the last process left unfinished.
-  if (writable()) writer_->reclaimer().Add(0);
+  if (writer_ != nullptr && writable()) writer_->reclaimer().Add(0);
   return replication_log_.get();
 }
 

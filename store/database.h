@@ -12,6 +12,10 @@
 #include "store/replication_log.h"
 #include "store/view.h"
 
+namespace rocksdb {
+class Env;
+}
+
 namespace bocage::store {
 
 inline constexpr int kFormatVersion = 2;
@@ -21,6 +25,7 @@ enum class Access : uint8_t {
   kWrite,   // Shares it with nobody.
   kCreate,  // As kWrite, and creates it if need be.
   kCopy,  // As kCreate, for a copy that takes another database's writes and makes none of its own.
+  kInMemory,  // A new database that has no folder, and ends with its object.
 };
 
 class Writer;
@@ -35,7 +40,7 @@ class Database : public View {
   ~Database();
 
   // Whether this process may make changes of its own.
-  bool writable() const { return access_ == Access::kWrite || access_ == Access::kCreate; }
+  bool writable() const { return access_ != Access::kRead && access_ != Access::kCopy; }
 
   // Returns once the changes are synced to disk.
   Status Write(Batch batch);
@@ -60,16 +65,18 @@ class Database : public View {
   StatusOr<ReplicationLog*> StartReplicationLog(size_t max_bytes);
 
  private:
-  // Only one of `reader` and `writer` is given.
-  Database(std::filesystem::path folder, FolderLock lock, std::unique_ptr<rocksdb::DB> reader,
-           std::unique_ptr<Writer> writer, Access access);
+  // Only one of `reader` and `writer` is given. In memory, `reader` takes the writes too.
+  Database(std::filesystem::path folder, std::optional<FolderLock> lock,
+           std::unique_ptr<rocksdb::DB> reader, std::unique_ptr<Writer> writer, Access access);
   static StatusOr<std::unique_ptr<Database>> Load(const std::filesystem::path& folder,
                                                   Access access);
+  static StatusOr<std::unique_ptr<Database>> CreateInMemory();
   StatusOr<Position> ReadPosition() const;
   Status WriteDeferred();
 
   const std::filesystem::path folder_;
   std::optional<FolderLock> lock_;
+  std::unique_ptr<rocksdb::Env> memory_;
   std::unique_ptr<rocksdb::DB> reader_;
   std::unique_ptr<Writer> writer_;
   const Access access_;

@@ -59,6 +59,19 @@ Status FromRocks(const rocksdb::Status& status) {
   return Error(Code::kInternal, "the database failed: {}", status.ToString());
 }
 
+StatusOr<rocksdb::WriteBatch> ToRocks(const Batch& batch) {
+  rocksdb::WriteBatch changes;
+  for (const auto& [action, key, value] : batch.changes()) {
+    if (action == Batch::Action::kDeletePrefix) {
+      RETURN_IF_ERROR(FromRocks(changes.DeleteRange(key, EndOfPrefix(key))));
+    } else {
+      RETURN_IF_ERROR(
+          FromRocks(action == Batch::Action::kPut ? changes.Put(key, value) : changes.Delete(key)));
+    }
+  }
+  return changes;
+}
+
 rocksdb::Options RocksOptions() {
   rocksdb::Options options;
   options.info_log = std::make_shared<SilentLogger>();
@@ -100,6 +113,25 @@ StatusOr<std::unique_ptr<rocksdb::DB>> OpenToRead(const std::filesystem::path& f
                  folder.string());
   }
   return db;
+}
+
+StatusOr<std::unique_ptr<rocksdb::DB>> OpenInMemory(rocksdb::Env& memory) {
+  rocksdb::Options options = RocksOptions();
+  options.env = &memory;
+  options.create_if_missing = true;
+  // A flush would only copy from memory to memory.
+  options.write_buffer_size = size_t{4} << 30;
+  options.avoid_flush_during_shutdown = true;
+  rocksdb::DB* db = nullptr;
+  RETURN_IF_ERROR(FromRocks(rocksdb::DB::Open(options, "/memory", &db)));
+  return std::unique_ptr<rocksdb::DB>(db);
+}
+
+Status WriteWithoutLog(rocksdb::DB& db, const Batch& batch) {
+  ASSIGN_OR_RETURN(rocksdb::WriteBatch changes, ToRocks(batch));
+  rocksdb::WriteOptions options;
+  options.disableWAL = true;
+  return FromRocks(db.Write(options, &changes));
 }
 
 uint64_t IntProperty(rocksdb::DB& db, const std::string& property) {

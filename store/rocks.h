@@ -8,17 +8,24 @@
 #include <string>
 
 #include "core/base/reason.h"
+#include "store/batch.h"
 #include "store/watermarks.h"
 
 namespace bocage::store {
 
 Status FromRocks(const rocksdb::Status& status);
 
+StatusOr<rocksdb::WriteBatch> ToRocks(const Batch& batch);
+
 rocksdb::Options RocksOptions();
 
 // Opens a database to read, which changes no file. Fails if it is behind `marks`.
 StatusOr<std::unique_ptr<rocksdb::DB>> OpenToRead(const std::filesystem::path& folder,
                                                   const Watermarks& marks);
+
+// Makes a database whose files are in `memory`, which must outlive it.
+StatusOr<std::unique_ptr<rocksdb::DB>> OpenInMemory(rocksdb::Env& memory);
+Status WriteWithoutLog(rocksdb::DB& db, const Batch& batch);
 
 // One of rocksdb::DB::Properties.
 uint64_t IntProperty(rocksdb::DB& db, const std::string& property);

@@ -27,19 +27,6 @@ bool IsDeletion(const Batch& batch) {
   return batch.deletes() && stored <= kMaxStoredBytes;
 }
 
-StatusOr<rocksdb::WriteBatch> ToRocks(const Batch& batch) {
-  rocksdb::WriteBatch changes;
-  for (const auto& [action, key, value] : batch.changes()) {
-    if (action == Batch::Action::kDeletePrefix) {
-      RETURN_IF_ERROR(FromRocks(changes.DeleteRange(key, EndOfPrefix(key))));
-    } else {
-      RETURN_IF_ERROR(
-          FromRocks(action == Batch::Action::kPut ? changes.Put(key, value) : changes.Delete(key)));
-    }
-  }
-  return changes;
-}
-
 }  // namespace
 
 class Writer::Listener final : public rocksdb::EventListener {

@@ -142,6 +142,7 @@ StatusOr<std::string> AddFiles(const Client& client, const Listing& listing,
 }
 
 Status Add(const AddOptions& options, const Common& common, Output& output) {
+  output.SetCsvLayout({.columns = {{"image"}, {"id"}, {"status"}, {"blank"}, {"error"}}});
   const Listing listing = FindImagesToAdd(options.paths, /*wants_labels=*/options.label.empty(),
                                           options.label_depth, output, options.boxes);
   const std::vector<ImageFile>& files = listing.images;

@@ -94,7 +94,7 @@ Status ClassifyFiles(const Client& client, std::span<const ImageFile> files,
 
 // What `evaluate` does with annotated scenes.
 Status EvaluateScenes(const Client& client, std::span<const ImageFile> files,
-                      const EvaluateOptions& options, Output& output);
+                      const EvaluateOptions& options, const Common& common, Output& output);
 
 using SearchedFile =
     std::function<Status(const ImageFile& file, const StatusOr<v1::SearchResult>& result)>;

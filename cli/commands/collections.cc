@@ -53,6 +53,7 @@ Status ConfirmDeletion(const std::string& what) {
 }  // namespace
 
 Status ListCollections(const NoOptions& /*options*/, const Common& common, Output& output) {
+  output.SetCsvLayout({.columns = {{"collection"}, {"images"}, {"models"}, {"active_model"}}});
   ASSIGN_OR_RETURN(const Client client, Connect(common, Access::kRead));
   ASSIGN_OR_RETURN(const auto collections, client.ListCollections());
   if (collections.empty()) output.Note("There is no collection yet; `bocage add PATH` makes one.");
@@ -65,6 +66,7 @@ Status ListCollections(const NoOptions& /*options*/, const Common& common, Outpu
 }
 
 Status ShowCollection(const CollectionOptions& options, const Common& common, Output& output) {
+  output.SetCsvLayout({.columns = {{"label"}, {"images"}}, .items = "labels"});
   ASSIGN_OR_RETURN(const Client client, OpenCollection(options, common, Access::kRead));
   ASSIGN_OR_RETURN(const v1::Collection collection, client.GetCollection());
   if (output.json()) {

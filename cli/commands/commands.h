@@ -28,6 +28,8 @@ Status Add(const AddOptions& options, const Common& common, Output& output);
 struct ClassifyOptions {
   std::vector<std::string> paths;
   std::string explain;
+  std::string sort_into;
+  bool link = false;
   bool fail_on_unknown = false;
   v1::ClassifyOptions classify;
 };

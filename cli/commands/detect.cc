@@ -46,6 +46,25 @@ void AddSceneRows(const ImageFile& file, const v1::Detections& scene, Table& tab
   }
 }
 
+CsvLayout DetectionColumns(bool count) {
+  if (count) return {.columns = {{"image"}, {"label"}, {"count"}, {"error"}}};
+  return {.columns = {{"image"},
+                      {"label"},
+                      {"confidence"},
+                      {"x", "/box/x"},
+                      {"y", "/box/y"},
+                      {"width", "/box/width"},
+                      {"height", "/box/height"},
+                      {"error"}},
+          .items = "objects"};
+}
+
+void PrintCountRows(const ImageFile& file, const v1::Detections& scene, Output& output) {
+  if (scene.objects().empty()) output.PrintJson({{"image", file.Name()}, {"count", 0}});
+  for (const auto& [label, count] : CountObjects(scene))
+    output.PrintJson({{"image", file.Name()}, {"label", label}, {"count", count}});
+}
+
 struct SceneTables {
   void Add(const ImageFile& file, const v1::Detections& scene) {
     ++scenes;
@@ -75,6 +94,7 @@ struct SceneTables {
 }  // namespace
 
 Status Detect(const DetectOptions& options, const Common& common, Output& output) {
+  output.SetCsvLayout(DetectionColumns(options.count));
   const std::vector<ImageFile> files = FindImages(options.paths, output);
   if (files.empty()) return OkStatus();
   ASSIGN_OR_RETURN(const Client client, Connect(common, Access::kRead));
@@ -104,12 +124,16 @@ Status Detect(const DetectOptions& options, const Common& common, Output& output
       output.PrintError(file.Name(), scene.status());
       return OkStatus();
     }
-    Json object = SceneAsJson(file, model, *scene);
+    Json object = SceneAsJson(file, common.NameOf(model), *scene);
     if (asked.draw()) {
       ASSIGN_OR_RETURN(const std::filesystem::path path, drawings.Save(file, scene->drawing()));
       object["drawing"] = AsText(path);
     }
-    output.json() ? output.PrintJson(object) : tables.Add(file, *scene);
+    if (output.csv() && options.count) {
+      PrintCountRows(file, *scene, output);
+    } else {
+      output.json() ? output.PrintJson(object) : tables.Add(file, *scene);
+    }
     return writer ? writer->Write(file, *scene) : OkStatus();
   };
   Status status =

@@ -57,6 +57,7 @@ Status AddDismissal(const DismissalOptions& options, const Common& common, Outpu
 }
 
 Status ListDismissals(const NoOptions& /*options*/, const Common& common, Output& output) {
+  output.SetCsvLayout({.columns = {{"image", "/images/0"}, {"other", "/images/1"}}});
   ASSIGN_OR_RETURN(const Client client, Connect(common, Access::kRead));
   ASSIGN_OR_RETURN(const std::vector<v1::Dismissal> pairs, client.ListDismissals());
   Table table{.columns = {{"image"}, {"is no duplicate of"}}};

@@ -124,6 +124,18 @@ bool HasNoDatabaseInMind(const DuplicatesOptions& options, const Common& common)
 }  // namespace
 
 Status Duplicates(const DuplicatesOptions& options, const Common& common, Output& output) {
+  output.SetCsvLayout({.columns = {{"group", CsvLayout::kLineNumber},
+                                   {"image"},
+                                   {"relation"},
+                                   {"changes"},
+                                   {"width"},
+                                   {"height"},
+                                   {"file_size"},
+                                   {"format"},
+                                   {"jpeg_quality"},
+                                   {"colour"},
+                                   {"checked"}},
+                       .items = "members"});
   RETURN_IF_ERROR(CheckReportPath(options.report));
   const std::vector<ImageFile> files = FindImages(options.paths, output);
   if (files.empty() && !options.paths.empty()) return OkStatus();

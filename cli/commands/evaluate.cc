@@ -55,7 +55,9 @@ Status Evaluate(const EvaluateOptions& options, const Common& common, Output& ou
   LabelRules rules{options.label_depth, known};
   if (has_model) rules.boxes = {BoxRules::Purpose::kEvaluating, options.boxes};
   ASSIGN_OR_RETURN(const Listing listing, FindLabelledImages(options.path, rules, output));
-  if (listing.has_boxes) return EvaluateScenes(client, listing.images, options, output);
+  if (listing.has_boxes) return EvaluateScenes(client, listing.images, options, common, output);
+  output.SetCsvLayout(
+      {.columns = {{"label"}, {"images"}, {"precision"}, {"recall"}}, .items = "classes"});
 
   const auto score = [&](const ImageFile& file, const std::string& model,
                          const StatusOr<v1::Classification>& answer) {
@@ -76,6 +78,7 @@ Status Evaluate(const EvaluateOptions& options, const Common& common, Output& ou
     return Error(Code::kInvalidArgument, "none of the images could be read");
   }
   conflicts.Report(output);
+  evaluation.model = common.NameOf(evaluation.model);
   output.json() ? output.PrintJson(AsJson(evaluation)) : Print(evaluation, output);
   if (options.report.empty()) return OkStatus();
   return WriteReport(options.report, EvaluationPage(evaluation, AsText(options.path)), output);

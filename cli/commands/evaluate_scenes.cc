@@ -9,11 +9,24 @@
 namespace bocage::cli {
 
 Status EvaluateScenes(const Client& client, std::span<const ImageFile> files,
-                      const EvaluateOptions& options, Output& output) {
+                      const EvaluateOptions& options, const Common& common, Output& output) {
+  output.SetCsvLayout({.columns = {{"label"},
+                                   {"objects"},
+                                   {"found"},
+                                   {"misses"},
+                                   {"false_alarms"},
+                                   {"precision"},
+                                   {"recall"},
+                                   {"count_error"},
+                                   {"ap50"},
+                                   {"ap"}},
+                       .items = "classes"});
   constexpr float kDefaultConfidence = 0.5F;
   ASSIGN_OR_RETURN(const v1::Model model, client.GetModel());
   const float given = options.classify.min_confidence();
-  DetectionEvaluation evaluation(model, given > 0 ? given : kDefaultConfidence);
+  v1::Model shown = model;
+  shown.set_name(common.NameOf(model.name()));
+  DetectionEvaluation evaluation(shown, given > 0 ? given : kDefaultConfidence);
   v1::DetectOptions asked;
   asked.set_min_confidence(0);  // Average precision ranks them all.
   asked.set_min_size(options.min_size);

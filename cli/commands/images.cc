@@ -18,7 +18,17 @@ std::string LabelAndBoxes(const v1::Image& image) {
 // Prints JSON as images come, and a table once they all have.
 class ImagePrinter {
  public:
-  explicit ImagePrinter(Output& output) : output_(output) {}
+  explicit ImagePrinter(Output& output) : output_(output) {
+    output.SetCsvLayout({.columns = {{"id"},
+                                     {"label"},
+                                     {"width"},
+                                     {"height"},
+                                     {"file_size"},
+                                     {"format"},
+                                     {"jpeg_quality"},
+                                     {"colour"}},
+                         .has_metadata = true});
+  }
 
   void operator()(const v1::Image& image) {
     if (output_.json()) {

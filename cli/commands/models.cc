@@ -43,6 +43,17 @@ Status ReportActive(const StatusOr<v1::Model>& model, Output& output) {
 
 Status ListModels(const ModelOptions& /*options*/, const Common& common, Output& output) {
   ASSIGN_OR_RETURN(const Client client, Connect(common, Access::kRead));
+  output.SetCsvLayout({.columns = {{"model"},
+                                   {"active"},
+                                   {"created"},
+                                   {"preset"},
+                                   {"classes"},
+                                   {"images"},
+                                   {"trees"},
+                                   {"accuracy", "/estimate/accuracy"},
+                                   {"map50", "/detector/estimate/map50"},
+                                   {"bytes"},
+                                   {"fingerprint"}}});
   ASSIGN_OR_RETURN(const std::vector<v1::Model> models, client.ListModels());
   if (models.empty()) output.Note("There is no model yet; `bocage train DIR` makes one.");
   if (!output.json()) {
@@ -123,12 +134,8 @@ Status ExportModel(const ModelOptions& options, const Common& common, Output& ou
 }
 
 Status ImportModel(const ModelOptions& options, const Common& common, Output& output) {
-  StatusOr<std::string> content = ReadFile(options.file);
-  if (!content.ok()) return WithContext(AsText(options.file), content.status());
-  ASSIGN_OR_RETURN(const Client client, Connect(common, Access::kCreate));
-  const StatusOr<v1::Model> model = client.ImportModel(*std::move(content));
-  return absl::IsInvalidArgument(model.status()) ? WithContext(AsText(options.file), model.status())
-                                                 : ReportActive(model, output);
+  ASSIGN_OR_RETURN(const auto imported, ConnectAndImport(common, Access::kCreate, options.file));
+  return ReportActive(imported.second, output);
 }
 
 }  // namespace bocage::cli

@@ -117,6 +117,14 @@ void PrintRun(const v1::TrainingRun& run, Output& output) {
 }
 
 Status ListRuns(const RunOptions& /*options*/, const Common& common, Output& output) {
+  output.SetCsvLayout({.columns = {{"run"},
+                                   {"state"},
+                                   {"created"},
+                                   {"images"},
+                                   {"completed_trees"},
+                                   {"total_trees"},
+                                   {"model"},
+                                   {"error"}}});
   ASSIGN_OR_RETURN(const Client client, Connect(common, Access::kRead));
   ASSIGN_OR_RETURN(const std::vector<v1::TrainingRun> runs, client.ListRuns());
   if (runs.empty()) output.Note("There is no run yet; `bocage train DIR` starts one.");

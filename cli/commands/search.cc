@@ -72,6 +72,9 @@ Status SearchWithFiles(const Client& client, std::span<const ImageFile> files,
 }
 
 Status Search(const SearchOptions& options, const Common& common, Output& output) {
+  output.SetCsvLayout({.columns = {{"image"}, {"id"}, {"label"}, {"score"}, {"kind"}, {"error"}},
+                       .items = "matches",
+                       .has_metadata = true});
   const std::vector<ImageFile> files = FindImages(options.paths, output);
   if (files.empty() && options.ids.empty()) return OkStatus();
   ASSIGN_OR_RETURN(const Client client, Connect(common, Access::kRead));

@@ -10,6 +10,8 @@
 #include <vector>
 
 #include "cli/cores.h"
+#include "cli/files.h"
+#include "cli/flags/help.h"
 #include "cli/text.h"
 #include "core/features/signature/binarisation.h"
 #include "rpc/address.h"
@@ -75,7 +77,7 @@ void RefuseEmptyVariables(const CLI::App& command) {
   for (const CLI::App* inner : command.get_subcommands()) RefuseEmptyVariables(*inner);
 }
 
-// In reverse, as CLI11 takes them. It would give `--db=` the next word, and not an empty value.
+// CLI11 would give `--db=` the next word, and not an empty value.
 std::vector<std::string> ArgumentsOf(std::span<const char* const> words) {
   std::vector<std::string> arguments;
   bool options_ended = false;
@@ -86,29 +88,16 @@ std::vector<std::string> ArgumentsOf(std::span<const char* const> words) {
     if (is_bare) arguments.emplace_back(word.substr(0, word.size() - 1));
     arguments.emplace_back(is_bare ? "" : word);
   }
-  std::ranges::reverse(arguments);
   return arguments;
 }
-
-// Hides each option's environment variable, which would double the length of the help.
-class HelpFormatter final : public CLI::Formatter {
-  std::string make_option_opts(const CLI::Option* option) const override {
-    return absl::StrReplaceAll(CLI::Formatter::make_option_opts(option),
-                               {{" (Env:" + option->get_envname() + ")", ""}});
-  }
-};
 
 }  // namespace
 
 Parser::Parser() {
   common_.threads = std::min(CountCores(), kMaxThreads);
   app_.require_subcommand(0, 1);
-  // The message may quote a file's name.
-  app_.failure_message([](const CLI::App* /*command*/, const CLI::Error& error) {
-    return Printable(error.what()) + "\nRun with --help for more information.\n";
-  });
-  app_.formatter(std::make_shared<HelpFormatter>());
-  app_.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  app_.failure_message(ExplainWrongUsage);
+  app_.formatter(MakeHelpFormatter());
 }
 
 CLI::App& Parser::DefineGroup(const std::string& name, const std::string& summary,
@@ -120,17 +109,30 @@ CLI::App& Parser::DefineGroup(const std::string& name, const std::string& summar
 }
 
 CLI::Option* Parser::AddDatabase(CLI::App& command) {
-  return AddFolder(command, "--db", common_.database, "The database folder (default: bocage.db)");
+  return AddFolder(command, "--db", common_.database, "The database folder (default: bocage.db)")
+      ->group(kCommonOptions);
 }
 
 void Parser::AddThreads(CLI::App& command) {
   AddNumber(
       command, "--threads", [this](int threads) { common_.threads = threads; }, 1, kMaxThreads,
-      "Threads in this process (default: one per available core)");
+      "Threads in this process (default: one per available core)")
+      ->group(kCommonOptions);
 }
 
 void Parser::AddJson(CLI::App& command) {
-  command.add_flag("--json", json_, "Print one JSON object per line");
+  command.add_flag("--json", json_, "Print one JSON object per line")->group(kCommonOptions);
+}
+
+void Parser::AddCsv(CLI::App& command) {
+  command.add_flag("--csv", csv_, "Print a table for a spreadsheet")
+      ->excludes("--json")
+      ->group(kCommonOptions);
+}
+
+CLI::Option* Parser::AddModelFile(CLI::App& command) {
+  return AddFile(command, "--model", common_.model_file, "Use this exported model, and no database")
+      ->excludes("--db", "--server", "--collection");
 }
 
 void Parser::AddCredentials(CLI::App& command) {
@@ -154,11 +156,13 @@ void Parser::AddCommon(CLI::App& command) {
       ->check([](const std::string& server) {
         return rpc::IsSocketAddress(server) ? "" : CheckAddress(server);
       })
-      ->excludes(database);
+      ->excludes(database)
+      ->group(kCommonOptions);
   command
       .add_option("--collection", common_.collection,
                   "The set of images and models to use (default: default)")
       ->type_name("NAME")
+      ->group(kCommonOptions)
       ->check([](const std::string& name) { return MessageOf(rpc::CheckCollectionId(name)); });
   AddThreads(command);
   AddJson(command);
@@ -170,7 +174,9 @@ int Parser::Run(int argc, const char* const* argv) {
   BindEnvironment(app_, words);
   RefuseEmptyValues(app_);
   try {
-    app_.parse(ArgumentsOf(words));
+    std::vector<std::string> arguments = ResolveCommand(app_, ArgumentsOf(words));
+    std::ranges::reverse(arguments);  // As CLI11 takes them.
+    app_.parse(arguments);
     RefuseEmptyVariables(app_);
   } catch (const CLI::ParseError& error) {
     return app_.exit(error) == 0 ? 0 : kUsageError;
@@ -179,13 +185,21 @@ int Parser::Run(int argc, const char* const* argv) {
     fmt::print(stderr, "{}", app_.help());
     return kUsageError;
   }
-  Output output(json_);
-  if (const Status status = chosen_(output); !status.ok()) output.Fail(status);
-  return output.Finish();
+  Output output(json_, csv_);
+  return output.Finish(chosen_(output));
 }
 
 CLI::Option* AddPaths(CLI::App& command, std::vector<std::string>& paths) {
-  return AddArgument(command, "PATH", paths, "Image files, or folders of them");
+  return AddArgument(command, "PATH", paths,
+                     "Image files, folders or CSV lists; - for an image on standard input");
+}
+
+void RestrictStandardInput(CLI::App& command, const std::vector<std::string>& paths,
+                           const std::function<bool()>& allowed, const std::string& why) {
+  command.parse_complete_callback([=, &paths] {
+    if (std::ranges::count(paths, kStandardInput) > 0 && !allowed())
+      throw CLI::ValidationError("-", why);
+  });
 }
 
 CLI::Option* AddLabelDepth(CLI::App& command, int* depth) {
@@ -242,7 +256,7 @@ CLI::Option* AddSignatureFlags(CLI::App& command,
        {"ordered", v1::DISTANCE_ORDERED},
        {"levenshtein", v1::DISTANCE_LEVENSHTEIN}},
       [=](v1::Distance choice) { options()->set_distance(choice); },
-      purpose + " histogram, ordered or levenshtein");
+      purpose + " Simand and Jolion's histogram, ordered or levenshtein");
   const std::array flags = {
       AddChoice<v1::Costs>(
           command, "--costs",
@@ -260,9 +274,8 @@ CLI::Option* AddSignatureFlags(CLI::App& command,
       command.add_flag_callback(
           "--ignore-colour", [=] { options()->set_ignore_colour(true); },
           "Compare the points' binary masks, and not their colours")};
-  const std::string group = "Simand and Jolion's signature";
-  for (CLI::Option* flag : flags) flag->needs(distance)->group(group);
-  return distance->group(group);
+  for (CLI::Option* flag : flags) flag->needs(distance)->group(kPapersOptions);
+  return distance->group(kPapersOptions);
 }
 
 }  // namespace bocage::cli

@@ -14,6 +14,11 @@ namespace bocage::cli {
 
 inline constexpr int kMaxThreads = 1024;
 
+// Headings of the help, which lists each where its first member was defined.
+inline constexpr const char* kCommonOptions = "Common options";
+inline constexpr const char* kPapersOptions =
+    "The papers' methods, to reproduce or compare with them; the defaults are more accurate";
+
 class Parser {
  public:
   Parser();
@@ -44,6 +49,9 @@ class Parser {
   void AddCredentials(CLI::App& command);
   // Those four, --server and --collection.
   void AddCommon(CLI::App& command);
+  // Call these after AddCommon or AddJson. A command with --csv must set its CsvLayout.
+  void AddCsv(CLI::App& command);
+  CLI::Option* AddModelFile(CLI::App& command);
 
   // Returns the exit status.
   int Run(int argc, const char* const* argv);
@@ -55,6 +63,7 @@ class Parser {
       "bocage"};
   Common common_;
   bool json_ = false;
+  bool csv_ = false;
   std::function<Status(Output&)> chosen_;
 };
 
@@ -63,6 +72,7 @@ void DefineRecognitionCommands(Parser& parser);
 void DefineSearchCommands(Parser& parser);
 void DefineStorageCommands(Parser& parser);
 void DefineClusterCommands(Parser& parser);
+void DefineRunCommands(Parser& parser);
 
 // A required positional argument.
 template <typename Value>
@@ -71,6 +81,9 @@ CLI::Option* AddArgument(CLI::App& command, const char* name, Value& value, cons
 }
 
 CLI::Option* AddPaths(CLI::App& command, std::vector<std::string>& paths);
+// Makes "-" among these paths wrong usage, unless `allowed` holds once all options are read.
+void RestrictStandardInput(CLI::App& command, const std::vector<std::string>& paths,
+                           const std::function<bool()>& allowed, const std::string& why);
 CLI::Option* AddLabelDepth(CLI::App& command, int* depth);
 // Call it after AddLabelDepth.
 CLI::Option* AddBoxes(CLI::App& command, bool& boxes);
@@ -97,7 +110,7 @@ CLI::Option* AddChoice(CLI::App& command, const std::string& name,
 }
 
 // Adds --distance, which it returns, and the flags that go with it. `options` is called only if one
-// is given.
+// is given. Call it last, so that they end the help.
 CLI::Option* AddSignatureFlags(CLI::App& command,
                                const std::function<v1::SignatureOptions*()>& options,
                                const std::string& purpose);

@@ -8,7 +8,7 @@ namespace {
 CLI::Option* AddNearestSignature(CLI::App& command, v1::ClassifyOptions* options) {
   return AddSignatureFlags(
       command, [=] { return options->mutable_nearest_signature(); },
-      "Answer with the nearest stored image's label, by");
+      "Use the nearest stored image, by");
 }
 
 void AddShare(CLI::App& command, const std::string& name, const std::function<void(float)>& set,
@@ -31,8 +31,19 @@ void DefineClassify(Parser& parser) {
   auto [command, options] =
       parser.Define(parser.app(), "classify", Classify, "Name the class of each image",
                     "  bocage classify new.jpg more/\n"
+                    "  bocage classify inbox/ --sort-into sorted/\n"
+                    "  bocage classify inbox/ --model parts.bocage --csv > answers.csv\n"
                     "  bocage classify new.jpg --explain why/");
   AddPaths(command, options.paths);
+  CLI::Option* sort_into =
+      AddFolder(command, "--sort-into", options.sort_into,
+                "Copy each file to its label's folder in DIR, or to _unknown; replaces nothing");
+  command
+      .add_flag("--link", options.link, "Sort with hard links, which take no space, where possible")
+      ->needs(sort_into);
+  RestrictStandardInput(
+      command, options.paths, [folder = &options.sort_into] { return folder->empty(); },
+      "--sort-into needs files, not standard input");
   AddFolder(command, "--explain", options.explain,
             "Write heat maps of the evidence to this folder");
   v1::ClassifyOptions* classify = &options.classify;
@@ -42,8 +53,10 @@ void DefineClassify(Parser& parser) {
   AddDecisionFlags(command, classify);
   command.add_flag("--fail-on-unknown", options.fail_on_unknown,
                    "Exit with status 3 if an image is unknown");
-  AddNearestSignature(command, classify)->excludes("--explain");
   parser.AddCommon(command);
+  parser.AddCsv(command);
+  CLI::Option* model = parser.AddModelFile(command);
+  AddNearestSignature(command, classify)->excludes("--explain")->excludes(model);
 }
 
 void AddMinSize(CLI::App& command, const std::function<void(int)>& set) {
@@ -57,6 +70,7 @@ void DefineDetect(Parser& parser) {
       parser.Define(parser.app(), "detect", Detect, "Find and name the objects in scenes",
                     "  bocage train parts/ --backgrounds rooms/      needed once\n"
                     "  bocage detect bench.jpg more/ --draw boxes/\n"
+                    "  bocage detect more/ --model parts.bocage --count --csv > counts.csv\n"
                     "  bocage detect more/ --out more/ --format yolo      propose labels");
   AddPaths(command, options.paths);
   AddFolder(command, "--draw", options.draw, "Write the images with their boxes to this folder");
@@ -78,7 +92,12 @@ void DefineDetect(Parser& parser) {
       command, "--min-confidence", [=](float least) { detect->set_min_confidence(least); },
       "The minimum confidence of an object, from 0 to 1 (default: 0.5)");
   AddMinSize(command, [=](int size) { detect->set_min_size(size); });
+  RestrictStandardInput(
+      command, options.paths, [folder = &options.out] { return folder->empty(); },
+      "--out needs files, not standard input");
   parser.AddCommon(command);
+  parser.AddCsv(command);
+  parser.AddModelFile(command);
 }
 
 void DefineEvaluate(Parser& parser) {
@@ -91,13 +110,15 @@ void DefineEvaluate(Parser& parser) {
   command.get_option("--min-confidence")
       ->description(
           "The least confidence that counts, from 0 to 1 (default: 0, or for scenes 0.5)");
-  AddNearestSignature(command, &options.classify);
   AddLabelDepth(command, &options.label_depth);
   AddMinSize(command, [size = &options.min_size](int given) { *size = given; });
-  AddBoxes(command, options.boxes)->excludes("--distance");
+  AddBoxes(command, options.boxes);
   AddArgument(command, "DIR", options.path,
               "A folder with a sub-folder for each class or with boxes, or a CSV list");
   parser.AddCommon(command);
+  parser.AddCsv(command);
+  CLI::Option* model = parser.AddModelFile(command);
+  AddNearestSignature(command, &options.classify)->excludes("--boxes")->excludes(model);
 }
 
 void DefineModels(Parser& parser) {
@@ -115,7 +136,7 @@ void DefineModels(Parser& parser) {
                 required ? "A model's number" : "A model's number (default: the active one)")
         ->required(required);
   };
-  define("list", ListModels, "List the collection's models", "");
+  parser.AddCsv(define("list", ListModels, "List the collection's models", "").first);
   add_model(define("show", ShowModel, "Show a model and its estimated accuracy", " 3"), false);
   add_model(define("activate", ActivateModel, "Use this model to classify and detect", " 3"), true);
   define("rollback", RollBackModel, "Go back to the model that was active before", "");

@@ -56,7 +56,11 @@ void DefineAdd(Parser& parser) {
   AddPairs(command, "--meta", &options.metadata, "Give every image this metadata; may be repeated");
   command.add_option("--id", options.id, "The id of a single image (default: its absolute path)")
       ->type_name("TEXT");
+  RestrictStandardInput(
+      command, options.paths, [id = &options.id] { return !id->empty(); },
+      "an image on standard input needs --id");
   parser.AddCommon(command);
+  parser.AddCsv(command);
 }
 
 void AddRegion(CLI::App& command, std::optional<v1::Region>* region) {
@@ -106,6 +110,7 @@ void DefineSearch(Parser& parser) {
       "With --json, list the points that match");
   AddFilter(command, search->mutable_filter());
   parser.AddCommon(command);
+  parser.AddCsv(command);
   AddSignatureFlags(
       command, [=] { return search->mutable_signature(); }, "Rank by")
       ->excludes(copies, by_model);
@@ -141,7 +146,12 @@ void DefineDuplicates(Parser& parser) {
                                  ->needs(paths);
   AddFile(command, "--report", options.report, "Write a web page that shows the groups");
   AddFilter(command, &options.filter);
+  // It may be a listed file's own bytes, and that file would then pass for a spare copy.
+  RestrictStandardInput(
+      command, options.paths, [] { return false; },
+      "`duplicates` needs files; for standard input, use `search --copies`");
   parser.AddCommon(command);
+  parser.AddCsv(command);
   no_database->excludes("--db", "--server", "--collection", "--label", "--where");
 }
 
@@ -158,10 +168,12 @@ void DefineDismissals(Parser& parser) {
     parser.AddCommon(command);
   };
   define_for_pair("add", AddDismissal, "Dismiss a pair, wherever its files are moved");
-  parser.AddCommon(parser
+  CLI::App& list = parser
                        .Define(dismissals, "list", ListDismissals, "List the dismissed pairs",
                                "  bocage dismissals list")
-                       .first);
+                       .first;
+  parser.AddCommon(list);
+  parser.AddCsv(list);
   define_for_pair("delete", DeleteDismissal, "Let a dismissed pair be listed again");
 }
 
@@ -182,7 +194,11 @@ void DefineImages(Parser& parser) {
       define("list", ListImages, "List images in order of id", " --where line=2");
   AddFilter(list, &list_options.filter);
   parser.AddCommon(list);
-  add_ids(define("show", ShowImages, "Show images' labels, sizes and metadata", " archive/17.jpg"));
+  parser.AddCsv(list);
+  const auto showing =
+      define("show", ShowImages, "Show images' labels, sizes and metadata", " archive/17.jpg");
+  add_ids(showing);
+  parser.AddCsv(showing.first);
 
   const auto updating = define("update", UpdateImages, "Change images' label or metadata",
                                " archive/17.jpg --label nut --meta checked=yes");
@@ -213,14 +229,13 @@ void DefineSearchCommands(Parser& parser) {
   DefineAdd(parser);
   DefineSearch(parser);
   DefineDuplicates(parser);
-  DefineDismissals(parser);
   DefineImages(parser);
-  const auto define = [&](const std::string& name, auto run, const std::string& summary) {
-    parser.AddCommon(parser.Define(parser.app(), name, run, summary, "  bocage " + name).first);
-  };
-  define("reindex", Reindex, "Recompute missing, outdated or damaged search features");
-  define("learn-costs", LearnCosts,
-         "Learn edit costs from labels, for --distance ordered and levenshtein");
+  DefineDismissals(parser);
+  parser.AddCommon(parser
+                       .Define(parser.app(), "reindex", Reindex,
+                               "Recompute missing, outdated or damaged search features",
+                               "  bocage reindex")
+                       .first);
 }
 
 }  // namespace bocage::cli

@@ -20,16 +20,19 @@ void DefineCollections(Parser& parser) {
   CLI::App& group = parser.DefineGroup("collections", "List, show and delete collections",
                                        "  bocage collections list\n"
                                        "  bocage collections delete drafts");
-  AddWholeDatabase(parser, parser
-                               .Define(group, "list", ListCollections, "List the collections",
-                                       "  bocage collections list")
-                               .first);
+  CLI::App& list = parser
+                       .Define(group, "list", ListCollections, "List the collections",
+                               "  bocage collections list")
+                       .first;
+  AddWholeDatabase(parser, list);
+  parser.AddCsv(list);
 
   auto [show, shown] =
       parser.Define(group, "show", ShowCollection, "Count a collection's images by label",
                     "  bocage collections show parts");
   AddCollectionName(show, shown.name, "A collection (default: that of --collection)");
   parser.AddCommon(show);
+  parser.AddCsv(show);
 
   auto [erase, erased] = parser.Define(
       group, "delete", DeleteCollection, "Delete a collection's images, models and runs",

@@ -12,8 +12,7 @@ void DefineTrain(Parser& parser) {
                     "  bocage train                every labelled image that is stored\n"
                     "  bocage train parts/ --ignore-rotation --ignore-mirroring\n"
                     "  bocage train parts/ --backgrounds rooms/      for `bocage detect`\n"
-                    "  bocage train --extend --trees 320      add trees to the active model\n"
-                    "  bocage train photos/ --preset jedynak-fleuret --trees 140");
+                    "  bocage train --extend --trees 320      add trees to the active model");
   v1::TrainingOptions* training = &options.training;
   CLI::Option* folder =
       AddArgument(command, "DIR", options.folder,
@@ -36,11 +35,6 @@ void DefineTrain(Parser& parser) {
   command.add_flag_callback(
       "--ignore-rotation", [=] { training->set_ignore_rotation(true); },
       "Treat any rotation as the same class");
-  AddChoice<v1::Preset>(
-      command, "--preset",
-      {{"anchored", v1::PRESET_ANCHORED}, {"jedynak-fleuret", v1::PRESET_JEDYNAK_FLEURET}},
-      [=](v1::Preset preset) { training->set_preset(preset); },
-      "The kind of forest: anchored (default) or jedynak-fleuret");
   AddNumber(
       command, "--trees", [=](int trees) { training->set_trees(trees); }, 1, kMaxForestTrees,
       "How many trees to grow (default: 160, and more if the classes are hard)");
@@ -57,20 +51,33 @@ void DefineTrain(Parser& parser) {
       ->expected(0, 1)
       ->type_name("[MODEL]")
       ->excludes(folder)
-      ->excludes("--backbone", "--backgrounds", "--no-detector", "--preset", "--seed",
+      ->excludes("--backbone", "--backgrounds", "--no-detector", "--seed",
                  "--ignore-mirroring", "--ignore-rotation");
   parser.AddCommon(command);
   command.add_flag("--detach", options.detach, "Leave the run to the server, and return at once")
       ->needs("--server");
+  AddChoice<v1::Preset>(
+      command, "--preset",
+      {{"anchored", v1::PRESET_ANCHORED}, {"jedynak-fleuret", v1::PRESET_JEDYNAK_FLEURET}},
+      [=](v1::Preset preset) { training->set_preset(preset); },
+      "The kind of forest: anchored (default), or jedynak-fleuret for plain backdrops")
+      ->excludes("--extend")
+      ->group(kPapersOptions);
 }
 
-void DefineRuns(Parser& parser) {
+}  // namespace
+
+void DefineTrainingCommands(Parser& parser) { DefineTrain(parser); }
+
+void DefineRunCommands(Parser& parser) {
   CLI::App& runs = parser.DefineGroup("runs", "List, watch and cancel training runs",
                                       "  bocage runs list --server 127.0.0.1:7411\n"
                                       "  bocage runs watch 3 --server 127.0.0.1:7411");
-  parser.AddCommon(
+  CLI::App& list =
       parser.Define(runs, "list", ListRuns, "List the collection's runs", "  bocage runs list")
-          .first);
+          .first;
+  parser.AddCommon(list);
+  parser.AddCsv(list);
   const auto define = [&](const std::string& verb, auto run, const std::string& summary) {
     auto [command, options] =
         parser.Define(runs, verb, run, summary, "  bocage runs " + verb + " 3");
@@ -80,13 +87,6 @@ void DefineRuns(Parser& parser) {
   define("show", ShowRun, "Show a run and its workers");
   define("watch", WatchRun, "Show a run's progress until it ends");
   define("cancel", CancelRun, "Stop a run and discard its trees");
-}
-
-}  // namespace
-
-void DefineTrainingCommands(Parser& parser) {
-  DefineTrain(parser);
-  DefineRuns(parser);
 }
 
 }  // namespace bocage::cli

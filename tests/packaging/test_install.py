@@ -93,7 +93,7 @@ def test_the_man_page_has_every_command_and_option(prefix):
 
     def check(words):
         told = subprocess.check_output([prefix / "bin/bocage", *words, "--help"], text=True)
-        commands = told.partition("\nCommands:\n")[2].partition("\n\n")[0]
+        commands = "".join(re.findall(r"^(?:\w+ c|C)ommands.*:\n((?:  .*\n)+)", told, re.MULTILINE))
         for command in re.findall(r"^  (\S+)", commands, re.MULTILINE):
             check([*words, command])
         if not commands:
