@@ -26,6 +26,9 @@ constexpr std::string_view kHead = R"(<!doctype html>
   th, td { padding: .25rem 1.5rem .25rem 0; border-bottom: 1px solid #8884; text-align: left; }
   .numeric { text-align: right; font-variant-numeric: tabular-nums; }
   .figures { display: grid; grid-template-columns: repeat(auto-fill, 160px); gap: 1rem; }
+  .groups, .group { display: flex; flex-wrap: wrap; gap: 1rem; }
+  .group { gap: .4rem; padding: .4rem; border: 1px solid #8886; border-radius: .3rem; }
+  .groups figure { width: 160px; }
   figure { margin: 0; }
   img { display: block; width: 160px; height: 160px; object-fit: contain; background: #8882; }
   figcaption { font-size: .8rem; overflow-wrap: anywhere; }

@@ -57,13 +57,6 @@ Status CheckNotSplit(const fs::path& folder, const std::vector<ImageFile>& files
       AsText(folder), advice);
 }
 
-int ChooseDepth(int depth, const std::vector<ImageFile>& files, Output& output) {
-  if (depth > 0) return depth;
-  depth = GuessLabelDepth(files);
-  if (const auto choice = DescribeLabelDepth(files, depth)) output.Note(*choice);
-  return depth;
-}
-
 void LabelUnlessSplit(const std::string& folder, int depth, Listing& listing, Output& output) {
   if (depth == 0 && FindSplit(listing.images)) {
     return output.Note(fmt::format(
@@ -104,6 +97,15 @@ void LeaveOutUnlabelled(const std::string& path, Listing& listing, Output& outpu
       std::erase_if(listing.images, [](const ImageFile& file) { return file.label.empty(); }));
 }
 
+}  // namespace
+
+int ChooseDepth(int depth, const std::vector<ImageFile>& files, Output& output) {
+  if (depth > 0) return depth;
+  depth = GuessLabelDepth(files);
+  if (const auto choice = DescribeLabelDepth(files, depth)) output.Note(*choice);
+  return depth;
+}
+
 void NoteNearlyEqualLabels(const std::vector<ImageFile>& files, Output& output) {
   std::vector<std::string> labels;
   for (const ImageFile& file : files) {
@@ -120,8 +122,6 @@ void NoteNearlyEqualLabels(const std::vector<ImageFile>& files, Output& output) 
     return;
   }
 }
-
-}  // namespace
 
 StatusOr<Listing> ListPath(const std::string& path, Output& output) {
   if (path == kStandardInput) return Listing{.images = {{.path = path, .relative = "stdin"}}};

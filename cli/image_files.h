@@ -21,6 +21,12 @@ StatusOr<Listing> ListPath(const std::string& path, Output& output);
 // skipped. Folders give no labels.
 std::vector<ImageFile> FindImages(const std::vector<std::string>& paths, Output& output);
 
+// The depth to label these files by: `depth`, or for 0 what their folders suggest, which it says.
+int ChooseDepth(int depth, const std::vector<ImageFile>& files, Output& output);
+
+// Names a pair of labels that differ only in case.
+void NoteNearlyEqualLabels(const std::vector<ImageFile>& files, Output& output);
+
 // As FindImages, with the labels that folders give. `label_depth` is how many levels of folders
 // name a class; 0 leaves that to their shape, and says what was chosen, or takes the boxes that
 // there are.

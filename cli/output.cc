@@ -58,11 +58,15 @@ void Output::PrintError(const std::string& image, const Status& error) {
   if (json_) PrintJson(WithError({{"image", image}}, error));
 }
 
-void Output::Note(std::string_view remark) { Write(stderr, Printable(remark)); }
+void Output::Note(std::string_view remark) {
+  if (remarks_ != nullptr) return remarks_->notes.push_back(std::string(remark));
+  Write(stderr, Printable(remark));
+}
 
 void Output::Fail(std::string_view message) {
-  Note(fmt::format("bocage: {}", message));
   failed_ = true;
+  if (remarks_ != nullptr) return remarks_->failures.push_back(std::string(message));
+  Note(fmt::format("bocage: {}", message));
 }
 
 int Output::Finish(const Status& outcome) {

@@ -24,11 +24,19 @@ struct Table {
 // An error's message, followed by the command or flag that would help, if its reason has one.
 std::string Explain(const Status& error);
 
+// What an Output was told, for a command that reports it in a way of its own.
+struct Remarks {
+  std::vector<std::string> notes;
+  std::vector<std::string> failures;
+};
+
 // Results go to standard output, all else to standard error. Control characters in users' text are
 // escaped.
 class Output {
  public:
   explicit Output(bool json, bool csv = false) : json_(json || csv), csv_(csv) {}
+  // Keeps notes and failures in `remarks`, and does not print them.
+  explicit Output(Remarks& remarks) : json_(false), csv_(false), remarks_(&remarks) {}
   Output(const Output&) = delete;
   Output& operator=(const Output&) = delete;
 
@@ -67,6 +75,7 @@ class Output {
 
   bool json_;
   bool csv_;
+  Remarks* remarks_ = nullptr;
   std::optional<CsvWriter> csv_writer_;
   bool has_results_ = false;
   bool failed_ = false;

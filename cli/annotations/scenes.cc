@@ -76,13 +76,14 @@ class SceneLister {
     std::vector<std::string> unannotated;
     for (size_t i = 0; i < scenes_.size(); ++i) {
       ImageFile image = images()[i];
+      image.subset = subsets_[i];
       if (scenes_[i] == nullptr && set_.is_one_file) continue;
       if (IsWanted(subsets_[i])) {
         if (scenes_[i] != nullptr) Annotate(*scenes_[i], image);
         if (classes.contains(FolderLabel(image, 1))) image.label = FolderLabel(image, 1);
         if (!image.annotation && image.label.empty()) unannotated.push_back(image.Name());
       }
-      if (image.annotation || !image.label.empty() || rules_.purpose == Purpose::kAdding) {
+      if (image.annotation || !image.label.empty() || KeepsAllImages()) {
         kept.push_back(std::move(image));
       }
     }
@@ -121,7 +122,7 @@ class SceneLister {
     for (size_t i = 0; i < scenes_.size(); ++i) counts[subsets_[i]] += int{scenes_[i] != nullptr};
     const int training = counts[Subset::kTraining] + counts[Subset::kNone];
     const int held_out = counts[Subset::kValidation] + counts[Subset::kTest];
-    if (training == 0 || held_out == 0) return;
+    if (training == 0 || held_out == 0 || rules_.purpose == Purpose::kAuditing) return;
     if (rules_.purpose == Purpose::kEvaluating) {
       const bool has_test = counts[Subset::kTest] > 0;
       wanted_ = {has_test ? Subset::kTest : Subset::kValidation};
@@ -132,6 +133,10 @@ class SceneLister {
     output_.Note(
         fmt::format("The data set is divided; the boxes of {} are left for `bocage evaluate`.",
                     Count(held_out, "held-out scene")));
+  }
+
+  bool KeepsAllImages() const {
+    return rules_.purpose == Purpose::kAdding || rules_.purpose == Purpose::kAuditing;
   }
 
   bool IsWanted(Subset subset) const { return wanted_.empty() || wanted_.contains(subset); }
@@ -181,8 +186,7 @@ class SceneLister {
              FirstFew({overruled_.begin(), overruled_.end()}));
     const int64_t missing = std::ssize(unannotated);
     note(missing, "image is", "images are",
-         fmt::format(" not annotated{}: {}",
-                     rules_.purpose == Purpose::kAdding ? "" : ", and left out",
+         fmt::format(" not annotated{}: {}", KeepsAllImages() ? "" : ", and left out",
                      FirstFew(std::move(unannotated))));
     int scenes = 0;
     int boxes = 0;

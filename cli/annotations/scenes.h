@@ -11,9 +11,9 @@
 namespace bocage::cli {
 
 struct BoxRules {
-  // Adding keeps every image, with the boxes of the training set. The others keep one set's images,
-  // as far as they are annotated.
-  enum class Purpose : uint8_t { kAdding, kTraining, kEvaluating };
+  // Adding keeps every image, with the boxes of the training set. Auditing keeps every image and
+  // box. The others keep one set's images, as far as they are annotated.
+  enum class Purpose : uint8_t { kAdding, kTraining, kEvaluating, kAuditing };
 
   Purpose purpose;
   bool insists = false;  // Takes boxes even where the folders look like classes.

@@ -73,6 +73,16 @@ struct DuplicatesOptions {
 };
 Status Duplicates(const DuplicatesOptions& options, const Common& common, Output& output);
 
+struct AuditOptions {
+  std::string path;  // A folder or a list.
+  std::string report = "audit.html";
+  std::string backbone;
+  int label_depth = 0;  // Below any train/ or test/. 0 leaves it to the folders' shape.
+  bool boxes = false;
+  bool no_labels = false;
+};
+Status Audit(const AuditOptions& options, const Common& common, Output& output);
+
 struct NoOptions {};
 Status LearnCosts(const NoOptions& options, const Common& common, Output& output);
 Status Reindex(const NoOptions& options, const Common& common, Output& output);

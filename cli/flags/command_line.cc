@@ -46,7 +46,8 @@ int RunCommandLine(int argc, const char* const* argv) {
       "  bocage train photos/          photos/ has a sub-folder for each class\n"
       "  bocage classify inbox/ --sort-into sorted/\n"
       "  bocage detect bench.jpg      after train --backgrounds\n"
-      "  bocage search new.jpg -k 5\n\n"
+      "  bocage search new.jpg -k 5\n"
+      "  bocage audit photos/\n\n"
       "`bocage help COMMAND` describes a command. Any option can be set in the environment:\n"
       "BOCAGE_TOKEN_FILE sets --token-file.");
   DefineTrainingCommands(parser);

@@ -155,6 +155,24 @@ void DefineDuplicates(Parser& parser) {
   no_database->excludes("--db", "--server", "--collection", "--label", "--where");
 }
 
+void DefineAudit(Parser& parser) {
+  auto [command, options] = parser.Define(
+      parser.app(), "audit", Audit, "Check a data set for duplicates, leaks and wrong labels",
+      "  bocage audit photos/      class folders, train/ and test/, boxes, or no labels\n"
+      "  bocage audit parts.csv --report parts.html --csv > findings.csv");
+  AddArgument(command, "DIR", options.path, "A folder, or a CSV list; no database is used");
+  AddFile(command, "--report", options.report, "The web page to write (default: audit.html)");
+  AddBackbone(command, options.backbone)
+      ->description("A pretrained image model in ONNX, to judge labels and outliers by");
+  AddLabelDepth(command, &options.label_depth);
+  AddBoxes(command, options.boxes);
+  command.add_flag("--no-labels", options.no_labels, "The folders are not classes")
+      ->excludes("--label-depth", "--boxes");
+  parser.AddThreads(command);
+  parser.AddJson(command);
+  parser.AddCsv(command);
+}
+
 void DefineDismissals(Parser& parser) {
   CLI::App& dismissals = parser.DefineGroup(
       "dismissals", "Keep pairs of images from being listed as duplicates",
@@ -229,6 +247,7 @@ void DefineSearchCommands(Parser& parser) {
   DefineAdd(parser);
   DefineSearch(parser);
   DefineDuplicates(parser);
+  DefineAudit(parser);
   DefineImages(parser);
   DefineDismissals(parser);
   parser.AddCommon(parser

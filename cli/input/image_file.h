@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "bocage/v1/common.pb.h"
+#include "cli/annotations/layout.h"
 
 namespace bocage::cli {
 
@@ -31,6 +32,7 @@ struct ImageFile {
   std::string origin;  // Such as "parts.csv, line 7".
 
   std::optional<v1::Annotation> annotation;
+  Subset subset = Subset::kNone;  // In a divided data set.
 };
 
 // What some paths hold.

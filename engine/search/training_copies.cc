@@ -22,11 +22,10 @@ StatusOr<std::vector<std::string>> FindTrainingCopies(Collection& collection,
                                                       const NamedModel& model,
                                                       std::span<const Query> queries,
                                                       const Cancelled& cancelled) {
-  // A fixed camera's shots of different parts differ in just the refused ways.
   const SearchOptions options{.feature = kKeypointsFeature,
                               .k = 4,
                               .duplicates = Relation::kEdited,
-                              .refused = {Change::kRetouched, Change::kRecoloured}};
+                              .refused = kChangesOfAnotherPicture};
   ASSIGN_OR_RETURN(const auto found, Search(collection, queries, options, cancelled));
   std::vector<std::string> ids;
   for (const StatusOr<SearchResult>& result : found.items) {

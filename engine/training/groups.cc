@@ -3,12 +3,12 @@
 #include <algorithm>
 #include <functional>
 #include <map>
-#include <numeric>
 #include <span>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "core/base/partition.h"
 #include "core/learning/shots.h"
 #include "engine/indexing/stored_features.h"
 
@@ -20,25 +20,6 @@ namespace {
 constexpr int kMaxCompared = 20'000;
 // Smaller pictures have no keypoints to speak of.
 constexpr int kMinComparedSide = 64;
-
-// Disjoint sets of members, each known by its first.
-class Partition {
- public:
-  explicit Partition(int size) : parents_(size) { std::iota(parents_.begin(), parents_.end(), 0); }
-
-  int Find(int item) {
-    while (parents_[item] != item) item = parents_[item] = parents_[parents_[item]];
-    return item;
-  }
-
-  void Join(int a, int b) {
-    const auto [first, second] = std::minmax({Find(a), Find(b)});
-    parents_[second] = first;
-  }
-
- private:
-  std::vector<int> parents_;
-};
 
 // What tells a run's examples, or its scenes, apart. Scenes all have the empty label.
 struct Key {

@@ -1,30 +1,8 @@
-import json
-import subprocess
-
+import commands
 import pytest
-from servers import BINARY, ENVIRONMENT
 
 
-class Commands:
-    """Runs `bocage` in a folder, on the database there."""
-
-    def __init__(self, folder):
-        self.folder = folder
-
-    def __call__(self, *words, status=0):
-        done = subprocess.run(
-            [BINARY, *map(str, words)],
-            cwd=self.folder,
-            env=ENVIRONMENT,
-            capture_output=True,
-            text=True,
-        )
-        assert done.returncode == status, done.stderr
-        return done
-
-    def json(self, *words):
-        return [json.loads(line) for line in self(*words, "--json").stdout.splitlines()]
-
+class Commands(commands.Commands):
     def stored(self):
         """By path: each image's boxes or, if it is not annotated, its label."""
         return {

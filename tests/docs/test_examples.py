@@ -26,6 +26,12 @@ PRINTS = {
     "docs/api.md": ["bocage.v1.SearchService", '"label": "nut"'],
     "docs/boxes.md": ["12 files: 12 added"],
     "docs/detection.md": ["It can detect", "mAP", "washer", '"label":"bolt"'],
+    "docs/guide.md": [
+        "line2/17.jpg,bolt",
+        "image,label,count",
+        "metadata.sku",
+        "archive/small.jpg",
+    ],
     "docs/http.md": ['"label":"nut"', "STATE_SUCCEEDED"],
     "docs/python.md": ["nut", "copy"],
 }

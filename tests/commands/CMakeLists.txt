@@ -1,0 +1,2 @@
+include(../python/Pytest.cmake)
+bocage_pytest(Commands.FitIntoPeoplesWork)
