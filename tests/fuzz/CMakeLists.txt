@@ -14,12 +14,13 @@ project(BocageFuzz LANGUAGES C CXX)
 cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../../)
 include(${root}cmake/Dependencies.cmake)
 pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0)
+pkg_check_modules(annotations REQUIRED IMPORTED_TARGET libxml-2.0 yaml-0.1)
 
 set(CMAKE_CXX_STANDARD 20)
 include_directories(${root} ${PROJECT_BINARY_DIR})
 link_libraries(
   absl::flat_hash_map absl::statusor absl::strings csv fmt::fmt hwy::hwy hwy::hwy_contrib JPEG::JPEG OpenCV::imgproc
-  OpenSSL::Crypto PkgConfig::glib PkgConfig::turbojpeg PNG::PNG protobuf::libprotobuf)
+  OpenSSL::Crypto PkgConfig::annotations PkgConfig::glib PkgConfig::turbojpeg PNG::PNG protobuf::libprotobuf)
 
 # Messages are not what is tested, and so have no sanitizers.
 set(schemas bocage/storage/v1/records bocage/v1/common bocage/v1/images)
@@ -33,11 +34,17 @@ add_custom_command(
 add_library(messages STATIC ${messages})
 target_compile_definitions(messages PUBLIC NDEBUG)
 
+# Nor is the reading of a file. The linker drops the rest, so what that calls need not be built.
+add_library(files STATIC ${root}cli/files.cc)
+target_compile_options(files PRIVATE -ffunction-sections)
+
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${root}core/*.cc)
 list(FILTER sources EXCLUDE REGEX "_learning\\.cc$")
 foreach(
   name IN
-  ITEMS cli/input/csv cli/input/image_file cli/input/image_list cli/text engine/image
+  ITEMS cli/annotations/box_list cli/annotations/coco cli/annotations/layout cli/annotations/placement
+        cli/annotations/readers cli/annotations/voc cli/annotations/yolo cli/annotations/yolo_settings
+        cli/input/csv cli/input/folder_labels cli/input/image_file cli/input/image_list cli/text engine/image
         imaging/bare imaging/encode imaging/formats imaging/jpeg imaging/preflight imaging/vips_module
         rpc/names tests/support/anchored_scene tests/support/copies tests/support/pictures)
   list(APPEND sources ${root}${name}.cc)
@@ -64,5 +71,5 @@ target_compile_definitions(bocage_fuzz PRIVATE _GLIBCXX_ASSERTIONS HWY_COMPILE_O
 if(CMAKE_SYSTEM_PROCESSOR STREQUAL x86_64)
   target_compile_options(bocage_fuzz PRIVATE -march=haswell -maes)
 endif()
-target_link_options(bocage_fuzz PRIVATE ${sanitizers} LINKER:--as-needed)
-target_link_libraries(bocage_fuzz messages)
+target_link_options(bocage_fuzz PRIVATE ${sanitizers} LINKER:--as-needed,--gc-sections)
+target_link_libraries(bocage_fuzz files messages)

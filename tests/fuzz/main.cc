@@ -27,7 +27,8 @@ void WriteSeeds(const std::filesystem::path& folder) {
 void Start(std::span<char*> arguments) {
   const auto has = [&](const std::string& flag) { return std::ranges::count(arguments, flag) > 0; };
   for (const std::vector<Target>& targets :
-       {ModelTargets(), DetectorTargets(), BackboneTargets(), FeatureTargets(), InputTargets()}) {
+       {ModelTargets(), DetectorTargets(), BackboneTargets(), FeatureTargets(), InputTargets(),
+        AnnotationTargets()}) {
     for (const Target& target : targets) {
       if (has("--list")) std::cout << target.name << '\n' << std::flush;
       if (has("--target=" + std::string(target.name))) chosen = target;

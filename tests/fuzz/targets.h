@@ -22,6 +22,7 @@ std::vector<Target> DetectorTargets();
 std::vector<Target> BackboneTargets();
 std::vector<Target> FeatureTargets();
 std::vector<Target> InputTargets();
+std::vector<Target> AnnotationTargets();
 
 inline void Require(bool condition, const char* promise) {
   if (condition) return;
