@@ -20,3 +20,9 @@ bocage_benchmark(signature_figures)
 bocage_benchmark(similar_quality)
 bocage_benchmark(similar_scale faiss)
 bocage_benchmark(worker_scaling)
+
+# A peer. dlib picks its vector instructions when it is compiled.
+add_executable(bocage_hog_detector peers/hog_detector.cc)
+bocage_configure(bocage_hog_detector)
+target_compile_options(bocage_hog_detector PRIVATE -march=native -ffp-contract=fast)
+target_link_libraries(bocage_hog_detector PRIVATE blas dlib)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
-from harness.boxes import Box, Found
+from harness.boxes import Box, Found, Scenes
 from harness.context import Bench
 
 Json = dict[str, Any]
@@ -81,6 +81,17 @@ class Database:
         """The files that match each, best first."""
         lines = self.ask("search", files, *options).lines
         return [[self._stored[match["id"]] for match in line["matches"]] for line in lines]
+
+    def scenes(self) -> Scenes:
+        """The stored boxes, by the path that each image was added from."""
+        return {
+            Path(image["id"]): [
+                Found(1, it["label"], Box(*(it[side] for side in Box._fields)))
+                for it in image["boxes"]
+            ]
+            for image in self.run("images", "list").lines
+            if "boxes" in image
+        }
 
     def share_unknown(self, files: list[Path]) -> float:
         return float(np.mean([line["unknown"] for line in self.ask("classify", files).lines]))

@@ -41,7 +41,7 @@ TABLES = {
     "unknown": Table(unknown.unknown),
     "large-sets": Table(recognition.large_sets, cores=2, is_cpp=True),
     "detection": Table(detection.detection),
-    "boxes": Table(boxes.boxes),
+    "boxes": Table(boxes.boxes, is_cpp=True),
     "similar": Table(similar.similar),
     "diffusion": Table(cpp.diffusion, is_cpp=True),
     "copies": Table(copies.copies),
