@@ -1,6 +1,6 @@
 bocage_library(
   bench
-  SOURCES line_chart.cc served.cc support.cc
+  SOURCES line_chart.cc served.cc simulation.cc support.cc
   PUBLIC bocage_cli bocage_imaging bocage_reference)
 
 # Defines the program bocage_NAME, which also links the libraries that follow.
@@ -12,6 +12,7 @@ endfunction()
 
 bocage_benchmark(collection_scale)
 bocage_benchmark(fit_projection OpenCV::imgproc)
+bocage_benchmark(indexing_scaling)
 bocage_benchmark(kernels benchmark::benchmark hwy::hwy)
 bocage_benchmark(keypoint_speed)
 bocage_benchmark(load)

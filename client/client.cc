@@ -1,5 +1,6 @@
 #include "client/client.h"
 
+#include <set>
 #include <utility>
 
 #include "bocage/v1/collections.grpc.pb.h"
@@ -76,8 +77,10 @@ std::string Client::NameOf(std::string_view kind, const std::string& number) con
                                                : number;
 }
 
-StatusOr<v1::BatchAddImagesResponse> Client::AddImages(std::vector<v1::NewImage> images) const {
+StatusOr<v1::BatchAddImagesResponse> Client::AddImages(std::vector<v1::NewImage> images,
+                                                       bool index_later) const {
   auto request = RequestFor<v1::BatchAddImagesRequest>(collection_);
+  request.set_index_later(index_later);
   MoveInto(images, request.mutable_images());
   return connection_->Call(&Images::BatchAddImages, request);
 }
@@ -212,16 +215,20 @@ StatusOr<v1::LearnCostsResponse> Client::LearnCosts() const {
   return connection_->Call(&Searches::LearnCosts, collection_);
 }
 
-StatusOr<v1::ReindexResponse> Client::Reindex(const std::function<void(int, int)>& progress) const {
-  v1::ReindexResponse total;
-  RETURN_IF_ERROR(
-      connection_->Stream(&Searches::Reindex, RequestFor<v1::ReindexRequest>(collection_),
-                          [&](const v1::ReindexResponse& response) {
-                            total.MergeFrom(response);  // Replaces the counts, and appends the ids.
-                            if (progress) progress(total.checked_images(), total.total_images());
-                            return OkStatus();
-                          }));
-  return total;
+StatusOr<v1::ReindexResponse> Client::Reindex(const std::function<void(int, int)>& progress,
+                                              v1::ReindexRequest request,
+                                              const std::function<void()>& on_lost_contact) const {
+  request.set_collection(collection_);
+  v1::ReindexResponse last;
+  std::set<std::string> damaged;
+  const auto take = [&](const v1::ReindexResponse& response) {
+    last = response;
+    damaged.insert(response.damaged_ids().begin(), response.damaged_ids().end());
+    if (progress) progress(last.checked_images(), last.total_images());
+  };
+  RETURN_IF_ERROR(connection_->Follow(&Searches::Reindex, request, take, on_lost_contact));
+  last.mutable_damaged_ids()->Assign(damaged.begin(), damaged.end());
+  return last;
 }
 
 StatusOr<std::vector<v1::Model>> Client::ListModels() const {

@@ -55,7 +55,9 @@ class Client {
   Status BackUpDatabase(const std::function<Status(std::string_view)>& take) const;
   Status CheckDatabase(const std::function<void(const v1::CheckDatabaseResponse&)>& report) const;
 
-  StatusOr<v1::BatchAddImagesResponse> AddImages(std::vector<v1::NewImage> images) const;
+  // With `index_later`, some may not be searchable until Reindex with `unindexed_only` returns.
+  StatusOr<v1::BatchAddImagesResponse> AddImages(std::vector<v1::NewImage> images,
+                                                 bool index_later = false) const;
 
   // Calls `visit` with each image, in order of id.
   Status ListImages(const v1::Filter& filter, const std::function<void(const v1::Image&)>& visit,
@@ -110,9 +112,12 @@ class Client {
   StatusOr<std::vector<v1::Dismissal>> ListDismissals() const;
   Status DeleteDismissal(v1::Dismissal pair) const;
   StatusOr<v1::LearnCostsResponse> LearnCosts() const;
-  // Returns the final counts, with the ids of all damaged images.
+  // Returns the final counts, with the ids of all damaged images. Fills in the request's
+  // `collection`. `on_lost_contact` is as for AwaitRun; the counts then start again.
   StatusOr<v1::ReindexResponse> Reindex(
-      const std::function<void(int checked, int total)>& progress = nullptr) const;
+      const std::function<void(int checked, int total)>& progress = nullptr,
+      v1::ReindexRequest request = {},
+      const std::function<void()>& on_lost_contact = nullptr) const;
 
   // `model` is a model's number or whole name. To GetModel and ExportModel, none means the active
   // one.

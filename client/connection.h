@@ -6,6 +6,7 @@
 #include <grpcpp/support/sync_stream.h>
 
 #include <chrono>
+#include <functional>
 #include <memory>
 #include <string>
 #include <utility>
@@ -93,8 +94,30 @@ class Client::Connection {
     return taken.ok() ? ended : taken;
   }
 
-  void AwaitServer(std::chrono::seconds timeout) const {
-    channel_->WaitForConnected(Clock::now() + timeout);
+  // A stream that may be started again. Given `on_lost_contact`, it calls that if the server goes
+  // away, and waits for its return.
+  template <typename StreamMethod, typename Request, typename Take>
+  Status Follow(StreamMethod method, const Request& request, Take take,
+                const std::function<void()>& on_lost_contact) const {
+    // Enough for a server to be restarted.
+    constexpr std::chrono::minutes kReconnectTimeout(5);
+    auto last_heard = std::chrono::steady_clock::now();
+    bool in_contact = true;
+    for (rpc::Backoff backoff;; backoff.Pause()) {
+      Status ended = Stream(method, request, [&](const auto& response) {
+        last_heard = std::chrono::steady_clock::now();
+        in_contact = true;
+        backoff = {};
+        take(response);
+        return OkStatus();
+      });
+      if (!absl::IsUnavailable(ended) || !on_lost_contact ||
+          std::chrono::steady_clock::now() > last_heard + kReconnectTimeout) {
+        return ended;
+      }
+      if (std::exchange(in_contact, false)) on_lost_contact();
+      channel_->WaitForConnected(Clock::now() + std::chrono::seconds(10));
+    }
   }
 
  private:

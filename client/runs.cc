@@ -38,30 +38,13 @@ StatusOr<v1::TrainingRun> Client::StartExtension(const std::string& model, int t
 
 StatusOr<v1::Model> Client::AwaitRun(const std::string& run, const Progress& progress,
                                      const std::function<void()>& on_lost_contact) const {
-  // Enough for a server to be restarted.
-  constexpr std::chrono::minutes kReconnectTimeout(5);
   const auto request = RequestFor<v1::WatchTrainingRunRequest>(NameOf(rpc::kTrainingRuns, run));
   v1::TrainingRun last;
-  auto last_heard = std::chrono::steady_clock::now();
-  bool in_contact = true;
-  for (rpc::Backoff backoff;; backoff.Pause()) {
-    Status ended = connection_->Stream(&Training::WatchTrainingRun, request,
-                                       [&](const v1::WatchTrainingRunResponse& response) {
-                                         last = response.training_run();
-                                         last_heard = std::chrono::steady_clock::now();
-                                         in_contact = true;
-                                         backoff = {};
-                                         if (progress) progress(last);
-                                         return OkStatus();
-                                       });
-    if (ended.ok()) break;
-    if (!absl::IsUnavailable(ended) || !on_lost_contact ||
-        std::chrono::steady_clock::now() > last_heard + kReconnectTimeout) {
-      return ended;
-    }
-    if (std::exchange(in_contact, false)) on_lost_contact();
-    connection_->AwaitServer(std::chrono::seconds(10));
-  }
+  const auto take = [&](const v1::WatchTrainingRunResponse& response) {
+    last = response.training_run();
+    if (progress) progress(last);
+  };
+  RETURN_IF_ERROR(connection_->Follow(&Training::WatchTrainingRun, request, take, on_lost_contact));
   if (last.has_model()) return last.model();
   if (last.has_error()) return rpc::FromProto(last.error());
   return Error(Code::kAborted, "the run was interrupted; the command that began it resumes it");

@@ -42,7 +42,7 @@ class Server final : public Coordinator {
   ~Server() override {
     reindexing_.request_stop();
     follower_.reset();
-    if (own_ != nullptr) own_->trainer().Close();
+    if (own_ != nullptr) own_->Close();
     if (feed_ != nullptr) feed_->Close();
     if (server_ != nullptr) Drain();
   }
@@ -58,7 +58,7 @@ class Server final : public Coordinator {
       RETURN_IF_ERROR(own_->trainer().ResumeAll());
       AddLeadersGauges();
       reindexing_ = std::jthread([this](const std::stop_token& stop) {
-        own_->ReindexOutdated([&] { return stop.stop_requested(); });
+        own_->ResumeIndexing([&] { return stop.stop_requested(); });
       });
     }
     ready_ = true;
@@ -96,16 +96,16 @@ class Server final : public Coordinator {
 
  private:
   void AddLeadersGauges() {
-    const auto add = [this](const char* name, int engine::Trainer::Load::* figure,
-                            const char* help) {
-      metrics_.AddGauge(name, help, [=, this] { return own_->trainer().MeasureLoad().*figure; });
-    };
-    add("running_runs", &engine::Trainer::Load::runs, "Training runs in progress.");
-    add("pending_tasks", &engine::Trainer::Load::pending_tasks,
-        "Planned tasks that no worker holds.");
-    add("leased_tasks", &engine::Trainer::Load::leased_tasks, "Tasks that workers hold.");
-    add("connected_workers", &engine::Trainer::Load::workers,
-        "Worker processes heard from lately.");
+    metrics_.AddGauge("running_runs", "Training runs in progress.",
+                      [this] { return own_->trainer().CountRuns(); });
+    metrics_.AddGauge("indexing_images", "Images that wait to be indexed, or are being.",
+                      [this] { return own_->indexer().CountQueuedImages(); });
+    metrics_.AddGauge("pending_tasks", "Tasks of training and indexing that no worker holds.",
+                      [this] { return own_->scheduler().CountTasks().pending; });
+    metrics_.AddGauge("leased_tasks", "Tasks that workers hold.",
+                      [this] { return own_->scheduler().CountTasks().leased; });
+    metrics_.AddGauge("connected_workers", "Worker processes heard from lately.",
+                      [this] { return own_->scheduler().ConnectedWorkers().size(); });
     metrics_.AddGauge("connected_replicas", "Replicas that are following.",
                       [this] { return feed_->replicas(); });
   }

@@ -25,7 +25,7 @@ struct Options {
   std::filesystem::path database;
   store::Access access = store::Access::kCreate;
   // HOST:PORT, where port 0 picks a free one. If given, this is a server, and it resumes unfinished
-  // runs. If empty, only this process can reach it.
+  // runs and indexing. If empty, only this process can reach it.
   std::string listen;
   // In place of `listen`: a Unix socket's address, for the one program that owns this process. No
   // run is resumed, and destruction cancels the calls in hand.

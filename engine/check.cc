@@ -33,12 +33,15 @@ class Reporter final : public store::CheckVisitor {
     return Error(Code::kDataLoss, "its picture does not match its digest");
   }
 
-  // One of another version, or that the collection has yet to be given, is only outdated.
+  // One of another version, or that the collection or the image has yet to be given, is only
+  // outdated.
   Status CheckFeatures(const storage::v1::CollectionRecord& collection,
                        const store::ImageStore& images, std::string_view id) override {
+    ASSIGN_OR_RETURN(const ImageRecord record, images.Get(id));
     for (const Extractor& extractor : Extractors()) {
-      const bool is_expected = collection.feature_versions().contains(extractor.name) ||
-                               std::ranges::count(kFeaturesInFormatOne, extractor.name) > 0;
+      const bool is_expected =
+          !record.unindexed() && (collection.feature_versions().contains(extractor.name) ||
+                                  std::ranges::count(kFeaturesInFormatOne, extractor.name) > 0);
       if (!is_expected && !images.GetFeature(extractor.name, id).ok()) continue;
       ASSIGN_OR_RETURN(const store::StoredFeature stored, images.GetFeature(extractor.name, id));
       if (stored.version == extractor.version) RETURN_IF_ERROR(extractor.check(stored.bytes));

@@ -1,5 +1,6 @@
 #include "engine/engine.h"
 
+#include <algorithm>
 #include <set>
 #include <utility>
 
@@ -16,6 +17,38 @@ Status Engine::Replay(store::Batch batch) {
   return collections_.Open(changes.collection)->Write(std::move(batch), changes);
 }
 
+StatusOr<std::vector<StatusOr<AddResult>>> Engine::Add(Collection& collection,
+                                                       std::span<const NewImage> images,
+                                                       AddOptions options,
+                                                       const Cancelled& cancelled) {
+  // Fewer are done here sooner than they could go to workers and back.
+  constexpr size_t kLargeBatch = 64;
+  const bool waits = !options.index_later;
+  options.index_later = (options.index_later || images.size() >= kLargeBatch) &&
+                        std::ranges::any_of(scheduler_.ConnectedWorkers(), &WorkerInfo::remote);
+  ASSIGN_OR_RETURN(auto results, AddImages(collection, images, options, cancelled));
+  std::vector<std::string> unindexed;
+  for (size_t i = 0; i < results.size(); ++i) {
+    if (!results[i].ok() || !results[i]->unindexed) continue;
+    unindexed.push_back(images[i].id);
+    results[i]->unindexed = !waits;
+  }
+  if (waits) {
+    const auto job = std::make_shared<IndexingJob>(collection.name());
+    indexer_.Add(job, unindexed);
+    RETURN_IF_ERROR(indexer_.Await(job, [](const IndexingProgress&) {}, cancelled));
+  } else {
+    indexer_.AddInBackground(collection.name(), unindexed);
+  }
+  return results;
+}
+
+void Engine::Close() {
+  scheduler_.Close();
+  trainer_.Close();
+  indexer_.Close();
+}
+
 void Engine::ForEachCollection(const std::function<Status(Collection&)>& work,
                                const Cancelled& cancelled) {
   for (const std::string& name :
@@ -30,10 +63,13 @@ void Engine::ForEachCollection(const std::function<Status(Collection&)>& work,
 
 void Engine::Preload(const Cancelled& cancelled) {
   ForEachCollection(
-      [&](Collection& collection) {
-        for (const Extractor& extractor : Extractors()) {
+      [&](Collection& collection) -> Status {
+        ASSIGN_OR_RETURN(const std::vector<Extractor> extractors, collection.extractors());
+        for (const Extractor& extractor : extractors) {
           if (extractor.preload)
-            RETURN_IF_ERROR(collection.indexes()->Prepare(extractor, "", cancelled).status());
+            RETURN_IF_ERROR(collection.indexes()
+                                ->Prepare(extractor, "", cancelled, /*skip_unindexed=*/true)
+                                .status());
         }
         const Status loaded = collection.models().Active(cancelled).status();
         return Is(loaded, reason::kNoModel) ? OkStatus() : loaded;
@@ -41,14 +77,22 @@ void Engine::Preload(const Cancelled& cancelled) {
       cancelled);
 }
 
-void Engine::ReindexOutdated(const Cancelled& cancelled) {
+Status Engine::QueueUnindexed(const Collection& collection, const Cancelled& cancelled) {
+  ASSIGN_OR_RETURN(const std::vector<std::string> ids, ListUnindexed(collection, cancelled));
+  indexer_.AddInBackground(collection.name(), ids);
+  return OkStatus();
+}
+
+void Engine::ResumeIndexing(const Cancelled& cancelled) {
+  ForEachCollection([&](Collection& collection) { return QueueUnindexed(collection, cancelled); }, cancelled);
   ForEachCollection(
       [&](Collection& collection) -> Status {
         ASSIGN_OR_RETURN(const bool is_current, HasCurrentFeatures(collection));
         if (is_current) return OkStatus();
         int images = 0;
         RETURN_IF_ERROR(Reindex(
-            collection, [&](const ReindexProgress& done) { images = done.reindexed; }, cancelled));
+            indexer_, collection, {}, [&](const ReindexProgress& done) { images = done.reindexed; },
+            cancelled));
         Log(monitoring::Level::kInfo, "reindexed a collection",
             {{"collection", collection.name()}, {"images", images}});
         return OkStatus();

@@ -16,7 +16,8 @@ Image Image::Of(std::string_view id, const ImageRecord& record) {
               .file_size = record.file_size(),
               .format = record.format(),
               .jpeg_quality = record.jpeg_quality(),
-              .colour = record.colour()};
+              .colour = record.colour(),
+              .unindexed = record.unindexed()};
   record.file_digest().copy(image.file_digest.data(), image.file_digest.size());
   if (record.has_annotation())
     image.annotation = std::make_shared<storage::v1::Annotation>(record.annotation());

@@ -33,6 +33,7 @@ struct Image {
   std::string format;
   int jpeg_quality = 0;
   bool colour = false;
+  bool unindexed = false;                                     // It waits for the Indexer.
   std::shared_ptr<const storage::v1::Annotation> annotation;  // Null if it is not annotated.
 };
 

@@ -50,14 +50,16 @@ const Annotation* AnnotationOf(const NewImage& image, const std::optional<ImageR
 
 // `repeated` says that another image of the batch has its id, and may replace the stored file
 // first.
-StatusOr<PreparedImage> PrepareImage(const store::ImageStore& images, const NewImage& image,
-                                     bool repeated) {
+StatusOr<PreparedImage> PrepareImage(const store::ImageStore& images, std::span<const Extractor> extractors, const NewImage& image,
+                                     bool repeated, bool index_later) {
   RETURN_IF_ERROR(CheckNewImage(image));
   ASSIGN_OR_RETURN(const std::optional<ImageRecord> stored, images.Find(image.id));
   const bool is_offer = image.content.empty() && !image.stamp.empty();
   const bool is_same_file = stored && (is_offer ? stored->stamp() == image.stamp
                                                 : stored->file_digest() == Digest(image.content));
-  const bool lacks_features = is_same_file && !FindUnsoundFeatures(images, image.id).empty();
+  const bool is_indexed = stored && !stored->unindexed();
+  const bool lacks_features =
+      is_same_file && is_indexed && LacksFeatures(images, extractors, image.id);
   const Annotation* annotation = AnnotationOf(image, stored);
   const bool lacks_detail = is_same_file && annotation != nullptr &&
                             SceneSideFor(*annotation, *stored) > store::SceneSide(*stored);
@@ -79,10 +81,14 @@ StatusOr<PreparedImage> PrepareImage(const store::ImageStore& images, const NewI
       .content = {.picture = imaging::PackPicture(decoded.picture), .scene = std::move(scene)},
       .is_repair = lacks_features || (is_same_file && !(PictureOf(images, *stored).ok() &&
                                                         SceneOf(images, *stored).ok()))};
-  for (const Extractor& extractor : Extractors()) {
-    prepared.content.features[extractor.name] = {extractor.version,
-                                                 extractor.extract(decoded.picture)};
+  if (index_later && !is_indexed) {
+    prepared.record->set_unindexed(true);
+    return prepared;
   }
+  // Features are of the picture as it is stored, so that they are the same whoever computes them.
+  ASSIGN_OR_RETURN(const Picture picture, imaging::UnpackPicture(prepared.content.picture));
+  for (const Extractor& extractor : extractors)
+    prepared.content.features[extractor.name] = {extractor.version, extractor.extract(picture)};
   return prepared;
 }
 
@@ -135,6 +141,7 @@ StatusOr<AddResult> StageImage(const store::ImageStore& images, const NewImage& 
   const bool new_content = new_file || prepared.is_repair ||
                            record.picture_digest() != before.picture_digest() ||
                            record.scene_digest() != before.scene_digest();
+  if (!new_content) record.set_unindexed(before.unindexed());
   const bool keeps_label =
       (image.label.empty() && !image.clear_label) ||
       (image.keep_label && (!before.label().empty() || store::IsBackground(before)));
@@ -148,7 +155,7 @@ StatusOr<AddResult> StageImage(const store::ImageStore& images, const NewImage& 
   AddResult result{!stored   ? Outcome::kAdded
                    : changed ? Outcome::kReplaced
                              : Outcome::kUnchanged,
-                   record.blank()};
+                   record.blank(), record.unindexed()};
   if (result.outcome == Outcome::kReplaced) result.previous = Image::Of(image.id, before);
   if (new_content) {
     if (stored) images.Delete(image.id, before, StoredFeatureNames(), batch);
@@ -165,19 +172,20 @@ StatusOr<AddResult> StageImage(const store::ImageStore& images, const NewImage& 
 
 StatusOr<std::vector<StatusOr<AddResult>>> AddImages(Collection& collection,
                                                      std::span<const NewImage> images,
-                                                     bool require_collection,
+                                                     const AddOptions& options,
                                                      const Cancelled& cancelled) {
   const store::ImageStore store = collection.images();
+  ASSIGN_OR_RETURN(const std::vector<Extractor> extractors, collection.extractors());
   std::multiset<std::string_view> ids;
   for (const NewImage& image : images) ids.insert(image.id);
   std::vector<StatusOr<PreparedImage>> prepared(images.size());
   const auto prepare = [&](int i) {
-    prepared[i] = PrepareImage(store, images[i], ids.count(images[i].id) > 1);
+    prepared[i] = PrepareImage(store, extractors, images[i], ids.count(images[i].id) > 1, options.index_later);
   };
   RETURN_IF_ERROR(collection.ForEach(images.size(), prepare, cancelled));
 
   ASSIGN_OR_RETURN(const Lock lock, collection.LockWrites(cancelled));
-  if (require_collection) RETURN_IF_ERROR(collection.CheckExists());
+  if (options.require_collection) RETURN_IF_ERROR(collection.CheckExists());
   store::Batch batch;
   std::map<std::string, std::optional<ImageRecord>> records;
   const auto stage = [&](size_t i) -> StatusOr<AddResult> {
@@ -193,7 +201,7 @@ StatusOr<std::vector<StatusOr<AddResult>>> AddImages(Collection& collection,
   if (batch.changes().empty()) return results;
   ASSIGN_OR_RETURN(const auto counts,
                    store::GetCounts(collection.database(), collection.name(), /*by_label=*/false));
-  if (counts.images == 0) RETURN_IF_ERROR(MarkFeaturesCurrent(collection, batch));
+  if (counts.images == 0) RETURN_IF_ERROR(MarkFeaturesCurrent(collection, extractors, batch));
   RETURN_IF_ERROR(collection.Commit(lock, std::move(batch)));
   return results;
 }

@@ -30,13 +30,21 @@ struct AddResult {
 
   Outcome outcome;
   bool blank = false;
+  bool unindexed = false;
   std::optional<Image> previous;  // If it was replaced.
+};
+
+struct AddOptions {
+  bool require_collection = false;
+  // Stores new images with no features, for the Indexer. One that replaces an indexed image still
+  // gets them, so that searches never lose it.
+  bool index_later = false;
 };
 
 // An image that cannot be read fails alone. A later image sees what earlier ones did.
 StatusOr<std::vector<StatusOr<AddResult>>> AddImages(Collection& collection,
                                                      std::span<const NewImage> images,
-                                                     bool require_collection,
+                                                     const AddOptions& options,
                                                      const Cancelled& cancelled);
 
 struct ImageUpdate {

@@ -10,6 +10,7 @@ namespace {
 
 // The totals are under the collection's bare key, and a label's count under this and the label.
 constexpr std::string_view kLabelPrefix = "=";
+constexpr std::string_view kUnindexedKey = "unindexed";
 
 struct StoredCount {
   void Write(ByteWriter& writer) const { writer.Put(std::array{images, backgrounds}); }
@@ -28,6 +29,7 @@ StatusOr<std::optional<StoredCount>> FindCount(const View& database, const std::
 void Tally(const ImageRecord& record, int change, ImageCounts& counts) {
   counts.images += change;
   counts.backgrounds += IsBackground(record) ? change : 0;
+  counts.unindexed += record.unindexed() ? change : 0;
   counts.by_label[record.label()] += change;
 }
 
@@ -45,7 +47,9 @@ StatusOr<ImageCounts> CountImages(const View& database, std::string_view collect
 StatusOr<ImageCounts> GetCounts(const View& database, std::string_view collection, bool by_label) {
   ASSIGN_OR_RETURN(const auto total, FindCount(database, Key(Table::kCounts, collection)));
   if (!total) return CountImages(database, collection);
-  ImageCounts counts{total->images, total->backgrounds};
+  ASSIGN_OR_RETURN(const auto unindexed,
+                   FindCount(database, Key(Table::kCounts, collection, kUnindexedKey)));
+  ImageCounts counts{total->images, total->backgrounds, unindexed.value_or(StoredCount()).images};
   if (!by_label) return counts;
   RETURN_IF_ERROR(database.Scan(Key(Table::kCounts, collection, kLabelPrefix),
                                 [&](std::string_view label, std::string_view bytes) -> Status {
@@ -65,6 +69,7 @@ StatusOr<int> UpdateCounts(const View& database, std::string_view collection,
                            const ImageChanges& changes, Batch& batch) {
   // The totals as they will be, and what each label's stored count is to gain.
   ASSIGN_OR_RETURN(ImageCounts counts, GetCounts(database, collection, /*by_label=*/false));
+  const bool had_unindexed = counts.unindexed > 0;
   for (const auto& [id, change] : changes.by_id) {
     if (!change.writes_record) continue;
     ASSIGN_OR_RETURN(const auto before, ImageStore(database, collection).Find(id));
@@ -73,6 +78,10 @@ StatusOr<int> UpdateCounts(const View& database, std::string_view collection,
   }
   batch.Put(Key(Table::kCounts, collection),
             Encode(StoredCount{counts.images, counts.backgrounds}));
+  if (had_unindexed || counts.unindexed > 0) {
+    batch.Put(Key(Table::kCounts, collection, kUnindexedKey),
+              Encode(StoredCount{counts.unindexed}));
+  }
   for (const auto& [label, gain] : counts.by_label) {
     if (gain == 0) continue;
     const std::string key = Key(Table::kCounts, collection, kLabelPrefix) + label;

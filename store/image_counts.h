@@ -15,6 +15,7 @@ struct ImageCounts {
 
   int images = 0;
   int backgrounds = 0;
+  int unindexed = 0;
   std::map<std::string, int> by_label;  // The empty label counts those that have none.
 };
 

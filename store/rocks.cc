@@ -1,5 +1,6 @@
 #include "store/rocks.h"
 
+#include <rocksdb/cache.h>
 #include <rocksdb/file_checksum.h>
 #include <rocksdb/wal_filter.h>
 #include <rocksdb/write_batch.h>
@@ -84,6 +85,8 @@ rocksdb::Options RocksOptions() {
   options.enable_blob_files = true;
   options.min_blob_size = 4096;
   options.enable_blob_garbage_collection = true;
+  // A run's workers all ask for the same pictures at about the same time.
+  options.blob_cache = rocksdb::NewLRUCache(32 << 20);
   // Small enough to be rewritten on a disk that is nearly full.
   options.blob_file_size = 16 << 20;
   // What waits in memory is measured in these, and the disk must have room for it.

@@ -31,9 +31,11 @@ std::string UniqueName() {
 
 }  // namespace
 
-Link::Link(const std::shared_ptr<grpc::Channel>& coordinator, int threads) : stub_(coordinator) {
+Link::Link(const std::shared_ptr<grpc::Channel>& coordinator, int threads, bool remote)
+    : stub_(coordinator) {
   info_.set_name(UniqueName());
   info_.set_threads(threads);
+  info_.set_remote(remote);
   info_.set_algorithm_version(kAlgorithmVersion);
   if (threads > 0)
     Log(Level::kInfo, "a worker starts", {{"name", info_.name()}, {"threads", threads}});

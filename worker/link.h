@@ -16,7 +16,7 @@ namespace bocage::worker {
 // they get an answer or are stopped. Safe to use from many threads.
 class Link {
  public:
-  Link(const std::shared_ptr<grpc::Channel>& coordinator, int threads);
+  Link(const std::shared_ptr<grpc::Channel>& coordinator, int threads, bool remote = false);
 
   bool in_contact() const { return contact_ == Contact::kMade; }
 

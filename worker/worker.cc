@@ -9,14 +9,14 @@
 #include <thread>
 #include <utility>
 
-#include "imaging/encode.h"
+#include "core/features/indexing_task.h"
 #include "monitoring/log.h"
 #include "monitoring/metrics.h"
 #include "onnx/backbone.h"
 #include "rpc/backoff.h"
 #include "worker/compute.h"
 #include "worker/link.h"
-#include "worker/picture_cache.h"
+#include "worker/picture_fetcher.h"
 
 namespace bocage::worker {
 namespace {
@@ -38,7 +38,7 @@ bool AreSame(const TaskId& a, const TaskId& b) {
 class Worker::Impl {
  public:
   Impl(const std::shared_ptr<grpc::Channel>& coordinator, Options options)
-      : options_(std::move(options)), link_(coordinator, options_.threads) {
+      : options_(std::move(options)), link_(coordinator, options_.threads, options_.remote) {
     if (options_.metrics != nullptr) {
       count_task_ = options_.metrics->AddCounter("worker_tasks_total", "Tasks ended, by outcome.");
     }
@@ -76,7 +76,7 @@ class Worker::Impl {
   void FreeMemory() {
     cache_.Trim();
     if (const std::lock_guard lock(mutex_); !held_.empty()) return;
-    pictures_.Clear();
+    pictures_.ClearCache();
     if (const std::unique_lock lock(backbone_mutex_, std::try_to_lock); lock) backbone_.reset();
     malloc_trim(0);
   }
@@ -113,48 +113,27 @@ class Worker::Impl {
            {"cause", cause}});
       return outcome;
     };
-    const auto fetch = [&](auto digests) { return Fetch(id, digests, abandoned); };
+    // Tasks fetch pictures throughout, so this is also where an abandoned one is stopped.
+    const auto fetch = [&](auto digests) -> StatusOr<std::vector<std::string>> {
+      if (abandoned.stop_requested()) return Error(Code::kCancelled, "the task was abandoned");
+      return pictures_.Fetch(id, digests, abandoned);
+    };
     const auto load = [&](const std::string& digest) {
       return LoadBackbone(id, digest, abandoned);
     };
-    StatusOr<std::string> result = Guarded([&] { return Compute(task, fetch, cache_, load); });
+    const TaskResources resources{fetch, cache_, load};
+    StatusOr<std::string> result = Guarded([&] {
+      return options_.compute ? options_.compute(task, resources) : Compute(task, resources);
+    });
     if (abandoned.stop_requested()) return report(Level::kInfo, "abandoned");
     Status status = result.status();
     // Not `abandoned`: storing the result makes the task unwanted, which would cancel this call.
     status.Update(link_.Finish(id, std::move(result), stop_.get_token()));
-    if (status.ok()) return report(Level::kInfo, "finished");
+    // A thread finishes several of these a second.
+    const Level level = id.kind() == kIndexingTaskKind ? Level::kDebug : Level::kInfo;
+    if (status.ok()) return report(level, "finished");
     return stop_.stop_requested() ? report(Level::kInfo, "abandoned")
                                   : report(Level::kWarning, "failed", status);
-  }
-
-  // Tasks fetch pictures throughout, so this is also where an abandoned one is stopped.
-  StatusOr<std::vector<Picture>> Fetch(const TaskId& task, std::span<const std::string> digests,
-                                       const std::stop_token& abandoned) {
-    if (abandoned.stop_requested()) return Error(Code::kCancelled, "the task was abandoned");
-    std::vector<std::string> packed(digests.size());
-    std::vector<size_t> missing;
-    cluster::v1::BatchGetPicturesRequest request;
-    request.set_collection(task.collection());
-    for (size_t i = 0; i < digests.size(); ++i) {
-      packed[i] = pictures_.Find(digests[i]).value_or("");
-      if (!packed[i].empty()) continue;
-      missing.push_back(i);
-      request.add_digests(digests[i]);
-    }
-    if (!missing.empty()) {
-      ASSIGN_OR_RETURN(auto response, link_.Fetch(request, abandoned));
-      const std::string run = fmt::format("{}/{}", task.collection(), task.run());
-      for (int i = 0; i < response.pictures_size(); ++i) {
-        const size_t place = missing.at(i);
-        packed[place] = std::move(*response.mutable_pictures(i));
-        pictures_.Offer(run, digests[place], packed[place]);
-      }
-    }
-    std::vector<Picture> pictures(digests.size());
-    for (size_t i = 0; i < digests.size(); ++i) {
-      ASSIGN_OR_RETURN(pictures[i], imaging::UnpackPicture(packed[i]));
-    }
-    return pictures;
   }
 
   // Keeps the last one until the worker is idle. One thread fetches it for all.
@@ -187,7 +166,7 @@ class Worker::Impl {
   const Options options_;
   Link link_;
   InputCache cache_;
-  PictureCache pictures_{options_.picture_cache_bytes};
+  PictureFetcher pictures_{link_, options_};
   std::mutex backbone_mutex_;
   BackbonePointer backbone_;
   monitoring::Metrics::Counter count_task_;

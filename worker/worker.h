@@ -2,6 +2,7 @@
 
 #include <functional>
 #include <memory>
+#include <string>
 
 #include "core/base/status.h"
 
@@ -13,7 +14,13 @@ namespace bocage::monitoring {
 class Metrics;
 }
 
+namespace bocage::cluster::v1 {
+class Task;
+}
+
 namespace bocage::worker {
+
+struct TaskResources;
 
 struct Options {
   int threads = 1;
@@ -24,6 +31,12 @@ struct Options {
   // Called, on one of the worker's threads, if the coordinator refuses it for good.
   std::function<void(const Status&)> on_refusal;
   monitoring::Metrics* metrics = nullptr;
+  // Whether it has a process of its own. Only such workers make the coordinator hand out additions.
+  bool remote = false;
+  // If given, pictures are asked of these before the coordinator.
+  std::shared_ptr<grpc::Channel> replicas;
+  // If given, it takes the place of Compute, as in a simulation.
+  std::function<StatusOr<std::string>(const cluster::v1::Task&, const TaskResources&)> compute;
 };
 
 // Pulls tasks from a coordinator and computes them, one on each thread, until it is destroyed. It

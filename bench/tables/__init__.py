@@ -51,6 +51,7 @@ TABLES = {
     "fingerprint": Table(cpp.fingerprint, cores=2, is_cpp=True),
     "workers": Table(workers.workers, cores=2),
     "worker-scaling": Table(cpp.worker_scaling, cores=2, is_cpp=True),
+    "indexing": Table(cpp.indexing, cores=2, is_cpp=True),
     "load": Table(cpp.load, cores=2, is_cpp=True),
     "interfaces": Table(interfaces.interfaces),
     "kernels": Table(cpp.kernels, is_cpp=True),

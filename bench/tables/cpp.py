@@ -93,14 +93,21 @@ def fingerprint(bench: Bench) -> Iterator[str]:
 
 def worker_scaling(bench: Bench) -> Iterator[str]:
     """How busy a coordinator keeps a hundred simulated workers"""
-    images, size = _coil(bench), bench.sized((100, 5000), (4, 160))
+    images, size = _coil(bench), bench.sized((100, 9600), (4, 160))
     rows = [
         {"forest": forest, **it}
         for forest, preset in {"anchored": "anchored", "the paper's": "jedynak-fleuret"}.items()
         for it in parse(bench.run_program("worker_scaling", images, preset, *size))
     ]
-    yield header(*rows[0], text_columns=2)
+    yield header(*rows[0])
     yield from (row(*it.values()) for it in rows)
+
+
+def indexing(bench: Bench) -> Iterator[str]:
+    """Indexing by one worker and by two, and how busy it keeps a hundred simulated ones"""
+    yield bench.run_program("indexing_scaling", _corel(bench), "real", bench.sized(2000, 20))
+    size = bench.sized((20_000, 100), (40, 4))
+    yield bench.run_program("indexing_scaling", _coil(bench), "simulated", *size)
 
 
 def load(bench: Bench) -> Iterator[str]:

@@ -42,7 +42,11 @@ class Adder {
           return OkStatus();
         });
     conflicts_.Report(output);
-    return sent;
+    // A new backbone leaves the stored images unindexed too.
+    if (!sent.ok() || (unindexed_ == 0 && options_.backbone.empty())) return sent;
+    if (!options_.detach) return AwaitIndexing(client_, output);
+    output.Note("Some images may not be searchable until `bocage reindex --unindexed` returns.");
+    return OkStatus();
   }
 
  private:
@@ -72,7 +76,9 @@ class Adder {
       images.push_back(Describe(file));
       images.back().set_stamp(stamps.back());
     }
-    ASSIGN_OR_RETURN(const auto response, client_.AddImages(std::move(images)));
+    ASSIGN_OR_RETURN(const auto response,
+                     client_.AddImages(std::move(images), /*index_later=*/true));
+    unindexed_ += response.unindexed_images();
     int next = 0;
     for (size_t i = 0; i < files.size(); ++i) {
       const AddImageResult result =
@@ -101,7 +107,11 @@ class Adder {
         images[i].set_stamp(stamps_of_needed_[batch.files[i] - needed_.data()]);
       images[i].set_content(std::move(batch.contents[i]));
     }
-    ASSIGN_OR_RETURN(auto response, client_.AddImages(std::move(images)));
+    // A few images should not wait behind whatever else the collection has to index.
+    constexpr size_t kManyFiles = 64;
+    const bool index_later = options_.detach || needed_.size() >= kManyFiles;
+    ASSIGN_OR_RETURN(auto response, client_.AddImages(std::move(images), index_later));
+    unindexed_ += response.unindexed_images();
     return std::move(*response.mutable_results());
   }
 
@@ -110,6 +120,7 @@ class Adder {
   FolderLabels labels_;
   AddedFile added_;
   LabelConflicts conflicts_;
+  int unindexed_ = 0;
   std::vector<ImageFile> needed_;
   std::vector<std::string> stamps_of_needed_;  // Taken before the files are read.
 };

@@ -53,11 +53,12 @@ Status CheckDatabase(const NoOptions& /*options*/, const Common& common, Output&
         Count(totals.model_count(), "model"), Count(totals.run_count(), "training run")));
   }
   if (faults == 0) return OkStatus();
-  return Error(Code::kDataLoss,
-               "the database is damaged ({}); `bocage reindex` mends search features and counts; "
-               "for the rest, {}restore a backup with `bocage restore FILE --db DIR --overwrite` "
-               "or, with none, add the images to a new database",
-               Count(faults, "fault"), common.server.empty() ? "" : "stop the server and ");
+  return Error(
+      Code::kDataLoss,
+      "the database is damaged ({}); `bocage reindex --verify` mends search features and counts; "
+      "for the rest, {}restore a backup with `bocage restore FILE --db DIR --overwrite` "
+      "or, with none, add the images to a new database",
+      Count(faults, "fault"), common.server.empty() ? "" : "stop the server and ");
 }
 
 }  // namespace bocage::cli

@@ -14,6 +14,7 @@ namespace {
 Json CollectionJson(const v1::Collection& collection) {
   return {{"collection", LastSegment(collection.name())},
           {"images", collection.image_count()},
+          {"unindexed", collection.unindexed_count()},
           {"models", collection.model_count()},
           {"active_model",
            collection.active_model().empty() ? Json() : Json(collection.active_model())},
@@ -79,6 +80,9 @@ Status ShowCollection(const CollectionOptions& options, const Common& common, Ou
     return OkStatus();
   }
   output.PrintTable(CollectionTable({collection}));
+  if (collection.unindexed_count() > 0)
+    output.PrintLine(
+        fmt::format("Not yet indexed: {}.", Count(collection.unindexed_count(), "image")));
   Table labels{.columns = {{"label"}, {"images", true}}};
   for (const v1::LabelCount& count : collection.labels()) {
     labels.rows.push_back(

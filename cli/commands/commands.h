@@ -22,6 +22,7 @@ struct AddOptions {
   int label_depth = 0;  // 0 leaves it to the folders' shape.
   bool boxes = false;
   bool prune = false;
+  bool detach = false;
 };
 Status Add(const AddOptions& options, const Common& common, Output& output);
 
@@ -85,7 +86,11 @@ Status Audit(const AuditOptions& options, const Common& common, Output& output);
 
 struct NoOptions {};
 Status LearnCosts(const NoOptions& options, const Common& common, Output& output);
-Status Reindex(const NoOptions& options, const Common& common, Output& output);
+
+using ReindexOptions = v1::ReindexRequest;
+Status Reindex(const ReindexOptions& options, const Common& common, Output& output);
+// Returns once the images that are unindexed now are searchable.
+Status AwaitIndexing(const Client& client, Output& output);
 
 struct DismissalOptions {
   std::string first;

@@ -47,11 +47,18 @@ void PrintMatches(const std::string& query, const v1::SearchResult& result, bool
   output.PrintTable(table);
 }
 
+void NoteUnindexed(int images, Output& output) {
+  if (images == 0) return;
+  output.Note(fmt::format("Not yet indexed, and so not searched: {}. --complete searches all.",
+                          Count(images, "image")));
+}
+
 StatusOr<v1::SearchResult> SearchWithStored(const Client& client, const std::string& id,
-                                            const SearchOptions& options) {
+                                            const SearchOptions& options, Output& output) {
   ASSIGN_OR_RETURN(const v1::Image image, FindStored(client, id));
   ASSIGN_OR_RETURN(const v1::SearchResponse response,
                    client.Search(Within(options.region, StoredQuery(image.id())), options.search));
+  NoteUnindexed(response.unindexed_images(), output);
   return response.result();
 }
 
@@ -59,12 +66,14 @@ StatusOr<v1::SearchResult> SearchWithStored(const Client& client, const std::str
 
 Status SearchWithFiles(const Client& client, std::span<const ImageFile> files,
                        const SearchOptions& options, Output& output, const SearchedFile& searched) {
+  int unindexed = 0;
   const auto call = [&](FileBatch batch) -> BatchAnswer<v1::SearchResult> {
     std::vector<v1::Query> queries;
     queries.reserve(batch.contents.size());
     for (std::string& content : batch.contents)
       queries.push_back(Within(options.region, FileQuery(std::move(content))));
     ASSIGN_OR_RETURN(auto response, client.BatchSearch(std::move(queries), options.search));
+    if (unindexed == 0) NoteUnindexed(unindexed = response.unindexed_images(), output);
     return std::move(*response.mutable_results());
   };
   return SendInBatches<v1::SearchResult>(files, "Searching", output, call, searched,
@@ -99,7 +108,7 @@ Status Search(const SearchOptions& options, const Common& common, Output& output
     return OkStatus();
   };
   for (const std::string& id : options.ids) {
-    const StatusOr<v1::SearchResult> result = SearchWithStored(client, id, asked);
+    const StatusOr<v1::SearchResult> result = SearchWithStored(client, id, asked, output);
     if (!result.ok()) output.Fail(result.status());
     RETURN_IF_ERROR(print({.path = id, .relative = std::filesystem::path(id).filename()}, result));
   }
@@ -115,23 +124,6 @@ Status LearnCosts(const NoOptions& /*options*/, const Common& common, Output& ou
   output.Print({{"images", learned.image_count()}, {"classes", learned.class_count()}},
                fmt::format("Learned costs from {} of {}.", Count(learned.image_count(), "image"),
                            Count(learned.class_count(), "class", "classes")));
-  return OkStatus();
-}
-
-Status Reindex(const NoOptions& /*options*/, const Common& common, Output& output) {
-  ASSIGN_OR_RETURN(const Client client, Connect(common, Access::kWrite));
-  ProgressBar progress("Reindexing");
-  const auto show = [&](int checked, int total) { progress.Show(checked, total); };
-  ASSIGN_OR_RETURN(const v1::ReindexResponse done, client.Reindex(show));
-  const std::vector damaged(done.damaged_ids().begin(), done.damaged_ids().end());
-  for (const std::string& id : damaged)
-    output.Fail(id + ": its stored picture is damaged; add the image again");
-  output.Print(
-      {{"images", done.checked_images()},
-       {"reindexed", done.reindexed_images()},
-       {"damaged", damaged}},
-      fmt::format("Checked {}: {} reindexed, {} damaged.", Count(done.checked_images(), "image"),
-                  done.reindexed_images(), damaged.size()));
   return OkStatus();
 }
 

@@ -155,7 +155,13 @@ Status Work(const WorkerOptions& options, const Common& common, Output& /*output
   monitoring::StartLogging(options.log);
   imaging::LoadVipsModule();
   ASSIGN_OR_RETURN(const rpc::Credentials credentials, common.secrets.Read(options.coordinator));
-  Log(Level::kInfo, "working", {{"coordinator", options.coordinator}});
+  std::shared_ptr<grpc::Channel> replicas;
+  if (!options.replicas.empty()) {
+    ASSIGN_OR_RETURN(const rpc::Credentials theirs, common.secrets.Read(options.replicas));
+    replicas = rpc::Connect(options.replicas, theirs);
+  }
+  Log(Level::kInfo, "working",
+      {{"coordinator", options.coordinator}, {"replicas", options.replicas}});
   monitoring::Metrics metrics;
   const auto on_refusal = [&](const Status& status) {
     stop.Fail(WithContext("the coordinator refused this worker", status));
@@ -164,7 +170,9 @@ Status Work(const WorkerOptions& options, const Common& common, Output& /*output
                               {.threads = common.threads,
                                .picture_cache_bytes = options.cache_bytes,
                                .on_refusal = on_refusal,
-                               .metrics = &metrics});
+                               .metrics = &metrics,
+                               .remote = true,
+                               .replicas = replicas});
   ASSIGN_OR_RETURN(const Listener endpoint,
                    StartMetrics(options.metrics, metrics, [&] { return worker.in_contact(); }));
   return stop.Wait();

@@ -25,6 +25,7 @@ Status Serve(const ServeOptions& options, const Common& common, Output& output);
 
 struct WorkerOptions : DaemonOptions {
   std::string coordinator;
+  std::string replicas;
   size_t cache_bytes = 256 << 20;
 };
 Status Work(const WorkerOptions& options, const Common& common, Output& output);

@@ -41,7 +41,7 @@ void AddSecurityFlags(CLI::App& command, ServerSecrets& secrets) {
       "Bearer tokens, one a line, that may query, replicate and back up");
   add("--writer-tokens", secrets.writer_tokens,
       "Bearer tokens that may also add, delete and train");
-  add("--worker-tokens", secrets.worker_tokens, "Bearer tokens that may only run training tasks");
+  add("--worker-tokens", secrets.worker_tokens, "Bearer tokens that may only run tasks");
 }
 
 void AddLimitFlags(CLI::App& command, coordinator::Options* server) {
@@ -65,7 +65,7 @@ void AddLimitFlags(CLI::App& command, coordinator::Options* server) {
 
 void DefineServe(Parser& parser) {
   auto [command, options] =
-      parser.Define(parser.app(), "serve", Serve, "Serve a database, and coordinate training",
+      parser.Define(parser.app(), "serve", Serve, "Serve a database, and coordinate its workers",
                     "  bocage serve --db parts.db --http 127.0.0.1:7412\n"
                     "  bocage serve --local-workers 0     leave training to `bocage worker`\n"
                     "  bocage serve --follow 127.0.0.1:7411 --db copy --listen 127.0.0.1:7421\n"
@@ -79,7 +79,7 @@ void DefineServe(Parser& parser) {
   AddNumber(
       command, "--local-workers",
       [workers = &options.local_workers](int count) { *workers = count; }, 0, kMaxThreads,
-      "Training threads in this process (default: as --threads)");
+      "Worker threads in this process (default: as --threads)");
   AddAddress(command, "--follow", server.follow,
              "Be a read replica of this coordinator, with a copy in --db");
   AddFile(command, "--address-file", options.address_file,
@@ -94,11 +94,13 @@ void DefineServe(Parser& parser) {
 
 void DefineWorker(Parser& parser) {
   auto [command, options] =
-      parser.Define(parser.app(), "worker", Work, "Run training tasks for a coordinator",
+      parser.Define(parser.app(), "worker", Work, "Train and index for a coordinator",
                     "  bocage worker --coordinator 127.0.0.1:7411 --threads 4");
   options.coordinator = rpc::kDefaultAddress;
   AddAddress(command, "--coordinator", options.coordinator,
              fmt::format("The coordinator's address (default: {})", options.coordinator));
+  AddAddress(command, "--replicas", options.replicas,
+             "Fetch pictures from the read replicas at this address, when they have them");
   parser.AddThreads(command);
   AddNumber(
       command, "--cache-mb",

@@ -53,6 +53,8 @@ void DefineAdd(Parser& parser) {
   AddBoxes(command, options.boxes)->excludes("--label");
   AddPrune(command, options.prune);
   AddBackbone(command, options.backbone);
+  command.add_flag("--detach", options.detach,
+                   "Do not wait for a server's workers to index the images");
   AddPairs(command, "--meta", &options.metadata, "Give every image this metadata; may be repeated");
   command.add_option("--id", options.id, "The id of a single image (default: its absolute path)")
       ->type_name("TEXT");
@@ -108,6 +110,9 @@ void DefineSearch(Parser& parser) {
   command.add_flag_callback(
       "--matched-points", [=] { search->set_points(true); },
       "With --json, list the points that match");
+  command.add_flag_callback(
+      "--complete", [=] { search->set_complete(true); },
+      "Also search the images that a server has yet to index");
   AddFilter(command, search->mutable_filter());
   parser.AddCommon(command);
   parser.AddCsv(command);
@@ -241,6 +246,23 @@ void DefineImages(Parser& parser) {
                  " archive/17.jpg"));
 }
 
+void DefineReindex(Parser& parser) {
+  auto [command, options] = parser.Define(
+      parser.app(), "reindex", Reindex, "Recompute missing, outdated or damaged search features",
+      "  bocage reindex\n"
+      "  bocage reindex --unindexed --server 127.0.0.1:7411   wait after `add --detach`");
+  ReindexOptions* request = &options;
+  CLI::Option* unindexed = command.add_flag_callback(
+      "--unindexed", [=] { request->set_unindexed_only(true); },
+      "Only wait for the images that are yet to be indexed");
+  command
+      .add_flag_callback(
+          "--verify", [=] { request->set_verify_pictures(true); },
+          "Also read every stored picture, and name those that are damaged")
+      ->excludes(unindexed);
+  parser.AddCommon(command);
+}
+
 }  // namespace
 
 void DefineSearchCommands(Parser& parser) {
@@ -250,11 +272,7 @@ void DefineSearchCommands(Parser& parser) {
   DefineAudit(parser);
   DefineImages(parser);
   DefineDismissals(parser);
-  parser.AddCommon(parser
-                       .Define(parser.app(), "reindex", Reindex,
-                               "Recompute missing, outdated or damaged search features",
-                               "  bocage reindex")
-                       .first);
+  DefineReindex(parser);
 }
 
 }  // namespace bocage::cli

@@ -20,6 +20,7 @@ struct CallContext {
 
   engine::Engine& engine;
   engine::Cancelled cancelled;
+  bool is_server;  // False in an embedded command.
 };
 
 }  // namespace bocage::coordinator

@@ -49,6 +49,7 @@ CallDispatcher::CallDispatcher(const Options& options, rpc::Tokens tokens,
                                monitoring::Metrics& metrics)
     : tokens_(std::move(tokens)),
       is_replica_(!options.follow.empty()),
+      is_server_(!options.listen.empty()),
       max_request_bytes_(std::min<int64_t>(rpc::kMaxMessageBytes, options.max_request_bytes)),
       admission_(MaxCalls(options), options.max_request_bytes),
       count_call_(metrics.AddCounter("calls_total", "Calls ended, by method and status code.")),
@@ -107,7 +108,7 @@ Status CallDispatcher::Admit(grpc::ServerContext& context, const MethodPolicy& p
   const std::shared_ptr<engine::Engine> held = engine_;
   lock.unlock();
   if (held == nullptr) return Error(Code::kUnavailable, "this replica has no copy yet");
-  return work({*held, [&context] { return context.IsCancelled(); }});
+  return work({*held, [&context] { return context.IsCancelled(); }, is_server_});
 }
 
 StatusOr<Admission::Place> CallDispatcher::Receive(grpc::ServerContext& context,

@@ -31,6 +31,7 @@ inline constexpr MethodPolicy kQuery{rpc::Role::kReader, false, Admission::Lane:
 inline constexpr MethodPolicy kChange{rpc::Role::kWriter, true, Admission::Lane::kChanges};
 inline constexpr MethodPolicy kWatch{rpc::Role::kReader, true};
 inline constexpr MethodPolicy kTask{rpc::Role::kWorker, true};
+inline constexpr MethodPolicy kTaskInput{rpc::Role::kWorker, false};
 
 // What every call passes through, and its only way to the database: the token is checked, the load
 // is bounded, and the outcome is counted.
@@ -89,6 +90,7 @@ class CallDispatcher {
 
   const rpc::Tokens tokens_;
   const bool is_replica_;
+  const bool is_server_;
   const int64_t max_request_bytes_;
   Admission admission_;
   const monitoring::Metrics::Counter count_call_;

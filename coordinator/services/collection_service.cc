@@ -1,6 +1,7 @@
 #include "bocage/v1/collections.grpc.pb.h"
 #include "coordinator/services/models.h"
 #include "coordinator/services/services.h"
+#include "engine/indexing/reindex.h"
 #include "rpc/limits.h"
 #include "store/collection_store.h"
 
@@ -14,6 +15,7 @@ StatusOr<v1::Collection> DescribeCollection(const engine::Collection& collection
   described.set_name(rpc::CollectionName(collection.name()));
   described.set_image_count(summary.counts.images);
   described.set_background_count(summary.counts.backgrounds);
+  described.set_unindexed_count(summary.counts.unindexed);
   described.set_model_count(summary.models);
   if (summary.active_model > 0)
     described.set_active_model(store::ModelId{collection.name(), summary.active_model}.Name());
@@ -71,6 +73,9 @@ StatusOr<v1::SetBackboneResponse> PutBackbone(const CallContext& call,
   ASSIGN_OR_RETURN(const engine::BackboneRecord backbone,
                    collection->backbones().Set(request.content(), request.preprocessor_config(),
                                                request.title(), call.cancelled));
+  // The backbone is stored, so this goes on even if the caller has gone.
+  RETURN_IF_ERROR(engine::MarkUnindexed(*collection, engine::NeverCancelled));
+  if (call.is_server) RETURN_IF_ERROR(call.engine.QueueUnindexed(*collection, engine::NeverCancelled));
   v1::SetBackboneResponse response;
   *response.mutable_backbone() = Convert<v1::Backbone>(backbone);
   return response;

@@ -1,5 +1,6 @@
 #include <absl/strings/escaping.h>
 
+#include <algorithm>
 #include <array>
 
 #include "bocage/v1/images.grpc.pb.h"
@@ -42,9 +43,12 @@ StatusOr<v1::BatchAddImagesResponse> Add(const CallContext& call,
   }
   ASSIGN_OR_RETURN(
       const auto results,
-      engine::AddImages(*collection, images, request.require_collection(), call.cancelled));
+      call.engine.Add(*collection, images, {request.require_collection(), request.index_later()},
+                      call.cancelled));
   v1::BatchAddImagesResponse response;
   AddItems(results, ResultOfAdding, *response.mutable_results());
+  response.set_unindexed_images(static_cast<int>(std::ranges::count_if(
+      results, [](const auto& result) { return result.ok() && result->unindexed; })));
   for (v1::AddImageResult& result : *response.mutable_results()) {
     if (result.has_error()) result.set_outcome(v1::AddImageResult::OUTCOME_FAILED);
   }

@@ -63,15 +63,27 @@ StatusOr<v1::SearchResult> ResultOfSearch(const engine::Collection& collection,
   return result;
 }
 
+struct SearchAnswers : engine::Answers<v1::SearchResult> {
+  int unindexed = 0;
+};
+
 template <typename Request>
-StatusOr<engine::Answers<v1::SearchResult>> SearchWith(const CallContext& call,
-                                                       const Request& request,
-                                                       const std::vector<engine::Query>& queries) {
+StatusOr<SearchAnswers> SearchWith(const CallContext& call, const Request& request,
+                                   const std::vector<engine::Query>& queries) {
   ASSIGN_OR_RETURN(const CollectionPointer collection, call.Open(request.collection()));
-  ASSIGN_OR_RETURN(const engine::SearchOptions options, ParseSearchOptions(request.options()));
+  ASSIGN_OR_RETURN(engine::SearchOptions options, ParseSearchOptions(request.options()));
+  // An embedded database has nobody to index them later, and duplicates must miss no image.
+  options.skip_unindexed = call.is_server && !request.options().complete() && !options.duplicates;
+  SearchAnswers answers;
+  if (options.skip_unindexed) {
+    // Counted first, so that the search has every image that the count leaves out.
+    ASSIGN_OR_RETURN(const auto counts, store::GetCounts(collection->database(), collection->name(),
+                                                         /*by_label=*/false));
+    answers.unindexed = counts.unindexed;
+  }
   ASSIGN_OR_RETURN(const auto found, engine::Search(*collection, queries, options, call.cancelled));
-  engine::Answers<v1::SearchResult> answers{
-      found.model, std::vector<StatusOr<v1::SearchResult>>(queries.size())};
+  answers.model = found.model;
+  answers.items.resize(queries.size());
   const auto convert = [&](int i) {
     answers.items[i] = ResultOfSearch(*collection, queries[i], found.items[i], request.options());
   };
@@ -87,6 +99,7 @@ StatusOr<v1::SearchResponse> SearchOne(const CallContext& call, const v1::Search
   ASSIGN_OR_RETURN(auto answers, SearchWith(call, request, {ParseQuery(request.query())}));
   v1::SearchResponse response;
   response.set_model(answers.model);
+  response.set_unindexed_images(answers.unindexed);
   ASSIGN_OR_RETURN(*response.mutable_result(), std::move(answers.items.front()));
   return response;
 }
@@ -101,6 +114,7 @@ StatusOr<v1::BatchSearchResponse> SearchMany(const CallContext& call,
   ASSIGN_OR_RETURN(const auto answers, SearchWith(call, request, queries));
   v1::BatchSearchResponse response;
   response.set_model(answers.model);
+  response.set_unindexed_images(answers.unindexed);
   AddItems(
       answers.items, +[](const v1::SearchResult& result) { return result; },
       *response.mutable_results());
@@ -224,7 +238,9 @@ Status StreamReindexing(const CallContext& call, const v1::ReindexRequest& reque
                                            progress.damaged_ids.end());
     writer.Write(response);
   };
-  return engine::Reindex(*collection, report, call.cancelled);
+  return engine::Reindex(call.engine.indexer(), *collection,
+                         {request.unindexed_only(), request.verify_pictures()}, report,
+                         call.cancelled);
 }
 
 struct SearchService final : Dispatched<v1::SearchService::WithStreamedUnaryMethod_Search<

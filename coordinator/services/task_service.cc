@@ -2,6 +2,7 @@
 
 #include "bocage/cluster/v1/tasks.grpc.pb.h"
 #include "coordinator/services/services.h"
+#include "engine/indexing/reindex.h"
 #include "rpc/limits.h"
 #include "rpc/names.h"
 #include "store/backbone_store.h"
@@ -14,6 +15,7 @@ namespace tasks = cluster::v1;
 
 constexpr std::chrono::seconds kMaxLeaseWait(5);
 constexpr int kMaxNameBytes = 300;
+constexpr int kMaxWorkerThreads = 10'000;
 
 StatusOr<engine::WorkerInfo> ParseWorker(const tasks::WorkerInfo& worker) {
   if (worker.algorithm_version() != kAlgorithmVersion) {
@@ -24,7 +26,8 @@ StatusOr<engine::WorkerInfo> ParseWorker(const tasks::WorkerInfo& worker) {
   if (worker.name().empty() || worker.name().size() > kMaxNameBytes) {
     return Error(Code::kInvalidArgument, "worker.name must have 1 to {} bytes", kMaxNameBytes);
   }
-  return engine::WorkerInfo{worker.name(), worker.threads()};
+  return engine::WorkerInfo{worker.name(), std::clamp(worker.threads(), 0, kMaxWorkerThreads),
+                            worker.remote()};
 }
 
 engine::TaskId ParseTaskId(const tasks::TaskId& id) {
@@ -35,9 +38,9 @@ StatusOr<tasks::LeaseTaskResponse> Lend(const CallContext& call,
                                         const tasks::LeaseTaskRequest& request) {
   ASSIGN_OR_RETURN(const engine::WorkerInfo worker, ParseWorker(request.worker()));
   ASSIGN_OR_RETURN(std::optional<engine::LeasedTask> leased,
-                   call.engine.trainer().Lease(worker, kMaxLeaseWait, call.cancelled));
+                   call.engine.scheduler().Lease(worker, kMaxLeaseWait, call.cancelled));
   tasks::LeaseTaskResponse response;
-  response.set_lease_milliseconds(static_cast<int>(call.engine.trainer().lease_time().count()));
+  response.set_lease_milliseconds(static_cast<int>(call.engine.scheduler().lease_time().count()));
   if (!leased) return response;
   tasks::Task& task = *response.mutable_task();
   tasks::TaskId& id = *task.mutable_id();
@@ -57,7 +60,7 @@ StatusOr<tasks::RenewLeasesResponse> Renew(const CallContext& call,
   ASSIGN_OR_RETURN(const engine::WorkerInfo worker, ParseWorker(request.worker()));
   std::vector<engine::TaskId> held(request.tasks_size());
   std::ranges::transform(request.tasks(), held.begin(), ParseTaskId);
-  const std::vector<bool> wanted = call.engine.trainer().Renew(worker, held);
+  const std::vector<bool> wanted = call.engine.scheduler().Renew(worker, held);
   tasks::RenewLeasesResponse response;
   for (int i = 0; i < request.tasks_size(); ++i) {
     if (!wanted[i]) *response.add_unwanted() = request.tasks(i);
@@ -68,7 +71,7 @@ StatusOr<tasks::RenewLeasesResponse> Renew(const CallContext& call,
 StatusOr<tasks::LeaveResponse> Dismiss(const CallContext& call,
                                        const tasks::LeaveRequest& request) {
   ASSIGN_OR_RETURN(const engine::WorkerInfo worker, ParseWorker(request.worker()));
-  call.engine.trainer().Dismiss(worker.name);
+  call.engine.scheduler().Dismiss(worker.name);
   return tasks::LeaveResponse();
 }
 
@@ -78,24 +81,32 @@ StatusOr<tasks::FinishTaskResponse> Finish(const CallContext& call,
   StatusOr<std::string> result = request.result();
   if (!request.has_result()) result = Error(Code::kInternal, "{:.500}", request.failure());
   RETURN_IF_ERROR(
-      call.engine.trainer().Finish(worker.name, ParseTaskId(request.id()), std::move(result)));
+      call.engine.scheduler().Finish(worker.name, ParseTaskId(request.id()), std::move(result)));
   return tasks::FinishTaskResponse();
+}
+
+// A worker may read from a collection only while it has tasks. A replica has only its copy to tell.
+Status CheckHasTasks(engine::Engine& engine, const std::string& name) {
+  RETURN_IF_ERROR(rpc::CheckCollectionId(name));
+  if (engine.indexer().IsIndexing(name)) return OkStatus();
+  ASSIGN_OR_RETURN(const bool training, store::RunStore(engine.database()).AnyUnfinished(name));
+  if (training) return OkStatus();
+  const CollectionPointer collection = engine.collections().Open(name);
+  ASSIGN_OR_RETURN(const auto counts,
+                   store::GetCounts(engine.database(), name, /*by_label=*/false));
+  ASSIGN_OR_RETURN(const bool is_current, engine::HasCurrentFeatures(*collection));
+  if (counts.unindexed > 0 || (counts.images > 0 && !is_current)) return OkStatus();
+  return Error(Code::kNotFound, "the collection has no unfinished run, and is not being indexed");
 }
 
 StatusOr<tasks::BatchGetPicturesResponse> GetPictures(
     const CallContext& call, const tasks::BatchGetPicturesRequest& request) {
-  RETURN_IF_ERROR(rpc::CheckCollectionId(request.collection()));
   RETURN_IF_ERROR(CheckRange("the number of digests", request.digests_size(), rpc::kMaxBatchItems));
-  const store::View snapshot = call.engine.database().Snapshot();
-  // A worker may read a collection's pictures only while the collection is being trained on.
-  ASSIGN_OR_RETURN(const bool training,
-                   store::RunStore(snapshot).AnyUnfinished(request.collection()));
-  if (!training) return Error(Code::kNotFound, "the collection has no unfinished run");
-  const store::ImageStore images(snapshot, request.collection());
+  RETURN_IF_ERROR(CheckHasTasks(call.engine, request.collection()));
+  const store::ImageStore images(call.engine.database(), request.collection());
   tasks::BatchGetPicturesResponse response;
-  for (const std::string& digest : request.digests()) {
-    ASSIGN_OR_RETURN(*response.add_pictures(), images.GetPicture(digest));
-  }
+  for (const std::string& digest : request.digests())
+    response.add_pictures(images.GetPicture(digest).value_or(""));
   return response;
 }
 
@@ -118,7 +129,7 @@ struct TaskService final : Dispatched<tasks::TaskService::Service> {
   BOCAGE_UNARY_METHOD(tasks, RenewLeases, kTask, Renew)
   BOCAGE_UNARY_METHOD(tasks, Leave, kTask, Dismiss)
   BOCAGE_UNARY_METHOD(tasks, FinishTask, kTask, Finish)
-  BOCAGE_UNARY_METHOD(tasks, BatchGetPictures, kTask, GetPictures)
+  BOCAGE_UNARY_METHOD(tasks, BatchGetPictures, kTaskInput, GetPictures)
   BOCAGE_UNARY_METHOD(tasks, GetBackbone, kTask, ReadBackbone)
 };
 

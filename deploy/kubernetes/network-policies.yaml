@@ -49,6 +49,34 @@ spec:
 apiVersion: networking.k8s.io/v1
 kind: NetworkPolicy
 metadata:
+  name: bocage-workers-to-replicas
+spec:
+  podSelector:
+    matchLabels: {app.kubernetes.io/name: bocage, app.kubernetes.io/component: worker}
+  policyTypes: [Egress]
+  egress:
+    - to:
+        - podSelector:
+            matchLabels: {app.kubernetes.io/name: bocage, app.kubernetes.io/component: replica}
+      ports: [{port: 7411}]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
+  name: bocage-replicas
+spec:
+  podSelector:
+    matchLabels: {app.kubernetes.io/name: bocage, app.kubernetes.io/component: replica}
+  policyTypes: [Ingress]
+  ingress:
+    - from:
+        - podSelector:
+            matchLabels: {app.kubernetes.io/name: bocage, app.kubernetes.io/component: worker}
+      ports: [{port: 7411}]
+---
+apiVersion: networking.k8s.io/v1
+kind: NetworkPolicy
+metadata:
   name: bocage-clients
 spec:
   podSelector:

@@ -42,6 +42,7 @@ spec:
             - {name: BOCAGE_TLS_CERT, value: /secrets/tls.crt}
             - {name: BOCAGE_TLS_KEY, value: /secrets/tls.key}
             - {name: BOCAGE_READER_TOKENS, value: /secrets/reader.token}
+            - {name: BOCAGE_WORKER_TOKENS, value: /secrets/worker.token}
             - {name: BOCAGE_TLS_CA, value: /secrets/ca.crt}
             - {name: BOCAGE_TOKEN_FILE, value: /secrets/reader.token}
           ports:
@@ -87,7 +88,9 @@ spec:
                   name: bocage-tls
               - secret:
                   name: bocage-tokens
-                  items: [{key: reader.token, path: reader.token}]
+                  items:
+                    - {key: reader.token, path: reader.token}
+                    - {key: worker.token, path: worker.token}
 ---
 # Headless, so that a client sees each replica and spreads its calls over them. A cluster IP would
 # pin its one connection to one pod.

@@ -22,6 +22,7 @@ spec:
           args: [worker]
           env:
             - {name: BOCAGE_COORDINATOR, value: "bocage-coordinator:7411"}
+            - {name: BOCAGE_REPLICAS, value: "bocage-replicas:7411"}
             - {name: BOCAGE_METRICS, value: "[::]:7413"}
             - {name: BOCAGE_LOG_FORMAT, value: json}
             - {name: BOCAGE_TLS_CA, value: /secrets/ca.crt}

@@ -46,8 +46,10 @@ void IndexSet::NoteChanges(const store::ImageChanges& changes) {
   }
 }
 
-StatusOr<std::shared_ptr<const IndexSet::LoadedIndex>> IndexSet::Prepare(
-    const Extractor& extractor, const std::string& source, const Cancelled& cancelled) {
+StatusOr<std::shared_ptr<const IndexSet::LoadedIndex>> IndexSet::Prepare(const Extractor& extractor,
+                                                                         const std::string& source,
+                                                                         const Cancelled& cancelled,
+                                                                         bool skip_unindexed) {
   std::unique_lock queue_lock(queue_mutex_);
   is_used_ = true;
   const uint64_t writes = queued_writes_;
@@ -69,7 +71,7 @@ StatusOr<std::shared_ptr<const IndexSet::LoadedIndex>> IndexSet::Prepare(
     return OkStatus();
   };
   RETURN_IF_ERROR(Repeat(is_behind, step, cancelled));
-  RETURN_IF_ERROR(Repair(*loaded, cancelled));
+  RETURN_IF_ERROR(Repair(*loaded, skip_unindexed, cancelled));
   RETURN_IF_ERROR(Repeat(is_behind, step, cancelled));
   return loaded;
 }
@@ -102,7 +104,7 @@ std::shared_ptr<IndexSet::LoadedIndex> IndexSet::StartIndex(const Extractor& ext
   std::shared_ptr<LoadedIndex> loaded(new LoadedIndex{extractor, source});
   const std::vector<bool> present = rows_.Select({});
   for (Row row = 0; row < present.size(); ++row) {
-    if (present[row]) loaded->missing.insert(row);
+    if (present[row]) MarkLacking(*loaded, row);
   }
   current_[extractor.name] = loaded;
   std::erase_if(followed_, [](const auto& former) { return former.expired(); });
@@ -123,16 +125,21 @@ Status IndexSet::LoadSomeFeatures(LoadedIndex& loaded) {
   return OkStatus();
 }
 
-void IndexSet::Put(LoadedIndex& loaded, Row row, const StatusOr<store::StoredFeature>& feature) {
+void IndexSet::MarkLacking(LoadedIndex& loaded, Row row) const {
+  (rows_[row].unindexed ? loaded.awaited : loaded.missing).insert(row);
+}
+
+void IndexSet::Put(LoadedIndex& loaded, Row row,
+                   const StatusOr<store::StoredFeature>& feature) const {
+  loaded.StopLacking(row);
   // The index checks the bytes too, but cannot tell their source.
   if (feature.ok() && feature->version == loaded.extractor.version &&
       (loaded.source.empty() || loaded.extractor.check(feature->bytes).ok()) &&
       loaded.index->Load(row, feature->bytes).ok()) {
-    loaded.missing.erase(row);
-  } else {
-    loaded.index->Erase(row);
-    loaded.missing.insert(row);
+    return;
   }
+  loaded.index->Erase(row);
+  MarkLacking(loaded, row);
 }
 
 Status IndexSet::ApplyOneWrite() {
@@ -153,8 +160,8 @@ Status IndexSet::ApplyOneWrite() {
       const std::shared_ptr<LoadedIndex> loaded = followed.lock();
       if (loaded != nullptr && !record) {
         loaded->index->Erase(row);
-        loaded->missing.erase(row);
-      } else if (loaded != nullptr && (writes_features || !old_row)) {
+        loaded->StopLacking(row);
+      } else if (loaded != nullptr && (writes_features || !old_row || loaded->Lacks(row))) {
         Put(*loaded, row, images.GetFeature(loaded->extractor.name, id));
       }
     }
@@ -166,20 +173,31 @@ Status IndexSet::ApplyOneWrite() {
   return OkStatus();
 }
 
-Status IndexSet::Repair(LoadedIndex& loaded, const Cancelled& cancelled) {
+Status IndexSet::Repair(LoadedIndex& loaded, bool skip_unindexed, const Cancelled& cancelled) {
   constexpr size_t kImagesPerWrite = 256;
-  if (WithRows([&](const RowMap&) { return loaded.missing.empty(); })) return OkStatus();
+  const auto is_whole = [&](const RowMap&) {
+    return loaded.missing.empty() && (skip_unindexed || loaded.awaited.empty());
+  };
+  if (WithRows(is_whole)) return OkStatus();
   ASSIGN_OR_RETURN(const auto turn, LockUnless(loaded.repairing, cancelled));
   // Only those that are missing now, or a stream of additions could keep this from ending.
-  std::vector<FeatureRepair> repairs = WithRows([&](const RowMap& rows) {
-    std::vector<FeatureRepair> all;
-    all.reserve(loaded.missing.size());
-    for (const Row row : loaded.missing) all.push_back({rows[row].id, {&loaded.extractor}});
+  std::vector<std::string> ids = WithRows([&](const RowMap& rows) {
+    std::vector<std::string> all;
+    for (const auto* lacked : {&loaded.missing, &loaded.awaited}) {
+      if (skip_unindexed && lacked == &loaded.awaited) continue;
+      for (const Row row : *lacked) all.push_back(rows[row].id);
+    }
     return all;
   });
-  while (!repairs.empty()) {
-    const std::span<FeatureRepair> some =
-        std::span(repairs).last(std::min(kImagesPerWrite, repairs.size()));
+  while (!ids.empty()) {
+    std::vector<FeatureRepair> some;
+    WithRows([&](const RowMap& rows) {
+      for (; !ids.empty() && some.size() < kImagesPerWrite; ids.pop_back()) {
+        // It may have been indexed meanwhile, or left to the Indexer.
+        if (const auto row = rows.Find(ids.back()); row && (skip_unindexed ? loaded.missing.contains(*row) : loaded.Lacks(*row)))
+          some.push_back({std::move(ids.back()), {&loaded.extractor}});
+      }
+    });
     RETURN_IF_ERROR(RepairFeatures(
         collection_, some,
         [&](const Lock&, store::Batch batch) {
@@ -194,12 +212,11 @@ Status IndexSet::Repair(LoadedIndex& loaded, const Cancelled& cancelled) {
     for (const FeatureRepair& repair : some) {
       const std::optional<Row> row = rows_.Find(repair.id);
       const StatusOr<ImageRecord> record = collection_.images().Get(repair.id);
-      if (!row || !record.ok() || !loaded.missing.contains(*row)) continue;
-      if (repair.picture_is_damaged) loaded.missing.erase(*row);
+      if (!row || !record.ok() || !loaded.Lacks(*row)) continue;
+      if (repair.picture_is_damaged) loaded.StopLacking(*row);
       if (repair.features.empty() || record->picture_digest() != repair.picture_digest) continue;
       Put(loaded, *row, store::StoredFeature{loaded.extractor.version, repair.features.front()});
     }
-    repairs.resize(repairs.size() - some.size());
   }
   return OkStatus();
 }

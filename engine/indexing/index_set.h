@@ -32,18 +32,28 @@ class IndexSet {
     const std::string source;
     const std::unique_ptr<FeatureIndex> index = extractor.make_index();
     std::optional<std::string> next_to_load = "";  // An id, until all are read.
-    absl::flat_hash_set<Row> missing;              // The rows that the index lacks.
+    // The rows that the index lacks: those of unindexed images, and any others.
+    absl::flat_hash_set<Row> awaited;
+    absl::flat_hash_set<Row> missing;
     std::timed_mutex repairing;
+
+    bool Lacks(Row row) const { return missing.contains(row) || awaited.contains(row); }
+    void StopLacking(Row row) {
+      missing.erase(row);
+      awaited.erase(row);
+    }
   };
 
   explicit IndexSet(Collection& collection) : collection_(collection) {}
 
   // Returns an index that has every image written before this call, computing any feature that is
   // not stored. `source` names what else the feature depends on; when that changes, later calls get
-  // a new index. Do not call this from the pool.
+  // a new index. With `skip_unindexed`, it does not compute for images that wait for the Indexer.
+  // Do not call this from the pool.
   StatusOr<std::shared_ptr<const LoadedIndex>> Prepare(const Extractor& extractor,
                                                        const std::string& source,
-                                                       const Cancelled& cancelled);
+                                                       const Cancelled& cancelled,
+                                                       bool skip_unindexed = false);
 
   // Calls `read` with the rows, while they and the indexes stay as they are. It must be brief.
   template <typename Read>
@@ -68,14 +78,15 @@ class IndexSet {
   // Runs `step` under the exclusive lock for as long as `is_needed` holds.
   Status Repeat(const std::function<bool()>& is_needed, const std::function<Status()>& step,
                 const Cancelled& cancelled);
-  Status Repair(LoadedIndex& loaded, const Cancelled& cancelled);
+  Status Repair(LoadedIndex& loaded, bool skip_unindexed, const Cancelled& cancelled);
 
   // These need the exclusive lock.
   Status LoadSomeRows();
   Status ApplyOneWrite();
   std::shared_ptr<LoadedIndex> StartIndex(const Extractor& extractor, const std::string& source);
   Status LoadSomeFeatures(LoadedIndex& loaded);
-  static void Put(LoadedIndex& loaded, Row row, const StatusOr<store::StoredFeature>& feature);
+  void Put(LoadedIndex& loaded, Row row, const StatusOr<store::StoredFeature>& feature) const;
+  void MarkLacking(LoadedIndex& loaded, Row row) const;
 
   Collection& collection_;
   std::atomic<bool> is_empty_ = true;

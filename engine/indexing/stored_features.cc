@@ -1,5 +1,7 @@
 #include "engine/indexing/stored_features.h"
 
+#include <algorithm>
+
 #include "core/features/backbone/extractor.h"
 #include "core/features/embedding/extractor.h"
 #include "engine/collection.h"
@@ -23,13 +25,11 @@ std::optional<std::string> FindSoundFeature(const store::ImageStore& images,
   return std::move(stored->bytes);
 }
 
-std::vector<const Extractor*> FindUnsoundFeatures(const store::ImageStore& images,
-                                                  std::string_view id) {
-  std::vector<const Extractor*> unsound;
-  for (const Extractor& extractor : Extractors()) {
-    if (!FindSoundFeature(images, extractor, id)) unsound.push_back(&extractor);
-  }
-  return unsound;
+bool LacksFeatures(const store::ImageStore& images, std::span<const Extractor> extractors,
+                   std::string_view id) {
+  return std::ranges::any_of(extractors, [&](const Extractor& extractor) {
+    return !FindSoundFeature(images, extractor, id);
+  });
 }
 
 StatusOr<std::string> FeatureOf(const store::ImageStore& images, const Extractor& extractor,
@@ -41,15 +41,15 @@ StatusOr<std::string> FeatureOf(const store::ImageStore& images, const Extractor
   return extractor.extract(picture);
 }
 
-Status RepairFeatures(Collection& collection, std::span<FeatureRepair> repairs,
-                      const std::function<Status(const Lock&, store::Batch)>& take,
-                      const Cancelled& cancelled) {
+Status ComputeFeatures(Collection& collection, std::span<FeatureRepair> repairs,
+                       const Cancelled& cancelled) {
   const auto compute = [&](int i) {
     FeatureRepair& repair = repairs[i];
     const store::View snapshot = collection.database().Snapshot();
     const store::ImageStore images(snapshot, collection.name());
     const StatusOr<ImageRecord> record = images.Get(repair.id);
     if (absl::IsNotFound(record.status())) return;
+    if (record.ok()) repair.picture_digest = record->picture_digest();
     const StatusOr<Picture> picture = record.ok() ? PictureOf(images, *record) : record.status();
     if (!picture.ok()) {
       repair.picture_is_damaged = true;
@@ -57,27 +57,39 @@ Status RepairFeatures(Collection& collection, std::span<FeatureRepair> repairs,
           monitoring::Level::kError, "a stored picture is damaged; add its image again",
           {{"collection", collection.name()}, {"id", repair.id}, {"cause", picture.status()}});
     }
-    repair.picture_digest = record->picture_digest();
     for (const Extractor* extractor : repair.extractors)
       repair.features.push_back(extractor->extract(*picture));
   };
-  RETURN_IF_ERROR(collection.ForEach(repairs.size(), compute, cancelled));
+  return collection.ForEach(repairs.size(), compute, cancelled);
+}
 
+void StageRepair(const store::ImageStore& images, FeatureRepair& repair, ImageRecord& record,
+                 store::Batch& batch) {
+  if (record.picture_digest() != repair.picture_digest) {
+    repair.features.clear();
+    repair.picture_is_damaged = false;
+  }
+  if (repair.picture_is_damaged) {
+    // The next `add` then reads the file again, although it has not changed.
+    record.clear_decoder_version();
+    images.Update(repair.id, record, batch);
+  }
+  for (size_t i = 0; i < repair.features.size(); ++i) {
+    const Extractor& extractor = *repair.extractors[i];
+    images.PutFeature(extractor.name, repair.id, {extractor.version, repair.features[i]}, batch);
+  }
+}
+
+Status RepairFeatures(Collection& collection, std::span<FeatureRepair> repairs,
+                      const std::function<Status(const Lock&, store::Batch)>& take,
+                      const Cancelled& cancelled) {
+  RETURN_IF_ERROR(ComputeFeatures(collection, repairs, cancelled));
   ASSIGN_OR_RETURN(const Lock lock, collection.LockWrites(cancelled));
   const store::ImageStore images = collection.images();
   store::Batch batch;
   for (FeatureRepair& repair : repairs) {
-    StatusOr<ImageRecord> record = images.Get(repair.id);
-    if (!record.ok() || record->picture_digest() != repair.picture_digest) repair.features.clear();
-    if (record.ok() && repair.picture_is_damaged) {
-      // The next `add` then reads the file again, although it has not changed.
-      record->clear_decoder_version();
-      images.Update(repair.id, *record, batch);
-    }
-    for (size_t i = 0; i < repair.features.size(); ++i) {
-      const Extractor& extractor = *repair.extractors[i];
-      images.PutFeature(extractor.name, repair.id, {extractor.version, repair.features[i]}, batch);
-    }
+    if (StatusOr<ImageRecord> record = images.Get(repair.id); record.ok())
+      StageRepair(images, repair, *record, batch);
   }
   return take(lock, std::move(batch));
 }

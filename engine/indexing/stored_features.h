@@ -21,8 +21,8 @@ std::vector<std::string> StoredFeatureNames();
 std::optional<std::string> FindSoundFeature(const store::ImageStore& images,
                                             const Extractor& extractor, std::string_view id);
 
-// The registered features that an image lacks, by that test.
-std::vector<const Extractor*> FindUnsoundFeatures(const store::ImageStore& images,
+// Whether an image lacks any of these features, by that test.
+bool LacksFeatures(const store::ImageStore& images, std::span<const Extractor> extractors,
                                                   std::string_view id);
 
 // The stored feature if it is sound, and otherwise that of the stored picture.
@@ -38,8 +38,16 @@ struct FeatureRepair {
   std::string picture_digest;
 };
 
-// Computes features from the stored pictures. Then calls `take`, with the collection locked, with a
-// batch that stores them. An image that was deleted or replaced meanwhile gets no features.
+// Fills in each repair from its image's stored picture, on the pool.
+Status ComputeFeatures(Collection& collection, std::span<FeatureRepair> repairs,
+                       const Cancelled& cancelled);
+
+// Adds a repair to a batch. If `record`, which is the image's as it is now, has another picture by
+// now, the repair is emptied instead.
+void StageRepair(const store::ImageStore& images, FeatureRepair& repair, ImageRecord& record,
+                 store::Batch& batch);
+
+// Does both, and calls `take` with the batch while the collection is still locked.
 Status RepairFeatures(Collection& collection, std::span<FeatureRepair> repairs,
                       const std::function<Status(const Lock&, store::Batch)>& take,
                       const Cancelled& cancelled);

@@ -6,8 +6,7 @@
 
 namespace bocage::engine {
 
-StatusOr<QueryImage> QueryImage::Of(const Query& query, const store::ImageStore& images,
-                                    bool find_twins) {
+StatusOr<QueryImage> QueryImage::Of(const Query& query, const store::ImageStore& images) {
   QueryImage shown{.stored_id = query.image_id.value_or("")};
   imaging::DecodedImage image;
   if (query.image_id) {
@@ -23,7 +22,7 @@ StatusOr<QueryImage> QueryImage::Of(const Query& query, const store::ImageStore&
     ASSIGN_OR_RETURN(image, query.decoded != nullptr && !query.region
                                 ? *query.decoded
                                 : imaging::DecodeImage(query.content, query.region));
-    if (!query.region && find_twins) shown.record = RecordOf(query.content, image);
+    if (!query.region) shown.record = RecordOf(query.content, image);
   }
   shown.frame = query.region.value_or(Region{0, 0, image.width, image.height});
   shown.picture = std::move(image.picture);
@@ -33,8 +32,15 @@ StatusOr<QueryImage> QueryImage::Of(const Query& query, const store::ImageStore&
 
 std::string QueryImage::StoredFeature(const Extractor& extractor,
                                       const store::ImageStore& images) const {
-  if (stored_id.empty() || !record) return {};
-  return FindSoundFeature(images, extractor, stored_id).value_or("");
+  if (!record) return {};
+  std::string twin = stored_id;
+  const auto take = [&](std::string_view id) -> Status {
+    ASSIGN_OR_RETURN(const ImageRecord other, images.Get(id));
+    if (other.picture_digest() == record->picture_digest()) twin = id;
+    return store::EndScan();
+  };
+  if (twin.empty()) images.ForEachWithPicture(record->picture_digest(), take).IgnoreError();
+  return twin.empty() ? "" : FindSoundFeature(images, extractor, twin).value_or("");
 }
 
 }  // namespace bocage::engine

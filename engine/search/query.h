@@ -23,11 +23,10 @@ struct Query {
 
 // What a query shows.
 struct QueryImage {
-  // `find_twins` gives a file its record, at the cost of two digests.
-  static StatusOr<QueryImage> Of(const Query& query, const store::ImageStore& images,
-                                 bool find_twins);
+  static StatusOr<QueryImage> Of(const Query& query, const store::ImageStore& images);
 
-  // For IndexQuery::stored: empty unless the query is a whole stored image.
+  // For IndexQuery::stored: that of a stored image with the query's very pixels, if there is one.
+  // Packing alters a picture a little, and with it the features.
   std::string StoredFeature(const Extractor& extractor, const store::ImageStore& images) const;
 
   Picture picture;

@@ -111,9 +111,7 @@ class IndexSearch {
   StatusOr<SearchResult> Run(const Query& asked) {
     const store::View at_start = collection_.database().Snapshot();
     const store::ImageStore query_images(at_start, collection_.name());
-    ASSIGN_OR_RETURN(
-        const QueryImage query,
-        QueryImage::Of(asked, query_images, /*find_twins=*/options_.feature != kSignatureFeature));
+    ASSIGN_OR_RETURN(const QueryImage query, QueryImage::Of(asked, query_images));
     // Stored keypoints are fewer than a query's, which is enough among a collection's duplicates.
     const bool uses_stored = options_.feature != kKeypointsFeature || options_.duplicates;
     std::string feature = uses_stored ? query.StoredFeature(loaded_->extractor, query_images) : "";
@@ -208,7 +206,7 @@ Status ScanSignatures(Collection& collection, const store::ImageStore& store,
   std::vector<Scan> scans(queries.size());
   const auto start = [&](int i) {
     auto& [comparer, rows, query] = scans[i];
-    query = QueryImage::Of(queries[i], store, /*find_twins=*/false);
+    query = QueryImage::Of(queries[i], store);
     if (!query.ok()) return;
     const std::string stored = query->StoredFeature(extractor, store);
     comparer.emplace(IndexQuery{query->picture, stored}.Get<Signature>().value(),
@@ -293,10 +291,12 @@ StatusOr<Answers<SearchResult>> Search(Collection& collection, std::span<const Q
     return Error(Code::kInvalidArgument, "there is no feature '{}'", options.feature);
   }
   std::shared_ptr<IndexSet> indexes = collection.indexes();
-  ASSIGN_OR_RETURN(auto loaded, indexes->Prepare(extractor, answers.model, cancelled));
+  ASSIGN_OR_RETURN(auto loaded,
+                   indexes->Prepare(extractor, answers.model, cancelled, options.skip_unindexed));
   IndexSearch::Loaded keypoints;
   if (options.feature == kSimilarFeature) {
-    ASSIGN_OR_RETURN(keypoints, indexes->Prepare(*FindExtractor(kKeypointsFeature), "", cancelled));
+    ASSIGN_OR_RETURN(keypoints, indexes->Prepare(*FindExtractor(kKeypointsFeature), "", cancelled,
+                                                 options.skip_unindexed));
   }
   Dismissals dismissals;
   if (options.duplicates) {

@@ -19,6 +19,8 @@ struct SearchOptions {
   SignatureMeasure measure;
   int k = 10;
   Filter filter;
+  // Leaves out the images that wait for the Indexer, instead of computing their features.
+  bool skip_unindexed = false;
   // Gives the nearest image of each label, and none that has no label.
   bool one_per_label = false;
   // With kKeypointsFeature: gives the images that are at least this close to the query.

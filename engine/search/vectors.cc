@@ -65,7 +65,7 @@ StatusOr<FeatureVectors> ComputeVectors(Collection& collection, std::span<const 
   FeatureVectors vectors{vectorizer.feature,
                          {vectorizer.model, std::vector<StatusOr<FeatureVector>>(queries.size())}};
   const auto compute = [&](int i) {
-    const StatusOr<QueryImage> query = QueryImage::Of(queries[i], images, /*find_twins=*/false);
+    const StatusOr<QueryImage> query = QueryImage::Of(queries[i], images);
     vectors.answers.items[i] = query.ok() ? vectorizer.compute(*query, images) : query.status();
   };
   RETURN_IF_ERROR(collection.ForEach(queries.size(), compute, cancelled));

@@ -95,7 +95,8 @@ StatusOr<std::vector<Match>> MatchVerifier::Verify(const Extractor& extractor,
   // One damaged picture must not fail every search that comes near it.
   const auto unless_damaged = [&]<typename T>(Row row, StatusOr<T> read) -> StatusOr<T> {
     if (!absl::IsDataLoss(read.status())) return read;
-    Log(monitoring::Level::kError, "a stored picture is damaged; reindex, and add its image again",
+    Log(monitoring::Level::kError,
+        "a stored picture is damaged; verify it by reindexing, and add its image again",
         {{"id", images.at(row).id}, {"cause", read.status()}});
     return pass_over();
   };

@@ -8,7 +8,7 @@
 
 #include "core/base/digest.h"
 #include "core/learning/model_plan.h"
-#include "engine/training/lease_board.h"
+#include "engine/tasks/lease_board.h"
 #include "engine/training/stored_run.h"
 
 namespace bocage::engine {

@@ -45,7 +45,7 @@ StatusOr<Trainer::Run> Trainer::Read(const RunId& id) const {
   if (!input || !summary) return nullptr;
   ASSIGN_OR_RETURN(TaskResults results, runs.GetResults(id));
   return std::make_shared<LiveRun>(id, *std::move(input), *std::move(summary), std::move(results),
-                                   lease_time_);
+                                   scheduler_.lease_time());
 }
 
 Status Trainer::ResumeAll() {
@@ -74,8 +74,8 @@ Status Trainer::Resume(const RunId& id) {
     const std::lock_guard lock(mutex_);
     live_.push_back(run);
     interruptions_.erase(id);
-    task_opened_.notify_all();
   }
+  scheduler_.NotifyWorkers();
   if (complete) Conclude(run, OkStatus());
   return OkStatus();
 }
@@ -95,6 +95,7 @@ StatusOr<RunRecord> Trainer::Start(Collection& collection, const TrainingRequest
 }
 
 StatusOr<RunRecord> Trainer::Describe(const RunId& id) {
+  const std::vector<WorkerInfo> workers = scheduler_.ConnectedWorkers();
   Status interruption;
   {
     const std::lock_guard lock(mutex_);
@@ -103,10 +104,10 @@ StatusOr<RunRecord> Trainer::Describe(const RunId& id) {
       RunRecord run = live->summary;
       run.set_state(RunRecord::STATE_RUNNING);
       run.set_leased_tasks(live->board.CountLeased());
-      for (const std::string& name : workers_.connected()) {
+      for (const auto& [name, threads, remote] : workers) {
         RunRecord::Worker& worker = *run.add_workers();
         worker.set_name(name);
-        worker.set_threads(workers_.ThreadsOf(name));
+        worker.set_threads(threads);
         worker.set_leased_tasks(live->board.CountHeldBy(name));
         worker.set_completed_tasks(live->completed_by[name]);
       }
@@ -193,24 +194,15 @@ void Trainer::Conclude(const Run& run, Status cause) {
   advanced_.notify_all();
 }
 
-Trainer::Load Trainer::MeasureLoad() {
+int Trainer::CountRuns() {
   const std::lock_guard lock(mutex_);
-  Expire();
-  Load load{.runs = static_cast<int>(live_.size()),
-            .workers = static_cast<int>(workers_.connected().size())};
-  for (const Run& run : live_) {
-    const int leased = run->board.CountLeased();
-    load.leased_tasks += leased;
-    load.pending_tasks += run->summary.total_tasks() - run->summary.completed_tasks() - leased;
-  }
-  return load;
+  return static_cast<int>(live_.size());
 }
 
 void Trainer::Close() {
   const std::lock_guard lock(mutex_);
   closed_ = true;
   advanced_.notify_all();
-  task_opened_.notify_all();
 }
 
 }  // namespace bocage::engine

@@ -10,45 +10,23 @@
 #include <vector>
 
 #include "engine/cancellation.h"
+#include "engine/tasks/scheduler.h"
 #include "engine/training/run_repository.h"
-#include "engine/training/worker_registry.h"
 
 namespace bocage::engine {
 
 struct LiveRun;
 
-// These two are as in the cluster's tasks.proto.
-struct TaskId {
-  store::RunId run;
-  std::string input_digest;
-  TaskName name;
-};
-
-struct LeasedTask {
-  TaskId id;
-  std::string input;
-  std::vector<std::string> needed_results;
-  std::string group;
-};
-
 // Takes training runs from their start to a published model. It computes no task itself: workers
 // lease them, the oldest run's first. Safe to use from many threads. Nothing slow is done under its
 // mutex, so that one worker never waits for another's result to be checked or stored.
-class Trainer {
+class Trainer final : public TaskSource {
  public:
-  struct Load {
-    int runs = 0;
-    int pending_tasks = 0;
-    int leased_tasks = 0;
-    int workers = 0;
-  };
-
-  Trainer(store::Database& database, CollectionRegistry& collections,
-          std::chrono::milliseconds lease_time)
+  Trainer(store::Database& database, CollectionRegistry& collections, Scheduler& scheduler)
       : database_(database),
         collections_(collections),
         repository_(database, collections),
-        lease_time_(lease_time) {}
+        scheduler_(scheduler) {}
 
   // Goes on with every run that an earlier process left unfinished.
   Status ResumeAll();
@@ -68,18 +46,14 @@ class Trainer {
   StatusOr<store::RunRecord> Cancel(const store::RunId& id, const Cancelled& cancelled);
   Status CancelAll(Collection& collection, const Cancelled& cancelled);
 
-  // What workers call; see trainer_tasks.cc. Lease waits up to `timeout` for a task.
-  StatusOr<std::optional<LeasedTask>> Lease(const WorkerInfo& worker,
-                                            std::chrono::milliseconds timeout,
-                                            const Cancelled& cancelled);
-  // Returns whether each task is still wanted.
-  std::vector<bool> Renew(const WorkerInfo& worker, const std::vector<TaskId>& tasks);
-  // Takes a task's result, or the error that the worker met.
-  Status Finish(const std::string& worker, const TaskId& id, StatusOr<std::string> result);
-  void Dismiss(const std::string& worker);
+  // The workers' side is in trainer_tasks.cc.
+  Lending Pick(const std::string& worker, const WorkerRegistry& workers, bool doubling) override;
+  bool Renew(const std::string& worker, const TaskId& task) override;
+  Status Finish(const std::string& worker, const TaskId& id, StatusOr<std::string> result) override;
+  void Dismiss(const std::string& worker) override;
+  TaskCounts CountTasks() override;
 
-  std::chrono::milliseconds lease_time() const { return lease_time_; }
-  Load MeasureLoad();
+  int CountRuns();
 
   // Ends every wait, now and from now on, with UNAVAILABLE.
   void Close();
@@ -87,8 +61,6 @@ class Trainer {
  private:
   using Clock = LeaseBoard::Clock;
   using Run = std::shared_ptr<LiveRun>;
-
-  static Status ShuttingDown() { return Error(Code::kUnavailable, "the server is shutting down"); }
 
   // Null if the run has ended.
   StatusOr<Run> Read(const store::RunId& id) const;
@@ -104,7 +76,6 @@ class Trainer {
   // These need mutex_.
   Run FindLive(const store::RunId& id) const;
   Run RunOf(const TaskId& task) const;
-  std::pair<Run, int> PickTask(const std::string& worker);
   // Returns a run whose task has lost too many leases, if there is one.
   Run Expire();
 
@@ -112,13 +83,11 @@ class Trainer {
   CollectionRegistry& collections_;
   const store::RunStore store_{database_};
   RunRepository repository_;
-  const std::chrono::milliseconds lease_time_;
+  Scheduler& scheduler_;
 
   std::mutex mutex_;
-  std::condition_variable advanced_;     // For those who watch.
-  std::condition_variable task_opened_;  // For workers.
+  std::condition_variable advanced_;  // For those who watch.
   std::vector<Run> live_;
-  WorkerRegistry workers_;
   // Why runs stopped that are left to be resumed, as on a full disk.
   std::map<store::RunId, Status> interruptions_;
   bool closed_ = false;

@@ -13,8 +13,6 @@ using monitoring::Level;
 constexpr int kMaxFailures = 3;
 // A run fails once this many workers have died while running one of its tasks.
 constexpr int kMaxLostLeases = 10;
-// How soon a waiting worker notices a lease that has run out, or a task that has become slow.
-constexpr std::chrono::milliseconds kPollInterval(200);
 
 }  // namespace
 
@@ -25,7 +23,6 @@ Trainer::Run Trainer::RunOf(const TaskId& task) const {
 
 Trainer::Run Trainer::Expire() {
   const Clock::time_point now = Clock::now();
-  workers_.Expire(now);
   Run failing;
   for (const Run& run : live_) {
     if (run->board.Expire(now) >= kMaxLostLeases && !run->ending) failing = run;
@@ -33,87 +30,74 @@ Trainer::Run Trainer::Expire() {
   return failing;
 }
 
-std::pair<Trainer::Run, int> Trainer::PickTask(const std::string& worker) {
-  const Clock::time_point now = Clock::now();
-  for (const bool doubling : {false, true}) {
-    for (const Run& run : live_) {
-      if (run->ending) continue;
-      const std::optional<int> task = doubling
-                                          ? run->board.LeaseSlow(worker, now)
-                                          : run->board.LeaseFree(worker, workers_.connected(), now);
-      if (!task) continue;
-      Log(doubling ? Level::kInfo : Level::kDebug, doubling ? "doubled a slow task" : "lent a task",
-          {{"run", run->id.Name()},
-           {"task", run->tasks[*task].name.ToString()},
-           {"worker", worker}});
-      return {run, *task};
-    }
-  }
-  return {};
-}
-
-StatusOr<std::optional<LeasedTask>> Trainer::Lease(const WorkerInfo& worker,
-                                                   std::chrono::milliseconds timeout,
-                                                   const Cancelled& cancelled) {
-  const Clock::time_point deadline = Clock::now() + timeout;
-  std::unique_lock lock(mutex_);
-  for (; !closed_; task_opened_.wait_for(lock, kPollInterval)) {
-    if (cancelled() || Clock::now() >= deadline ||
-        !workers_.Heartbeat(worker, Clock::now() + lease_time_)) {
-      return std::nullopt;
-    }
-    if (const Run failing = Expire()) {
-      lock.unlock();
+TaskSource::Lending Trainer::Pick(const std::string& worker, const WorkerRegistry& workers,
+                                  bool doubling) {
+  const std::lock_guard lock(mutex_);
+  if (const Run failing = Expire()) {
+    return [this, failing] {
       Conclude(failing, Error(Code::kAborted,
                               "{} workers vanished while they held one task; they may be running "
                               "out of memory",
                               kMaxLostLeases));
       return std::nullopt;
-    }
-    const auto [run, number] = PickTask(worker.name);
-    if (run == nullptr) continue;
-    const Task& task = run->tasks[number];
+    };
+  }
+  const Clock::time_point now = Clock::now();
+  for (const Run& run : live_) {
+    if (run->ending) continue;
+    const std::optional<int> number = doubling
+                                          ? run->board.LeaseSlow(worker, now)
+                                          : run->board.LeaseFree(worker, workers.connected(), now);
+    if (!number) continue;
+    const Task& task = run->tasks[*number];
+    Log(doubling ? Level::kInfo : Level::kDebug, doubling ? "doubled a slow task" : "lent a task",
+        {{"run", run->id.Name()}, {"task", task.name.ToString()}, {"worker", worker}});
     std::vector<std::string_view> needed;
     needed.reserve(task.needs.size());
     for (const TaskName& need : task.needs) needed.emplace_back(run->results.at(need));
-    lock.unlock();
-    return LeasedTask{.id = {run->id, run->input_digest, task.name},
-                      .input = run->plan.Input(task),
-                      .needed_results = {needed.begin(), needed.end()},
-                      .group = run->plan.GroupOf(task)};
+    return [run, &task, needed] {
+      return LeasedTask{.id = {run->id, run->input_digest, task.name},
+                        .input = run->plan.Input(task),
+                        .needed_results = {needed.begin(), needed.end()},
+                        .group = run->plan.GroupOf(task)};
+    };
   }
-  return ShuttingDown();
+  return nullptr;
 }
 
-std::vector<bool> Trainer::Renew(const WorkerInfo& worker, const std::vector<TaskId>& tasks) {
-  std::vector<bool> wanted;
+bool Trainer::Renew(const std::string& worker, const TaskId& task) {
   const std::lock_guard lock(mutex_);
-  const bool connected = workers_.Heartbeat(worker, Clock::now() + lease_time_);
-  for (const TaskId& task : tasks) {
-    const Run run = connected ? RunOf(task) : nullptr;
-    const std::optional<int> number = run == nullptr ? std::nullopt : run->FindOpen(task.name);
-    wanted.push_back(number && run->board.Renew(*number, worker.name, Clock::now()));
-  }
-  return wanted;
+  const Run run = RunOf(task);
+  const std::optional<int> number = run == nullptr ? std::nullopt : run->FindOpen(task.name);
+  return number && run->board.Renew(*number, worker, Clock::now());
 }
 
 void Trainer::Dismiss(const std::string& worker) {
   const std::lock_guard lock(mutex_);
-  workers_.Remove(worker, Clock::now());
   for (const Run& run : live_) run->board.Dismiss(worker);
-  task_opened_.notify_all();
+}
+
+TaskCounts Trainer::CountTasks() {
+  const std::lock_guard lock(mutex_);
+  Expire();
+  TaskCounts counts;
+  for (const Run& run : live_) {
+    const int leased = run->board.CountLeased();
+    counts.leased += leased;
+    counts.pending += run->summary.total_tasks() - run->summary.completed_tasks() - leased;
+  }
+  return counts;
 }
 
 void Trainer::RecordFailure(const Run& run, const TaskName& task, const std::string& worker,
                             const Status& cause) {
   Log(Level::kWarning, "a task failed",
       {{"run", run->id.Name()}, {"task", task.ToString()}, {"worker", worker}, {"cause", cause}});
-  {
-    const std::lock_guard lock(mutex_);
-    task_opened_.notify_all();
-    const std::optional<int> number = run->FindOpen(task);
-    if (!number || run->board.Fail(*number, worker) < kMaxFailures) return;
-  }
+  std::unique_lock lock(mutex_);
+  const std::optional<int> number = run->FindOpen(task);
+  const int failures = number ? run->board.Fail(*number, worker) : 0;
+  lock.unlock();
+  if (failures < kMaxFailures) return scheduler_.NotifyWorkers();
   Conclude(run, Error(Code::kInternal, "training failed: {}", MessageOf(cause)));
 }
 
@@ -144,16 +128,18 @@ Status Trainer::Finish(const std::string& worker, const TaskId& id, StatusOr<std
   lock.unlock();
   Status stored = database_.WriteUnreplicated(batch);
   lock.lock();
+  bool has_new_tasks = false;
   if (stored.ok()) {
     run->results[task.name] = *std::move(result);
     ++run->completed_by[worker];
-    if (run->Advance()) task_opened_.notify_all();
+    has_new_tasks = run->Advance();
     advanced_.notify_all();
-    if (!run->HasEveryResult()) return OkStatus();
   }
+  const bool ends = !stored.ok() || run->HasEveryResult();
   lock.unlock();
   storing.unlock();
-  Conclude(run, stored);
+  if (has_new_tasks) scheduler_.NotifyWorkers();
+  if (ends) Conclude(run, stored);
   return stored;
 }
 

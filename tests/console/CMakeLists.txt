@@ -28,7 +28,7 @@ add_test(
 add_test(NAME Console.ReadsFolders COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/folders.test.js)
 add_test(NAME Console.PlansUploads COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/plan.test.js)
 set_tests_properties(Console.HasItsBrowserDriver PROPERTIES FIXTURES_SETUP browser_driver)
-foreach(part boxes console duplicates images train try upload)
+foreach(part boxes console duplicates images indexing train try upload)
   set(test Console.WorksInChromium/${part})
   add_test(NAME ${test} COMMAND node ${CMAKE_CURRENT_SOURCE_DIR}/${part}.test.js)
   set_tests_properties(${test} PROPERTIES FIXTURES_REQUIRED browser_driver TIMEOUT 300

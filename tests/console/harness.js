@@ -27,11 +27,17 @@ export async function start(flags, pattern) {
   const ended = once(child, "exit");
   children.add(child);
   let log = "";
-  const match = await new Promise((resolve, reject) => {
-    child.stderr.on("data", (text) => pattern.test((log += text)) && resolve(pattern.exec(log)));
-    ended.then(() => reject(new Error(`bocage ended: ${log}`)), reject);
-  });
-  return { ...match.groups, stop: () => child.kill() && ended };
+  child.stderr.on("data", (text) => (log += text));
+  const awaitLog = (wanted) =>
+    new Promise((resolve, reject) => {
+      const look = () => wanted.test(log) && resolve(wanted.exec(log));
+      child.stderr.on("data", look);
+      look();
+      ended.then(() => reject(new Error(`bocage ended: ${log}`)), reject);
+    });
+  const { groups } = await awaitLog(pattern);
+  const ender = (signal) => () => child.kill(signal) && ended;
+  return { ...groups, awaitLog, stop: ender("SIGTERM"), kill: ender("SIGKILL") };
 }
 
 /** `bocage serve` on free ports, with a new database. Returns its `url` and gRPC `address`. */

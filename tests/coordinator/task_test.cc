@@ -211,10 +211,10 @@ TEST_F(Tasks, ThatOutliveWorkerAfterWorkerEndTheRun) {
   const std::string run = Ok(client().StartRun(PaperTrees(1))).name();
   Await([&] {
     grpc::ClientContext context;
+    context.set_deadline(std::chrono::system_clock::now() + std::chrono::milliseconds(500));
     tasks::LeaseTaskResponse response;
-    Ok(rpc::FromGrpc(
-        Stub().LeaseTask(&context, From<tasks::LeaseTaskRequest>("doomed"), &response)));
-    return !response.has_task();
+    Stub().LeaseTask(&context, From<tasks::LeaseTaskRequest>("doomed"), &response);
+    return Ok(client().GetRun(run)).has_error();
   });
   EXPECT_TRUE(Fails(client().AwaitRun(run), Code::kAborted, "out of memory"));
 }

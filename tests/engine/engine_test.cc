@@ -29,10 +29,10 @@ class EngineAlone : public WithEngine {
   }
 
   void Train() const {
-    engine::Trainer& trainer = engine_->trainer();
+    engine::Scheduler& scheduler = engine_->scheduler();
     engine::TrainingRequest request;
     request.options.set_trees(5);
-    Ok(trainer.Start(*collection_, request, NeverCancelled));
+    Ok(engine_->trainer().Start(*collection_, request, NeverCancelled));
     const store::ImageStore images = collection_->images();
     const auto fetch = [&](std::span<const std::string> digests) {
       std::vector<Picture> pictures;
@@ -42,16 +42,17 @@ class EngineAlone : public WithEngine {
     };
     InputCache cache;
     while (!collection_->models().ActiveNumber().ok()) {
-      const auto leased = Ok(trainer.Lease({"alone", 1}, std::chrono::minutes(1), NeverCancelled));
+      const auto leased =
+          Ok(scheduler.Lease({"alone", 1}, std::chrono::minutes(1), NeverCancelled));
       if (!leased) FAIL() << "no task came";
       const engine::LeasedTask& task = *leased;
-      Ok(trainer.Finish("alone", task.id,
-                        RunTask({task.id.name,
-                                 task.input,
-                                 {task.needed_results.begin(), task.needed_results.end()},
-                                 fetch,
-                                 cache,
-                                 task.group})));
+      Ok(scheduler.Finish("alone", task.id,
+                          RunTask({task.id.name,
+                                   task.input,
+                                   {task.needed_results.begin(), task.needed_results.end()},
+                                   fetch,
+                                   cache,
+                                   task.group})));
     }
   }
 
@@ -91,10 +92,15 @@ class EngineAlone : public WithEngine {
     return found;
   }
 
-  engine::ReindexProgress Reindex() const {
+  engine::ReindexProgress Reindex(const engine::ReindexOptions& options = {}) const {
     engine::ReindexProgress last;
-    Ok(engine::Reindex(
-        *collection_, [&](const auto& progress) { last = progress; }, NeverCancelled));
+    std::vector<std::string> damaged;
+    const auto take = [&](const engine::ReindexProgress& progress) {
+      std::ranges::copy(progress.damaged_ids, std::back_inserter(damaged));
+      last = progress;
+    };
+    Ok(engine::Reindex(engine_->indexer(), *collection_, options, take, NeverCancelled));
+    last.damaged_ids = damaged;
     return last;
   }
 };
@@ -151,9 +157,10 @@ TEST_F(EngineAlone, ADamagedPictureFailsNoSearchAndIsMendedByReindexingAndAdding
   });
   EXPECT_THAT(Found(file), ElementsAre("photo"));
   EXPECT_THAT(Found(file, {kKeypointsFeature}), ElementsAre("photo"));
-  EXPECT_THAT(Reindex().damaged_ids, ElementsAre("photo"));
+  EXPECT_THAT(Reindex().damaged_ids, testing::IsEmpty()) << "a picture was read with no need";
+  EXPECT_THAT(Reindex({.verify_pictures = true}).damaged_ids, ElementsAre("photo"));
   EXPECT_EQ(Add("photo", file), Outcome::kReplaced);
-  EXPECT_THAT(Reindex().damaged_ids, testing::IsEmpty());
+  EXPECT_THAT(Reindex({.verify_pictures = true}).damaged_ids, testing::IsEmpty());
 }
 
 TEST_F(EngineAlone, ReindexingMendsCountsThatAreWrongOrUnreadable) {
@@ -172,17 +179,31 @@ TEST_F(EngineAlone, ReindexingThatIsCancelledKeepsWhatItDid) {
   constexpr int kImages = 600;
   std::vector<engine::NewImage> images(kImages);
   for (int i = 0; i < kImages; ++i) images[i] = {std::to_string(i), "P2 1 1 255 9\n"};
-  Ok(engine::AddImages(*collection_, images, false, NeverCancelled));
+  Ok(engine::AddImages(*collection_, images, {}, NeverCancelled));
   Overwrite([](const store::ImageStore&, store::Batch& batch) {
     batch.DeletePrefix(Key(store::Table::kDescriptors, "parts"));
   });
-  int done = 0;
-  EXPECT_EQ(engine::Reindex(
-                *collection_, [&](const auto& progress) { done = progress.reindexed; },
-                [&] { return done > 0; })
-                .code(),
-            Code::kCancelled);
-  EXPECT_EQ(Reindex().reindexed, kImages - done);
+  // This worker holds the rest back, so that the call is cancelled part way.
+  engine::Scheduler& scheduler = engine_->scheduler();
+  scheduler.Renew({"slow", 1}, {});
+  std::atomic<int> done = 0;
+  auto reindexing = std::async(std::launch::async, [&] {
+    return engine::Reindex(
+        engine_->indexer(), *collection_, {},
+        [&](const auto& progress) { done = progress.reindexed; }, [&] { return done > 0; });
+  });
+  const auto lease = [&] {
+    return Ok(scheduler.Lease({"slow", 1}, std::chrono::minutes(1), NeverCancelled)).value().id;
+  };
+  lease();
+  Ok(scheduler.Finish("slow", lease(), Error(Code::kInternal, "left to the coordinator")));
+  EXPECT_EQ(reindexing.get().code(), Code::kCancelled);
+  EXPECT_EQ(scheduler.CountTasks().pending, 0);
+  scheduler.Dismiss("slow");
+  const int rest = Reindex().reindexed;
+  EXPECT_GT(rest, 0);
+  EXPECT_LE(rest, kImages - done);
+  EXPECT_EQ(Reindex().reindexed, 0);
 }
 
 TEST_F(EngineAlone, NoWriteWaitsForASearchAndTheNextSearchSeesIt) {
@@ -290,7 +311,7 @@ TEST_F(EngineAlone, CountsAreReadWithoutTheRecordsAndBoundTheCollection) {
   EXPECT_EQ(Ok(collection_->Describe(true)).counts.by_label.at("ring"), 2);
   const std::string file = ShapePng("ring", 6);
   const engine::NewImage image{"one too many", file};
-  EXPECT_TRUE(Is(engine::AddImages(*collection_, {&image, 1}, false, NeverCancelled).status(),
+  EXPECT_TRUE(Is(engine::AddImages(*collection_, {&image, 1}, {}, NeverCancelled).status(),
                  reason::kCollectionFull));
   EXPECT_EQ(Add("last", file), Outcome::kReplaced);
 }

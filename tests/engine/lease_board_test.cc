@@ -1,4 +1,4 @@
-#include "engine/training/lease_board.h"
+#include "engine/tasks/lease_board.h"
 
 #include <gtest/gtest.h>
 

@@ -48,7 +48,7 @@ TEST_F(ToyFeature, ReachesADatabaseThatWasStoredWithoutIt) {
   EXPECT_FALSE(Ok(engine::HasCurrentFeatures(*collection_)));
   EXPECT_EQ(CountDamage(), 0);
 
-  engine_->ReindexOutdated(engine::NeverCancelled);
+  engine_->ResumeIndexing(engine::NeverCancelled);
   EXPECT_TRUE(Ok(engine::HasCurrentFeatures(*collection_)));
   EXPECT_EQ(Ok(collection_->images().GetFeature("mean-tone", "large")).version, 3);
   EXPECT_EQ(Found(Tone(0), {.feature = "mean-tone"}).size(), 7);

@@ -1,9 +1,9 @@
 import { heading, segmented } from "../../components/controls.js";
 import { showImage } from "../../components/image-dialogs.js";
 import { imageLabel, picture } from "../../components/picture.js";
-import { load } from "../../components/states.js";
+import { banner, load } from "../../components/states.js";
 import { fill, h, latestOnly } from "../../lib/dom.js";
-import { percent, shortName } from "../../lib/format.js";
+import { count, percent, shortName } from "../../lib/format.js";
 import { call } from "../../lib/http.js";
 import { sighting } from "./sighting.js";
 
@@ -117,7 +117,7 @@ export function matchLists(workspace, queryImage, place, lifetime) {
     ]);
     const query = { k: MAX_MATCHES, imageId: queryImage.id, ...method, ...Object.fromEntries(box) };
     const body = queryImage.id ? undefined : queryImage.file;
-    const { result } = await call(`${workspace.name}:search`, {
+    const { result, unindexedImages } = await call(`${workspace.name}:search`, {
       method: "POST",
       query,
       body,
@@ -128,6 +128,8 @@ export function matchLists(workspace, queryImage, place, lifetime) {
     if (method.points && !signal.aborted) showSame(matches.filter(isSameThing));
     const tiles = matches.map((match) => matchTile(workspace, match, outlineOfPart(match)));
     return [
+      unindexedImages > 0 &&
+        banner("warning", `Not yet indexed, and so not searched: ${count(unindexedImages, "image")}.`),
       tiles.length > 0 ? h("div", { class: "tiles" }, ...tiles) : h("p", { class: "none" }, ifNone),
     ];
   }

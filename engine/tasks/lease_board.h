@@ -9,7 +9,7 @@
 
 namespace bocage::engine {
 
-// Decides which task of a run to lend to whom. It reads no clock and stores nothing: after a
+// Decides which task to lend to whom. It reads no clock and stores nothing: after a
 // restart, every task without a result is free again, until a worker says that it holds it.
 class LeaseBoard {
  public:
@@ -47,6 +47,9 @@ class LeaseBoard {
   // Also learns how long tasks take.
   void Complete(int task, const std::string& worker, Time now);
 
+  // Ends a task that no worker has computed.
+  void Remove(int task) { slots_.erase(task); }
+
   // Opens a task for another try. Returns how often it has failed.
   int Fail(int task, const std::string& worker);
 
@@ -60,10 +63,8 @@ class LeaseBoard {
     Time end;
   };
   struct Slot {
-    bool IsFree() const { return !complete && leases.empty(); }
-
+    int number = 0;
     int group = 0;
-    bool complete = false;
     std::vector<Lease> leases;
     int failures = 0;
     Names failed_on;
@@ -74,7 +75,8 @@ class LeaseBoard {
   Clock::duration SlowAfter() const;
 
   Clock::duration lease_time_;
-  std::vector<Slot> slots_;
+  std::map<int, Slot> slots_;  // Of the open tasks, by number.
+  int added_ = 0;
   std::map<std::string, int> last_groups_;
   std::vector<Clock::duration> times_taken_;  // In rising order.
 };

@@ -1,4 +1,4 @@
-#include "engine/training/worker_registry.h"
+#include "engine/tasks/worker_registry.h"
 
 #include "monitoring/log.h"
 
@@ -13,7 +13,7 @@ bool WorkerRegistry::Heartbeat(const WorkerInfo& worker, Time until) {
     Log(Level::kInfo, "a worker joined", {{"worker", worker.name}, {"threads", worker.threads}});
   }
   if (!connected_.contains(worker.name)) return false;
-  member->second = {worker.threads, until};
+  member->second = {worker, until};
   return true;
 }
 
@@ -21,7 +21,7 @@ void WorkerRegistry::Remove(const std::string& worker, Time now) {
   constexpr std::chrono::minutes kRemembered(1);
   connected_.erase(worker);
   Log(Level::kInfo, "a worker left", {{"worker", worker}});
-  members_[worker].until = now + kRemembered;
+  members_[worker] = {.until = now + kRemembered};
 }
 
 void WorkerRegistry::Expire(Time now) {
@@ -32,6 +32,19 @@ void WorkerRegistry::Expire(Time now) {
       Log(Level::kWarning, "a worker stopped answering", {{"worker", name}});
     return true;
   });
+}
+
+std::vector<WorkerInfo> WorkerRegistry::List() const {
+  std::vector<WorkerInfo> workers;
+  workers.reserve(connected_.size());
+  for (const std::string& name : connected_) workers.push_back(members_.at(name).info);
+  return workers;
+}
+
+int WorkerRegistry::CountThreads() const {
+  int threads = 0;
+  for (const auto& [name, member] : members_) threads += member.info.threads;
+  return threads;
 }
 
 }  // namespace bocage::engine

@@ -2,14 +2,16 @@
 
 #include <map>
 #include <string>
+#include <vector>
 
-#include "engine/training/lease_board.h"
+#include "engine/tasks/lease_board.h"
 
 namespace bocage::engine {
 
 struct WorkerInfo {
   std::string name;
   int threads = 0;
+  bool remote = false;  // It is not in the coordinator's own process.
 };
 
 // The workers that have been heard from lately.
@@ -25,11 +27,12 @@ class WorkerRegistry {
   void Expire(Time now);
 
   const LeaseBoard::Names& connected() const { return connected_; }
-  int ThreadsOf(const std::string& worker) const { return members_.at(worker).threads; }
+  std::vector<WorkerInfo> List() const;
+  int CountThreads() const;
 
  private:
   struct Member {
-    int threads = 0;
+    WorkerInfo info;
     Time until;
   };
 

@@ -1,20 +1,20 @@
-#include "engine/training/lease_board.h"
+#include "engine/tasks/lease_board.h"
 
 #include <algorithm>
 
 namespace bocage::engine {
 
 int LeaseBoard::Add(int group) {
-  slots_.push_back({.group = group});
-  return static_cast<int>(slots_.size()) - 1;
+  slots_[added_] = {added_, group};
+  return added_++;
 }
 
 int LeaseBoard::Expire(Time now) {
   int most = 0;
-  for (Slot& slot : slots_) {
+  for (auto& [number, slot] : slots_) {
     slot.lost_leases += static_cast<int>(
         std::erase_if(slot.leases, [now](const Lease& lease) { return lease.end <= now; }));
-    if (!slot.complete) most = std::max(most, slot.lost_leases);
+    most = std::max(most, slot.lost_leases);
   }
   return most;
 }
@@ -22,14 +22,14 @@ int LeaseBoard::Expire(Time now) {
 int LeaseBoard::Lend(Slot& slot, const std::string& worker, Time now) {
   slot.leases.push_back({worker, now, now + lease_time_});
   last_groups_[worker] = slot.group;
-  return static_cast<int>(&slot - slots_.data());
+  return slot.number;
 }
 
 std::optional<int> LeaseBoard::LeaseFree(const std::string& worker, const Names& connected,
                                          Time now) {
   std::map<int, std::vector<Slot*>> groups;
-  for (Slot& slot : slots_) {
-    if (slot.IsFree() &&
+  for (auto& [number, slot] : slots_) {
+    if (slot.leases.empty() &&
         (!slot.failed_on.contains(worker) || std::ranges::includes(slot.failed_on, connected))) {
       groups[slot.group].push_back(&slot);
     }
@@ -54,7 +54,7 @@ LeaseBoard::Clock::duration LeaseBoard::SlowAfter() const {
 
 std::optional<int> LeaseBoard::LeaseSlow(const std::string& worker, Time now) {
   const Time late = now - SlowAfter();
-  for (Slot& slot : slots_) {
+  for (auto& [number, slot] : slots_) {
     if (slot.leases.size() == 1 && slot.leases[0].start <= late &&
         slot.leases[0].worker != worker && !slot.failed_on.contains(worker)) {
       return Lend(slot, worker, now);
@@ -76,12 +76,13 @@ bool LeaseBoard::Renew(int task, const std::string& worker, Time now) {
 }
 
 void LeaseBoard::Dismiss(const std::string& worker) {
-  for (Slot& slot : slots_) {
+  last_groups_.erase(worker);
+  for (auto& [number, slot] : slots_) {
     std::erase_if(slot.leases, [&](const Lease& lease) { return lease.worker == worker; });
   }
 }
 
-bool LeaseBoard::IsOpen(int task) const { return !slots_[task].complete; }
+bool LeaseBoard::IsOpen(int task) const { return slots_.contains(task); }
 
 void LeaseBoard::Complete(int task, const std::string& worker, Time now) {
   Slot& slot = slots_[task];
@@ -91,8 +92,12 @@ void LeaseBoard::Complete(int task, const std::string& worker, Time now) {
     const Clock::duration taken = now - held->start;
     times_taken_.insert(std::ranges::upper_bound(times_taken_, taken), taken);
   }
-  slot.complete = true;
-  slot.leases.clear();
+  slots_.erase(task);
+  // Dropping every second one keeps the quartiles, and lets later times outweigh earlier ones.
+  constexpr size_t kMaxTimes = 1024;
+  if (times_taken_.size() < kMaxTimes) return;
+  for (size_t i = 0; i < kMaxTimes / 2; ++i) times_taken_[i] = times_taken_[2 * i + 1];
+  times_taken_.resize(kMaxTimes / 2);
 }
 
 int LeaseBoard::Fail(int task, const std::string& worker) {
@@ -103,13 +108,13 @@ int LeaseBoard::Fail(int task, const std::string& worker) {
 }
 
 int LeaseBoard::CountLeased() const {
-  return static_cast<int>(
-      std::ranges::count_if(slots_, [](const Slot& slot) { return !slot.leases.empty(); }));
+  return static_cast<int>(std::ranges::count_if(
+      slots_, [](const auto& entry) { return !entry.second.leases.empty(); }));
 }
 
 int LeaseBoard::CountHeldBy(const std::string& worker) const {
-  return static_cast<int>(std::ranges::count_if(slots_, [&](const Slot& slot) {
-    return std::ranges::find(slot.leases, worker, &Lease::worker) != slot.leases.end();
+  return static_cast<int>(std::ranges::count_if(slots_, [&](const auto& entry) {
+    return std::ranges::count(entry.second.leases, worker, &Lease::worker) > 0;
   }));
 }
 
