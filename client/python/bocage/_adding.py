@@ -9,34 +9,44 @@ from bocage._errors import BlankImageWarning, from_proto
 from bocage._pixels import Encoding
 from bocage._results import AddReport, Failure, warn
 from bocage._sources import Source, read_in_batches
-from bocage.v1.images_pb2 import AddImageResult, NewImage
+from bocage.v1.images_pb2 import AddImageResult, BatchAddImagesResponse, NewImage
 
 _MAX_OFFERS = 1000
 
 
 @dataclass
 class Adder:
-    """One call of `add`. `send` is BatchAddImages."""
+    """One call of `add`. `send` is BatchAddImages, with its images and `index_later`."""
 
-    send: Callable[[list[NewImage]], Sequence[AddImageResult]]
+    send: Callable[[list[NewImage], bool], BatchAddImagesResponse]
     encoding: Encoding
     label: str | None
     metadata: Mapping[str, str]
     folders_relabel: bool
     clear_labels: bool = False
+    # How many images are sent before the rest may be left unindexed; if None, all are indexed.
+    index_later_from: int | None = None
     report: AddReport = field(default_factory=AddReport)
+    has_unindexed: bool = False
 
     def add(self, sources: Iterable[Source | Failure]) -> AddReport:
         for batch in read_in_batches(self._needed(sources), self.encoding):
             self.report.failed.extend(item for item in batch if isinstance(item, Failure))
             read = [item for item in batch if not isinstance(item, Failure)]
             images = [self._describe(source, content) for source, content in read]
-            for (source, _), image, result in zip(read, images, self.send(images), strict=True):
+            for (source, _), image, result in zip(read, images, self._send(images), strict=True):
                 if not self._note_stored(image, result):
                     self.report.failed.append(Failure(source.name, from_proto(result.error)))
         if self.report.blank:
             warn("blank pictures: " + ", ".join(self.report.blank), BlankImageWarning)
         return self.report
+
+    def _send(self, images: list[NewImage]) -> Sequence[AddImageResult]:
+        sent = len(self.report.added) + len(images)
+        index_later = self.index_later_from is not None and sent >= self.index_later_from
+        response = self.send(images, index_later)
+        self.has_unindexed |= response.unindexed_images > 0
+        return list(response.results)
 
     def _needed(self, sources: Iterable[Source | Failure]) -> Iterator[Source | Failure]:
         """Those that must be read: all but the files whose stamps the server knows."""
@@ -53,7 +63,7 @@ class Adder:
 
     def _offer(self, sources: list[Source]) -> Iterator[Source]:
         images = [self._describe(source, None) for source in sources]
-        for source, image, result in zip(sources, images, self.send(images), strict=True):
+        for source, image, result in zip(sources, images, self._send(images), strict=True):
             if not self._note_stored(image, result):
                 yield source
 

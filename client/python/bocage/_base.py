@@ -5,7 +5,7 @@ from __future__ import annotations
 import contextlib
 import os
 import weakref
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -91,8 +91,12 @@ class BaseClient:
     def _with_thumbnails(self, result: _Result) -> _Result:
         return _pictures.attach(result, self._thumbnails)
 
-    def _store(self, images: list[images_pb2.NewImage]) -> Sequence[images_pb2.AddImageResult]:
+    def _store(
+        self, images: list[images_pb2.NewImage], index_later: bool
+    ) -> images_pb2.BatchAddImagesResponse:
         if not images:
-            return []
-        request = images_pb2.BatchAddImagesRequest(parent=self._collection, images=images)
-        return list(self.call(request, images_pb2.BatchAddImagesResponse).results)
+            return images_pb2.BatchAddImagesResponse()
+        request = images_pb2.BatchAddImagesRequest(
+            parent=self._collection, images=images, index_later=index_later
+        )
+        return self.call(request, images_pb2.BatchAddImagesResponse)

@@ -12,17 +12,18 @@ from bocage.v1.search_pb2 import SearchResult
 
 _Answer = TypeVar("_Answer", Classification, Detections, SearchResult)
 _Result = TypeVar("_Result")
+_Shared = TypeVar("_Shared")
 
 
 def ask_in_batches(
     batches: Iterable[Batch],
-    send: Callable[[list[bytes]], tuple[Sequence[_Answer], str]],
-    convert: Callable[[str, _Answer, str], _Result],
+    send: Callable[[list[bytes]], tuple[Sequence[_Answer], _Shared]],
+    convert: Callable[[str, _Answer, _Shared], _Result],
 ) -> Answers[_Result]:
-    """`send` returns an answer for each file, and the name of the model that gave them."""
+    """`send` returns an answer for each file, and what they share, such as their model's name."""
     results: Answers[_Result] = Answers()
     for batch in batches:
-        answers, model = send([item[1] for item in batch if not isinstance(item, Failure)])
+        answers, shared = send([item[1] for item in batch if not isinstance(item, Failure)])
         remaining = iter(answers)
         for item in batch:
             if isinstance(item, Failure):
@@ -32,6 +33,6 @@ def ask_in_batches(
             if answer.error.code:
                 results.append(Failure(source.name, from_proto(answer.error)))
             else:
-                result = convert(source.name, answer, model)
+                result = convert(source.name, answer, shared)
                 results.append(attach_query(result, source.path, content))
     return results

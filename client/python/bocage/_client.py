@@ -16,6 +16,9 @@ from bocage._sources import Images, Labelling
 from bocage._training import TrainingMethods
 from bocage.v1 import collections_pb2, images_pb2
 
+# Fewer should not wait behind whatever else the collection has to index.
+_MANY_IMAGES = 64
+
 
 class Client(TrainingMethods, RecognitionMethods, SearchMethods):
     """Calls one collection, from any number of threads. `open`, `load` and `connect` make one."""
@@ -38,6 +41,7 @@ class Client(TrainingMethods, RecognitionMethods, SearchMethods):
         label_depth: int | None = None,
         boxes: bool | None = None,
         backbone: str | os.PathLike[str] | None = None,
+        wait: bool = True,
     ) -> AddReport:
         """Stores images, which are searchable on return. Those that fail are warned of.
 
@@ -45,14 +49,17 @@ class Client(TrainingMethods, RecognitionMethods, SearchMethods):
         one already. `label` replaces labels. `label_depth` is how many levels of sub-folders name a
         class; by default their shape decides. A folder's annotations are read unless its
         sub-folders look like classes; `boxes` decides that for them. `backbone` is as for
-        `set_backbone`.
+        `set_backbone`. Unless `wait`, a server's workers may still be indexing on return.
         """
         _sources.check_label(label)
         adder = Adder(self._store, self._encoding(), label, metadata or {}, folders_relabel=False)
+        adder.index_later_from = _MANY_IMAGES if wait else 0
         labelling = Labelling(label_depth, boxes=False if label and not boxes else boxes)
         if backbone is not None:
             self.set_backbone(backbone)
         report = adder.add(_sources.find(images, labelling))
+        if wait and (adder.has_unindexed or backbone is not None):
+            self.reindex(unindexed=True)
         warn_of(report.failed)
         return report
 

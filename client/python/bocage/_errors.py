@@ -74,6 +74,10 @@ class BlankImageWarning(UserWarning):
     """Some stored pictures are of one tone, so nothing can be learned or found by them."""
 
 
+class IncompleteIndexWarning(UserWarning):
+    """A search left out some stored images, which the server has yet to index."""
+
+
 _CLASSES: dict[str, type[Error]] = {
     "INVALID_ARGUMENT": InvalidArgumentError,
     "NOT_FOUND": NotFoundError,

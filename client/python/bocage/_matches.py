@@ -73,6 +73,7 @@ class Matches(list[Match], Shown):
 
     image: str = ""  # The query's path or id.
     drawing: bytes | None = None  # A JPEG, if asked for.
+    unindexed: int = 0  # How many stored images were not searched, as they are not yet indexed.
 
 
 @dataclass(frozen=True)

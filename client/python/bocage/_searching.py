@@ -8,7 +8,12 @@ from typing import TYPE_CHECKING, Literal
 from bocage import _files, _matches, _pictures, _sources
 from bocage._base import BaseClient, listed, to_filter
 from bocage._batches import ask_in_batches
-from bocage._errors import FailedPreconditionError, InvalidArgumentError, from_proto
+from bocage._errors import (
+    FailedPreconditionError,
+    IncompleteIndexWarning,
+    InvalidArgumentError,
+    from_proto,
+)
 from bocage._matches import Dismissal, Groups, Matches, Relation
 from bocage._results import Answers, Failure, ReindexReport, warn
 from bocage._sources import Image, Images
@@ -27,6 +32,13 @@ def _is_overwritten(image: images_pb2.Image) -> bool:
     if changed := _files.has_changed(image.id, image.file_sha256):
         warn(f"{image.id} has changed since it was added; add it again")
     return changed
+
+
+def _warn_if_incomplete(unindexed: int) -> int:
+    if unindexed:
+        message = f"stored images that are not yet indexed, and were not searched: {unindexed}"
+        warn(message, IncompleteIndexWarning)
+    return unindexed
 
 
 def _search_options(
@@ -64,18 +76,20 @@ class SearchMethods(BaseClient):
         where: Mapping[str, str] | None = None,
         points: bool = False,
         draw: bool = False,
+        complete: bool = False,
     ) -> Matches:
         """The stored images most like `image`, or like the stored image `id`, best first.
 
         By "copies", only confirmed copies come back; by "duplicates", those that `duplicates` would
         group with it under `widest`; by "model", the active model ranks. `region` is the x, y,
         width and height of a part of the query. Filters apply before ranking. `points` also gives
-        the keypoints that match, and `draw` a picture of them and the outlines.
+        the keypoints that match, and `draw` a picture of them and the outlines. `complete` also
+        searches the images that a server has yet to index, however long that takes.
         """
         if (image is None) == (id is None):
             raise InvalidArgumentError("give either an image or the id of a stored one")
         options = _search_options(k, by, widest, label, where)
-        options.points, options.draw = points, draw
+        options.points, options.draw, options.complete = points, draw, complete
         request = search_pb2.SearchRequest(collection=self._collection, options=options)
         content = b""
         if image is None:
@@ -85,8 +99,9 @@ class SearchMethods(BaseClient):
         if region is not None:
             part = request.query.region
             part.x, part.y, part.width, part.height = region
-        result = self.call(request, search_pb2.SearchResponse).result
-        matches = self._to_matches(result, id or _sources.name_of(image))
+        response = self.call(request, search_pb2.SearchResponse)
+        unindexed = _warn_if_incomplete(response.unindexed_images)
+        matches = self._to_matches(id or _sources.name_of(image), response.result, unindexed)
         if image is not None:
             return _pictures.attach_query(matches, _sources.path_of(image), content)
         thumbnails = self._thumbnails
@@ -101,19 +116,21 @@ class SearchMethods(BaseClient):
         widest: Relation = "duplicate",
         label: str | Iterable[str] | None = None,
         where: Mapping[str, str] | None = None,
+        complete: bool = False,
     ) -> Answers[Matches]:
         """As `search`, with a result for each image, in order. One that fails, fails alone."""
         options = _search_options(k, by, widest, label, where)
+        options.complete = complete
 
-        def send(contents: list[bytes]) -> tuple[list[search_pb2.SearchResult], str]:
+        def send(contents: list[bytes]) -> tuple[list[search_pb2.SearchResult], int]:
             request = search_pb2.BatchSearchRequest(collection=self._collection, options=options)
             for content in contents:
                 request.queries.add(content=content)
             response = self.call(request, search_pb2.BatchSearchResponse)
-            return list(response.results), response.model
+            return list(response.results), _warn_if_incomplete(response.unindexed_images)
 
         batches = _sources.read_in_batches(_sources.find(images), self._encoding())
-        return ask_in_batches(batches, send, lambda name, found, _: self._to_matches(found, name))
+        return ask_in_batches(batches, send, self._to_matches)
 
     def vectors(
         self,
@@ -206,9 +223,21 @@ class SearchMethods(BaseClient):
         )
         self.call(request, search_pb2.BatchDeleteDismissalsResponse)
 
-    def reindex(self, *, progress: Callable[[int, int], object] | None = None) -> ReindexReport:
-        """Recomputes missing, outdated and damaged features. `progress` gets (checked, total)."""
-        request = search_pb2.ReindexRequest(collection=self._collection)
+    def reindex(
+        self,
+        *,
+        unindexed: bool = False,
+        verify: bool = False,
+        progress: Callable[[int, int], object] | None = None,
+    ) -> ReindexReport:
+        """Recomputes missing, outdated and damaged features. `progress` gets (checked, total).
+
+        With `unindexed`, it only waits for the images that are yet to be indexed. With `verify`, it
+        also reads every stored picture, to find those that are damaged.
+        """
+        request = search_pb2.ReindexRequest(
+            collection=self._collection, unindexed_only=unindexed, verify_pictures=verify
+        )
         total = search_pb2.ReindexResponse()
         for response in self._connection.stream(request, search_pb2.ReindexResponse):
             total.MergeFrom(response)  # Replaces the counts, and appends the ids.
@@ -216,11 +245,14 @@ class SearchMethods(BaseClient):
                 progress(total.checked_images, total.total_images)
         return ReindexReport(total.checked_images, total.reindexed_images, list(total.damaged_ids))
 
-    def _to_matches(self, result: search_pb2.SearchResult, image: str = "") -> Matches:
+    def _to_matches(
+        self, image: str, result: search_pb2.SearchResult, unindexed: int = 0
+    ) -> Matches:
         for match in result.matches:
             if match.kinship == search_pb2.KINSHIP_IDENTICAL and _is_overwritten(match.image):
                 match.kinship = search_pb2.KINSHIP_COPY
         matches = _matches.to_matches(image, result)
+        matches.unindexed = unindexed
         for each in matches:
             self._with_thumbnails(each)
         return matches

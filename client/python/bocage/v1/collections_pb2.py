@@ -14,7 +14,7 @@ _sym_db = _symbol_database.Default()
 from bocage.v1 import common_pb2 as bocage_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x62ocage/v1/collections.proto\x12\tbocage.v1\x1a\x16\x62ocage/v1/common.proto\"\xc2\x01\n\nCollection\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0bimage_count\x18\x02 \x01(\x05\x12\x13\n\x0bmodel_count\x18\x03 \x01(\x05\x12\x14\n\x0c\x61\x63tive_model\x18\x04 \x01(\t\x12%\n\x06labels\x18\x05 \x03(\x0b\x32\x15.bocage.v1.LabelCount\x12\x18\n\x10\x62\x61\x63kground_count\x18\x06 \x01(\x05\x12%\n\x08\x62\x61\x63kbone\x18\n \x01(\x0b\x32\x13.bocage.v1.Backbone\"0\n\nLabelCount\x12\r\n\x05label\x18\x01 \x01(\t\x12\x13\n\x0bimage_count\x18\x02 \x01(\x05\"?\n\x16ListCollectionsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"^\n\x17ListCollectionsResponse\x12*\n\x0b\x63ollections\x18\x01 \x03(\x0b\x32\x15.bocage.v1.Collection\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"$\n\x14GetCollectionRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"B\n\x15GetCollectionResponse\x12)\n\ncollection\x18\x01 \x01(\x0b\x32\x15.bocage.v1.Collection\"\'\n\x17\x44\x65leteCollectionRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x1a\n\x18\x44\x65leteCollectionResponse\"e\n\x12SetBackboneRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\x12\x1b\n\x13preprocessor_config\x18\x03 \x01(\t\x12\r\n\x05title\x18\x04 \x01(\t\"<\n\x13SetBackboneResponse\x12%\n\x08\x62\x61\x63kbone\x18\x01 \x01(\x0b\x32\x13.bocage.v1.Backbone\"+\n\x15\x44\x65leteBackboneRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\"\x18\n\x16\x44\x65leteBackboneResponse2\xc3\x03\n\x11\x43ollectionService\x12X\n\x0fListCollections\x12!.bocage.v1.ListCollectionsRequest\x1a\".bocage.v1.ListCollectionsResponse\x12R\n\rGetCollection\x12\x1f.bocage.v1.GetCollectionRequest\x1a .bocage.v1.GetCollectionResponse\x12[\n\x10\x44\x65leteCollection\x12\".bocage.v1.DeleteCollectionRequest\x1a#.bocage.v1.DeleteCollectionResponse\x12L\n\x0bSetBackbone\x12\x1d.bocage.v1.SetBackboneRequest\x1a\x1e.bocage.v1.SetBackboneResponse\x12U\n\x0e\x44\x65leteBackbone\x12 .bocage.v1.DeleteBackboneRequest\x1a!.bocage.v1.DeleteBackboneResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x1b\x62ocage/v1/collections.proto\x12\tbocage.v1\x1a\x16\x62ocage/v1/common.proto\"\xdb\x01\n\nCollection\x12\x0c\n\x04name\x18\x01 \x01(\t\x12\x13\n\x0bimage_count\x18\x02 \x01(\x05\x12\x13\n\x0bmodel_count\x18\x03 \x01(\x05\x12\x14\n\x0c\x61\x63tive_model\x18\x04 \x01(\t\x12%\n\x06labels\x18\x05 \x03(\x0b\x32\x15.bocage.v1.LabelCount\x12\x18\n\x10\x62\x61\x63kground_count\x18\x06 \x01(\x05\x12\x17\n\x0funindexed_count\x18\x08 \x01(\x05\x12%\n\x08\x62\x61\x63kbone\x18\n \x01(\x0b\x32\x13.bocage.v1.Backbone\"0\n\nLabelCount\x12\r\n\x05label\x18\x01 \x01(\t\x12\x13\n\x0bimage_count\x18\x02 \x01(\x05\"?\n\x16ListCollectionsRequest\x12\x11\n\tpage_size\x18\x01 \x01(\x05\x12\x12\n\npage_token\x18\x02 \x01(\t\"^\n\x17ListCollectionsResponse\x12*\n\x0b\x63ollections\x18\x01 \x03(\x0b\x32\x15.bocage.v1.Collection\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"$\n\x14GetCollectionRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"B\n\x15GetCollectionResponse\x12)\n\ncollection\x18\x01 \x01(\x0b\x32\x15.bocage.v1.Collection\"\'\n\x17\x44\x65leteCollectionRequest\x12\x0c\n\x04name\x18\x01 \x01(\t\"\x1a\n\x18\x44\x65leteCollectionResponse\"e\n\x12SetBackboneRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x02 \x01(\x0c\x12\x1b\n\x13preprocessor_config\x18\x03 \x01(\t\x12\r\n\x05title\x18\x04 \x01(\t\"<\n\x13SetBackboneResponse\x12%\n\x08\x62\x61\x63kbone\x18\x01 \x01(\x0b\x32\x13.bocage.v1.Backbone\"+\n\x15\x44\x65leteBackboneRequest\x12\x12\n\ncollection\x18\x01 \x01(\t\"\x18\n\x16\x44\x65leteBackboneResponse2\xc3\x03\n\x11\x43ollectionService\x12X\n\x0fListCollections\x12!.bocage.v1.ListCollectionsRequest\x1a\".bocage.v1.ListCollectionsResponse\x12R\n\rGetCollection\x12\x1f.bocage.v1.GetCollectionRequest\x1a .bocage.v1.GetCollectionResponse\x12[\n\x10\x44\x65leteCollection\x12\".bocage.v1.DeleteCollectionRequest\x1a#.bocage.v1.DeleteCollectionResponse\x12L\n\x0bSetBackbone\x12\x1d.bocage.v1.SetBackboneRequest\x1a\x1e.bocage.v1.SetBackboneResponse\x12U\n\x0e\x44\x65leteBackbone\x12 .bocage.v1.DeleteBackboneRequest\x1a!.bocage.v1.DeleteBackboneResponseb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bocage.v1.collections_pb2', globals())
@@ -22,29 +22,29 @@ if _descriptor._USE_C_DESCRIPTORS == False:
 
   DESCRIPTOR._options = None
   _COLLECTION._serialized_start=67
-  _COLLECTION._serialized_end=261
-  _LABELCOUNT._serialized_start=263
-  _LABELCOUNT._serialized_end=311
-  _LISTCOLLECTIONSREQUEST._serialized_start=313
-  _LISTCOLLECTIONSREQUEST._serialized_end=376
-  _LISTCOLLECTIONSRESPONSE._serialized_start=378
-  _LISTCOLLECTIONSRESPONSE._serialized_end=472
-  _GETCOLLECTIONREQUEST._serialized_start=474
-  _GETCOLLECTIONREQUEST._serialized_end=510
-  _GETCOLLECTIONRESPONSE._serialized_start=512
-  _GETCOLLECTIONRESPONSE._serialized_end=578
-  _DELETECOLLECTIONREQUEST._serialized_start=580
-  _DELETECOLLECTIONREQUEST._serialized_end=619
-  _DELETECOLLECTIONRESPONSE._serialized_start=621
-  _DELETECOLLECTIONRESPONSE._serialized_end=647
-  _SETBACKBONEREQUEST._serialized_start=649
-  _SETBACKBONEREQUEST._serialized_end=750
-  _SETBACKBONERESPONSE._serialized_start=752
-  _SETBACKBONERESPONSE._serialized_end=812
-  _DELETEBACKBONEREQUEST._serialized_start=814
-  _DELETEBACKBONEREQUEST._serialized_end=857
-  _DELETEBACKBONERESPONSE._serialized_start=859
-  _DELETEBACKBONERESPONSE._serialized_end=883
-  _COLLECTIONSERVICE._serialized_start=886
-  _COLLECTIONSERVICE._serialized_end=1337
+  _COLLECTION._serialized_end=286
+  _LABELCOUNT._serialized_start=288
+  _LABELCOUNT._serialized_end=336
+  _LISTCOLLECTIONSREQUEST._serialized_start=338
+  _LISTCOLLECTIONSREQUEST._serialized_end=401
+  _LISTCOLLECTIONSRESPONSE._serialized_start=403
+  _LISTCOLLECTIONSRESPONSE._serialized_end=497
+  _GETCOLLECTIONREQUEST._serialized_start=499
+  _GETCOLLECTIONREQUEST._serialized_end=535
+  _GETCOLLECTIONRESPONSE._serialized_start=537
+  _GETCOLLECTIONRESPONSE._serialized_end=603
+  _DELETECOLLECTIONREQUEST._serialized_start=605
+  _DELETECOLLECTIONREQUEST._serialized_end=644
+  _DELETECOLLECTIONRESPONSE._serialized_start=646
+  _DELETECOLLECTIONRESPONSE._serialized_end=672
+  _SETBACKBONEREQUEST._serialized_start=674
+  _SETBACKBONEREQUEST._serialized_end=775
+  _SETBACKBONERESPONSE._serialized_start=777
+  _SETBACKBONERESPONSE._serialized_end=837
+  _DELETEBACKBONEREQUEST._serialized_start=839
+  _DELETEBACKBONEREQUEST._serialized_end=882
+  _DELETEBACKBONERESPONSE._serialized_start=884
+  _DELETEBACKBONERESPONSE._serialized_end=908
+  _COLLECTIONSERVICE._serialized_start=911
+  _COLLECTIONSERVICE._serialized_end=1362
 # @@protoc_insertion_point(module_scope)

@@ -7,7 +7,7 @@ from typing import ClassVar as _ClassVar, Iterable as _Iterable, Mapping as _Map
 DESCRIPTOR: _descriptor.FileDescriptor
 
 class Collection(_message.Message):
-    __slots__ = ["active_model", "backbone", "background_count", "image_count", "labels", "model_count", "name"]
+    __slots__ = ["active_model", "backbone", "background_count", "image_count", "labels", "model_count", "name", "unindexed_count"]
     ACTIVE_MODEL_FIELD_NUMBER: _ClassVar[int]
     BACKBONE_FIELD_NUMBER: _ClassVar[int]
     BACKGROUND_COUNT_FIELD_NUMBER: _ClassVar[int]
@@ -15,6 +15,7 @@ class Collection(_message.Message):
     LABELS_FIELD_NUMBER: _ClassVar[int]
     MODEL_COUNT_FIELD_NUMBER: _ClassVar[int]
     NAME_FIELD_NUMBER: _ClassVar[int]
+    UNINDEXED_COUNT_FIELD_NUMBER: _ClassVar[int]
     active_model: str
     backbone: _common_pb2.Backbone
     background_count: int
@@ -22,7 +23,8 @@ class Collection(_message.Message):
     labels: _containers.RepeatedCompositeFieldContainer[LabelCount]
     model_count: int
     name: str
-    def __init__(self, name: _Optional[str] = ..., image_count: _Optional[int] = ..., model_count: _Optional[int] = ..., active_model: _Optional[str] = ..., labels: _Optional[_Iterable[_Union[LabelCount, _Mapping]]] = ..., background_count: _Optional[int] = ..., backbone: _Optional[_Union[_common_pb2.Backbone, _Mapping]] = ...) -> None: ...
+    unindexed_count: int
+    def __init__(self, name: _Optional[str] = ..., image_count: _Optional[int] = ..., model_count: _Optional[int] = ..., active_model: _Optional[str] = ..., labels: _Optional[_Iterable[_Union[LabelCount, _Mapping]]] = ..., background_count: _Optional[int] = ..., unindexed_count: _Optional[int] = ..., backbone: _Optional[_Union[_common_pb2.Backbone, _Mapping]] = ...) -> None: ...
 
 class DeleteBackboneRequest(_message.Message):
     __slots__ = ["collection"]

@@ -14,7 +14,7 @@ _sym_db = _symbol_database.Default()
 from bocage.v1 import common_pb2 as bocage_dot_v1_dot_common__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x62ocage/v1/images.proto\x12\tbocage.v1\x1a\x16\x62ocage/v1/common.proto\"\xad\x02\n\x05Image\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x30\n\x08metadata\x18\x03 \x03(\x0b\x32\x1e.bocage.v1.Image.MetadataEntry\x12\r\n\x05width\x18\x04 \x01(\x05\x12\x0e\n\x06height\x18\x05 \x01(\x05\x12\x13\n\x0b\x66ile_sha256\x18\x06 \x01(\t\x12\x11\n\tfile_size\x18\x07 \x01(\x03\x12\x0e\n\x06\x66ormat\x18\x08 \x01(\t\x12\x14\n\x0cjpeg_quality\x18\t \x01(\x05\x12\x0e\n\x06\x63olour\x18\n \x01(\x08\x12)\n\nannotation\x18\x0b \x01(\x0b\x32\x15.bocage.v1.Annotation\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xff\x01\n\x08NewImage\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x03 \x01(\x0c\x12\x33\n\x08metadata\x18\x04 \x03(\x0b\x32!.bocage.v1.NewImage.MetadataEntry\x12\x12\n\nkeep_label\x18\x05 \x01(\x08\x12\r\n\x05stamp\x18\x06 \x01(\x0c\x12\x13\n\x0b\x63lear_label\x18\x07 \x01(\x08\x12)\n\nannotation\x18\x08 \x01(\x0b\x32\x15.bocage.v1.Annotation\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"h\n\x15\x42\x61tchAddImagesRequest\x12\x0e\n\x06parent\x18\x01 \x01(\t\x12#\n\x06images\x18\x02 \x03(\x0b\x32\x13.bocage.v1.NewImage\x12\x1a\n\x12require_collection\x18\x03 \x01(\x08\"\xad\x02\n\x0e\x41\x64\x64ImageResult\x12\x32\n\x07outcome\x18\x01 \x01(\x0e\x32!.bocage.v1.AddImageResult.Outcome\x12\x1f\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x10.bocage.v1.Error\x12\r\n\x05\x62lank\x18\x03 \x01(\x08\x12\"\n\x08previous\x18\x04 \x01(\x0b\x32\x10.bocage.v1.Image\"\x92\x01\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x11\n\rOUTCOME_ADDED\x10\x01\x12\x14\n\x10OUTCOME_REPLACED\x10\x02\x12\x15\n\x11OUTCOME_UNCHANGED\x10\x03\x12\x12\n\x0eOUTCOME_FAILED\x10\x04\x12\x1a\n\x16OUTCOME_CONTENT_NEEDED\x10\x05\"D\n\x16\x42\x61tchAddImagesResponse\x12*\n\x07results\x18\x01 \x03(\x0b\x32\x19.bocage.v1.AddImageResult\"\xab\x01\n\x11ListImagesRequest\x12\x0e\n\x06parent\x18\x01 \x01(\t\x12!\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x11.bocage.v1.Filter\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\x12\x11\n\tid_prefix\x18\x05 \x01(\t\x12\x13\n\x0bid_contains\x18\x06 \x01(\t\x12\x14\n\x0c\x66ile_sha256s\x18\x07 \x03(\t\"O\n\x12ListImagesResponse\x12 \n\x06images\x18\x01 \x03(\x0b\x32\x10.bocage.v1.Image\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"E\n\x0fGetImageRequest\x12\x0e\n\x06parent\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\x12\x16\n\x0ethumbnail_side\x18\x03 \x01(\x05\"F\n\x10GetImageResponse\x12\x1f\n\x05image\x18\x01 \x01(\x0b\x32\x10.bocage.v1.Image\x12\x11\n\tthumbnail\x18\x02 \x01(\x0c\"\xa7\x02\n\x18\x42\x61tchUpdateImagesRequest\x12\x0e\n\x06parent\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\t\x12\x12\n\x05label\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x43\n\x08metadata\x18\x04 \x03(\x0b\x32\x31.bocage.v1.BatchUpdateImagesRequest.MetadataEntry\x12\x15\n\rallow_missing\x18\x05 \x01(\x08\x12)\n\nannotation\x18\x06 \x01(\x0b\x32\x15.bocage.v1.Annotation\x12\x18\n\x10\x63lear_annotation\x18\x07 \x01(\x08\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x08\n\x06_label\"v\n\x19\x42\x61tchUpdateImagesResponse\x12 \n\x06images\x18\x01 \x03(\x0b\x32\x10.bocage.v1.Image\x12\"\n\x08previous\x18\x02 \x03(\x0b\x32\x10.bocage.v1.Image\x12\x13\n\x0bmissing_ids\x18\x03 \x03(\t\"N\n\x18\x42\x61tchDeleteImagesRequest\x12\x0e\n\x06parent\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\t\x12\x15\n\rallow_missing\x18\x03 \x01(\x08\"0\n\x19\x42\x61tchDeleteImagesResponse\x12\x13\n\x0bmissing_ids\x18\x01 \x03(\t2\xb5\x03\n\x0cImageService\x12U\n\x0e\x42\x61tchAddImages\x12 .bocage.v1.BatchAddImagesRequest\x1a!.bocage.v1.BatchAddImagesResponse\x12I\n\nListImages\x12\x1c.bocage.v1.ListImagesRequest\x1a\x1d.bocage.v1.ListImagesResponse\x12\x43\n\x08GetImage\x12\x1a.bocage.v1.GetImageRequest\x1a\x1b.bocage.v1.GetImageResponse\x12^\n\x11\x42\x61tchUpdateImages\x12#.bocage.v1.BatchUpdateImagesRequest\x1a$.bocage.v1.BatchUpdateImagesResponse\x12^\n\x11\x42\x61tchDeleteImages\x12#.bocage.v1.BatchDeleteImagesRequest\x1a$.bocage.v1.BatchDeleteImagesResponseb\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x16\x62ocage/v1/images.proto\x12\tbocage.v1\x1a\x16\x62ocage/v1/common.proto\"\xad\x02\n\x05Image\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x30\n\x08metadata\x18\x03 \x03(\x0b\x32\x1e.bocage.v1.Image.MetadataEntry\x12\r\n\x05width\x18\x04 \x01(\x05\x12\x0e\n\x06height\x18\x05 \x01(\x05\x12\x13\n\x0b\x66ile_sha256\x18\x06 \x01(\t\x12\x11\n\tfile_size\x18\x07 \x01(\x03\x12\x0e\n\x06\x66ormat\x18\x08 \x01(\t\x12\x14\n\x0cjpeg_quality\x18\t \x01(\x05\x12\x0e\n\x06\x63olour\x18\n \x01(\x08\x12)\n\nannotation\x18\x0b \x01(\x0b\x32\x15.bocage.v1.Annotation\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"\xff\x01\n\x08NewImage\x12\n\n\x02id\x18\x01 \x01(\t\x12\r\n\x05label\x18\x02 \x01(\t\x12\x0f\n\x07\x63ontent\x18\x03 \x01(\x0c\x12\x33\n\x08metadata\x18\x04 \x03(\x0b\x32!.bocage.v1.NewImage.MetadataEntry\x12\x12\n\nkeep_label\x18\x05 \x01(\x08\x12\r\n\x05stamp\x18\x06 \x01(\x0c\x12\x13\n\x0b\x63lear_label\x18\x07 \x01(\x08\x12)\n\nannotation\x18\x08 \x01(\x0b\x32\x15.bocage.v1.Annotation\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\"}\n\x15\x42\x61tchAddImagesRequest\x12\x0e\n\x06parent\x18\x01 \x01(\t\x12#\n\x06images\x18\x02 \x03(\x0b\x32\x13.bocage.v1.NewImage\x12\x1a\n\x12require_collection\x18\x03 \x01(\x08\x12\x13\n\x0bindex_later\x18\x04 \x01(\x08\"\xad\x02\n\x0e\x41\x64\x64ImageResult\x12\x32\n\x07outcome\x18\x01 \x01(\x0e\x32!.bocage.v1.AddImageResult.Outcome\x12\x1f\n\x05\x65rror\x18\x02 \x01(\x0b\x32\x10.bocage.v1.Error\x12\r\n\x05\x62lank\x18\x03 \x01(\x08\x12\"\n\x08previous\x18\x04 \x01(\x0b\x32\x10.bocage.v1.Image\"\x92\x01\n\x07Outcome\x12\x17\n\x13OUTCOME_UNSPECIFIED\x10\x00\x12\x11\n\rOUTCOME_ADDED\x10\x01\x12\x14\n\x10OUTCOME_REPLACED\x10\x02\x12\x15\n\x11OUTCOME_UNCHANGED\x10\x03\x12\x12\n\x0eOUTCOME_FAILED\x10\x04\x12\x1a\n\x16OUTCOME_CONTENT_NEEDED\x10\x05\"^\n\x16\x42\x61tchAddImagesResponse\x12*\n\x07results\x18\x01 \x03(\x0b\x32\x19.bocage.v1.AddImageResult\x12\x18\n\x10unindexed_images\x18\x02 \x01(\x05\"\xab\x01\n\x11ListImagesRequest\x12\x0e\n\x06parent\x18\x01 \x01(\t\x12!\n\x06\x66ilter\x18\x02 \x01(\x0b\x32\x11.bocage.v1.Filter\x12\x11\n\tpage_size\x18\x03 \x01(\x05\x12\x12\n\npage_token\x18\x04 \x01(\t\x12\x11\n\tid_prefix\x18\x05 \x01(\t\x12\x13\n\x0bid_contains\x18\x06 \x01(\t\x12\x14\n\x0c\x66ile_sha256s\x18\x07 \x03(\t\"O\n\x12ListImagesResponse\x12 \n\x06images\x18\x01 \x03(\x0b\x32\x10.bocage.v1.Image\x12\x17\n\x0fnext_page_token\x18\x02 \x01(\t\"E\n\x0fGetImageRequest\x12\x0e\n\x06parent\x18\x01 \x01(\t\x12\n\n\x02id\x18\x02 \x01(\t\x12\x16\n\x0ethumbnail_side\x18\x03 \x01(\x05\"F\n\x10GetImageResponse\x12\x1f\n\x05image\x18\x01 \x01(\x0b\x32\x10.bocage.v1.Image\x12\x11\n\tthumbnail\x18\x02 \x01(\x0c\"\xa7\x02\n\x18\x42\x61tchUpdateImagesRequest\x12\x0e\n\x06parent\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\t\x12\x12\n\x05label\x18\x03 \x01(\tH\x00\x88\x01\x01\x12\x43\n\x08metadata\x18\x04 \x03(\x0b\x32\x31.bocage.v1.BatchUpdateImagesRequest.MetadataEntry\x12\x15\n\rallow_missing\x18\x05 \x01(\x08\x12)\n\nannotation\x18\x06 \x01(\x0b\x32\x15.bocage.v1.Annotation\x12\x18\n\x10\x63lear_annotation\x18\x07 \x01(\x08\x1a/\n\rMetadataEntry\x12\x0b\n\x03key\x18\x01 \x01(\t\x12\r\n\x05value\x18\x02 \x01(\t:\x02\x38\x01\x42\x08\n\x06_label\"v\n\x19\x42\x61tchUpdateImagesResponse\x12 \n\x06images\x18\x01 \x03(\x0b\x32\x10.bocage.v1.Image\x12\"\n\x08previous\x18\x02 \x03(\x0b\x32\x10.bocage.v1.Image\x12\x13\n\x0bmissing_ids\x18\x03 \x03(\t\"N\n\x18\x42\x61tchDeleteImagesRequest\x12\x0e\n\x06parent\x18\x01 \x01(\t\x12\x0b\n\x03ids\x18\x02 \x03(\t\x12\x15\n\rallow_missing\x18\x03 \x01(\x08\"0\n\x19\x42\x61tchDeleteImagesResponse\x12\x13\n\x0bmissing_ids\x18\x01 \x03(\t2\xb5\x03\n\x0cImageService\x12U\n\x0e\x42\x61tchAddImages\x12 .bocage.v1.BatchAddImagesRequest\x1a!.bocage.v1.BatchAddImagesResponse\x12I\n\nListImages\x12\x1c.bocage.v1.ListImagesRequest\x1a\x1d.bocage.v1.ListImagesResponse\x12\x43\n\x08GetImage\x12\x1a.bocage.v1.GetImageRequest\x1a\x1b.bocage.v1.GetImageResponse\x12^\n\x11\x42\x61tchUpdateImages\x12#.bocage.v1.BatchUpdateImagesRequest\x1a$.bocage.v1.BatchUpdateImagesResponse\x12^\n\x11\x42\x61tchDeleteImages\x12#.bocage.v1.BatchDeleteImagesRequest\x1a$.bocage.v1.BatchDeleteImagesResponseb\x06proto3')
 
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, globals())
 _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'bocage.v1.images_pb2', globals())
@@ -36,31 +36,31 @@ if _descriptor._USE_C_DESCRIPTORS == False:
   _NEWIMAGE_METADATAENTRY._serialized_start=316
   _NEWIMAGE_METADATAENTRY._serialized_end=363
   _BATCHADDIMAGESREQUEST._serialized_start=623
-  _BATCHADDIMAGESREQUEST._serialized_end=727
-  _ADDIMAGERESULT._serialized_start=730
-  _ADDIMAGERESULT._serialized_end=1031
-  _ADDIMAGERESULT_OUTCOME._serialized_start=885
-  _ADDIMAGERESULT_OUTCOME._serialized_end=1031
-  _BATCHADDIMAGESRESPONSE._serialized_start=1033
-  _BATCHADDIMAGESRESPONSE._serialized_end=1101
-  _LISTIMAGESREQUEST._serialized_start=1104
-  _LISTIMAGESREQUEST._serialized_end=1275
-  _LISTIMAGESRESPONSE._serialized_start=1277
-  _LISTIMAGESRESPONSE._serialized_end=1356
-  _GETIMAGEREQUEST._serialized_start=1358
-  _GETIMAGEREQUEST._serialized_end=1427
-  _GETIMAGERESPONSE._serialized_start=1429
-  _GETIMAGERESPONSE._serialized_end=1499
-  _BATCHUPDATEIMAGESREQUEST._serialized_start=1502
-  _BATCHUPDATEIMAGESREQUEST._serialized_end=1797
+  _BATCHADDIMAGESREQUEST._serialized_end=748
+  _ADDIMAGERESULT._serialized_start=751
+  _ADDIMAGERESULT._serialized_end=1052
+  _ADDIMAGERESULT_OUTCOME._serialized_start=906
+  _ADDIMAGERESULT_OUTCOME._serialized_end=1052
+  _BATCHADDIMAGESRESPONSE._serialized_start=1054
+  _BATCHADDIMAGESRESPONSE._serialized_end=1148
+  _LISTIMAGESREQUEST._serialized_start=1151
+  _LISTIMAGESREQUEST._serialized_end=1322
+  _LISTIMAGESRESPONSE._serialized_start=1324
+  _LISTIMAGESRESPONSE._serialized_end=1403
+  _GETIMAGEREQUEST._serialized_start=1405
+  _GETIMAGEREQUEST._serialized_end=1474
+  _GETIMAGERESPONSE._serialized_start=1476
+  _GETIMAGERESPONSE._serialized_end=1546
+  _BATCHUPDATEIMAGESREQUEST._serialized_start=1549
+  _BATCHUPDATEIMAGESREQUEST._serialized_end=1844
   _BATCHUPDATEIMAGESREQUEST_METADATAENTRY._serialized_start=316
   _BATCHUPDATEIMAGESREQUEST_METADATAENTRY._serialized_end=363
-  _BATCHUPDATEIMAGESRESPONSE._serialized_start=1799
-  _BATCHUPDATEIMAGESRESPONSE._serialized_end=1917
-  _BATCHDELETEIMAGESREQUEST._serialized_start=1919
-  _BATCHDELETEIMAGESREQUEST._serialized_end=1997
-  _BATCHDELETEIMAGESRESPONSE._serialized_start=1999
-  _BATCHDELETEIMAGESRESPONSE._serialized_end=2047
-  _IMAGESERVICE._serialized_start=2050
-  _IMAGESERVICE._serialized_end=2487
+  _BATCHUPDATEIMAGESRESPONSE._serialized_start=1846
+  _BATCHUPDATEIMAGESRESPONSE._serialized_end=1964
+  _BATCHDELETEIMAGESREQUEST._serialized_start=1966
+  _BATCHDELETEIMAGESREQUEST._serialized_end=2044
+  _BATCHDELETEIMAGESRESPONSE._serialized_start=2046
+  _BATCHDELETEIMAGESRESPONSE._serialized_end=2094
+  _IMAGESERVICE._serialized_start=2097
+  _IMAGESERVICE._serialized_end=2534
 # @@protoc_insertion_point(module_scope)

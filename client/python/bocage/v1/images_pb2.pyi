@@ -28,20 +28,24 @@ class AddImageResult(_message.Message):
     def __init__(self, outcome: _Optional[_Union[AddImageResult.Outcome, str]] = ..., error: _Optional[_Union[_common_pb2.Error, _Mapping]] = ..., blank: bool = ..., previous: _Optional[_Union[Image, _Mapping]] = ...) -> None: ...
 
 class BatchAddImagesRequest(_message.Message):
-    __slots__ = ["images", "parent", "require_collection"]
+    __slots__ = ["images", "index_later", "parent", "require_collection"]
     IMAGES_FIELD_NUMBER: _ClassVar[int]
+    INDEX_LATER_FIELD_NUMBER: _ClassVar[int]
     PARENT_FIELD_NUMBER: _ClassVar[int]
     REQUIRE_COLLECTION_FIELD_NUMBER: _ClassVar[int]
     images: _containers.RepeatedCompositeFieldContainer[NewImage]
+    index_later: bool
     parent: str
     require_collection: bool
-    def __init__(self, parent: _Optional[str] = ..., images: _Optional[_Iterable[_Union[NewImage, _Mapping]]] = ..., require_collection: bool = ...) -> None: ...
+    def __init__(self, parent: _Optional[str] = ..., images: _Optional[_Iterable[_Union[NewImage, _Mapping]]] = ..., require_collection: bool = ..., index_later: bool = ...) -> None: ...
 
 class BatchAddImagesResponse(_message.Message):
-    __slots__ = ["results"]
+    __slots__ = ["results", "unindexed_images"]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
+    UNINDEXED_IMAGES_FIELD_NUMBER: _ClassVar[int]
     results: _containers.RepeatedCompositeFieldContainer[AddImageResult]
-    def __init__(self, results: _Optional[_Iterable[_Union[AddImageResult, _Mapping]]] = ...) -> None: ...
+    unindexed_images: int
+    def __init__(self, results: _Optional[_Iterable[_Union[AddImageResult, _Mapping]]] = ..., unindexed_images: _Optional[int] = ...) -> None: ...
 
 class BatchDeleteImagesRequest(_message.Message):
     __slots__ = ["allow_missing", "ids", "parent"]

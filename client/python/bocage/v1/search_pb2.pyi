@@ -90,12 +90,14 @@ class BatchSearchRequest(_message.Message):
     def __init__(self, collection: _Optional[str] = ..., queries: _Optional[_Iterable[_Union[Query, _Mapping]]] = ..., options: _Optional[_Union[SearchOptions, _Mapping]] = ...) -> None: ...
 
 class BatchSearchResponse(_message.Message):
-    __slots__ = ["model", "results"]
+    __slots__ = ["model", "results", "unindexed_images"]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     RESULTS_FIELD_NUMBER: _ClassVar[int]
+    UNINDEXED_IMAGES_FIELD_NUMBER: _ClassVar[int]
     model: str
     results: _containers.RepeatedCompositeFieldContainer[SearchResult]
-    def __init__(self, results: _Optional[_Iterable[_Union[SearchResult, _Mapping]]] = ..., model: _Optional[str] = ...) -> None: ...
+    unindexed_images: int
+    def __init__(self, results: _Optional[_Iterable[_Union[SearchResult, _Mapping]]] = ..., model: _Optional[str] = ..., unindexed_images: _Optional[int] = ...) -> None: ...
 
 class Dismissal(_message.Message):
     __slots__ = ["first", "second"]
@@ -250,10 +252,14 @@ class Query(_message.Message):
     def __init__(self, content: _Optional[bytes] = ..., image_id: _Optional[str] = ..., region: _Optional[_Union[_common_pb2.Region, _Mapping]] = ...) -> None: ...
 
 class ReindexRequest(_message.Message):
-    __slots__ = ["collection"]
+    __slots__ = ["collection", "unindexed_only", "verify_pictures"]
     COLLECTION_FIELD_NUMBER: _ClassVar[int]
+    UNINDEXED_ONLY_FIELD_NUMBER: _ClassVar[int]
+    VERIFY_PICTURES_FIELD_NUMBER: _ClassVar[int]
     collection: str
-    def __init__(self, collection: _Optional[str] = ...) -> None: ...
+    unindexed_only: bool
+    verify_pictures: bool
+    def __init__(self, collection: _Optional[str] = ..., unindexed_only: bool = ..., verify_pictures: bool = ...) -> None: ...
 
 class ReindexResponse(_message.Message):
     __slots__ = ["checked_images", "damaged_ids", "reindexed_images", "total_images"]
@@ -268,7 +274,7 @@ class ReindexResponse(_message.Message):
     def __init__(self, checked_images: _Optional[int] = ..., total_images: _Optional[int] = ..., reindexed_images: _Optional[int] = ..., damaged_ids: _Optional[_Iterable[str]] = ...) -> None: ...
 
 class SearchOptions(_message.Message):
-    __slots__ = ["by_model", "copies", "draw", "duplicates", "filter", "k", "points", "signature"]
+    __slots__ = ["by_model", "complete", "copies", "draw", "duplicates", "filter", "k", "points", "signature"]
     class ByModel(_message.Message):
         __slots__ = []
         def __init__(self) -> None: ...
@@ -281,6 +287,7 @@ class SearchOptions(_message.Message):
         widest: Relation
         def __init__(self, widest: _Optional[_Union[Relation, str]] = ...) -> None: ...
     BY_MODEL_FIELD_NUMBER: _ClassVar[int]
+    COMPLETE_FIELD_NUMBER: _ClassVar[int]
     COPIES_FIELD_NUMBER: _ClassVar[int]
     DRAW_FIELD_NUMBER: _ClassVar[int]
     DUPLICATES_FIELD_NUMBER: _ClassVar[int]
@@ -289,6 +296,7 @@ class SearchOptions(_message.Message):
     POINTS_FIELD_NUMBER: _ClassVar[int]
     SIGNATURE_FIELD_NUMBER: _ClassVar[int]
     by_model: SearchOptions.ByModel
+    complete: bool
     copies: SearchOptions.Copies
     draw: bool
     duplicates: SearchOptions.Duplicates
@@ -296,7 +304,7 @@ class SearchOptions(_message.Message):
     k: int
     points: bool
     signature: _common_pb2.SignatureOptions
-    def __init__(self, k: _Optional[int] = ..., filter: _Optional[_Union[_common_pb2.Filter, _Mapping]] = ..., copies: _Optional[_Union[SearchOptions.Copies, _Mapping]] = ..., by_model: _Optional[_Union[SearchOptions.ByModel, _Mapping]] = ..., signature: _Optional[_Union[_common_pb2.SignatureOptions, _Mapping]] = ..., duplicates: _Optional[_Union[SearchOptions.Duplicates, _Mapping]] = ..., points: bool = ..., draw: bool = ...) -> None: ...
+    def __init__(self, k: _Optional[int] = ..., filter: _Optional[_Union[_common_pb2.Filter, _Mapping]] = ..., copies: _Optional[_Union[SearchOptions.Copies, _Mapping]] = ..., by_model: _Optional[_Union[SearchOptions.ByModel, _Mapping]] = ..., signature: _Optional[_Union[_common_pb2.SignatureOptions, _Mapping]] = ..., duplicates: _Optional[_Union[SearchOptions.Duplicates, _Mapping]] = ..., points: bool = ..., draw: bool = ..., complete: bool = ...) -> None: ...
 
 class SearchRequest(_message.Message):
     __slots__ = ["collection", "options", "query"]
@@ -309,12 +317,14 @@ class SearchRequest(_message.Message):
     def __init__(self, collection: _Optional[str] = ..., query: _Optional[_Union[Query, _Mapping]] = ..., options: _Optional[_Union[SearchOptions, _Mapping]] = ...) -> None: ...
 
 class SearchResponse(_message.Message):
-    __slots__ = ["model", "result"]
+    __slots__ = ["model", "result", "unindexed_images"]
     MODEL_FIELD_NUMBER: _ClassVar[int]
     RESULT_FIELD_NUMBER: _ClassVar[int]
+    UNINDEXED_IMAGES_FIELD_NUMBER: _ClassVar[int]
     model: str
     result: SearchResult
-    def __init__(self, result: _Optional[_Union[SearchResult, _Mapping]] = ..., model: _Optional[str] = ...) -> None: ...
+    unindexed_images: int
+    def __init__(self, result: _Optional[_Union[SearchResult, _Mapping]] = ..., model: _Optional[str] = ..., unindexed_images: _Optional[int] = ...) -> None: ...
 
 class SearchResult(_message.Message):
     __slots__ = ["drawing", "error", "matches"]

@@ -129,7 +129,10 @@ export function matchLists(workspace, queryImage, place, lifetime) {
     const tiles = matches.map((match) => matchTile(workspace, match, outlineOfPart(match)));
     return [
       unindexedImages > 0 &&
-        banner("warning", `Not yet indexed, and so not searched: ${count(unindexedImages, "image")}.`),
+        banner(
+          "warning",
+          `Not yet indexed, and so not searched: ${count(unindexedImages, "image")}.`,
+        ),
       tiles.length > 0 ? h("div", { class: "tiles" }, ...tiles) : h("p", { class: "none" }, ifNone),
     ];
   }
