@@ -11,9 +11,10 @@ Status SetBackbone(const BackboneOptions& options, const Common& common, Output&
   ASSIGN_OR_RETURN(const Client client, Connect(common, Access::kCreate));
   ASSIGN_OR_RETURN(const v1::Backbone backbone,
                    client.SetBackbone(std::move(request).value_or(v1::SetBackboneRequest())));
+  RETURN_IF_ERROR(AwaitIndexing(client, output));
   output.Print({{"backbone", AsJson(backbone)}},
-               fmt::format("The backbone is {}. `bocage train` makes a model with it, and `bocage "
-                           "reindex` readies the stored images for search.",
+               fmt::format("The backbone is {}. Searches use it, and `bocage train` makes a model "
+                           "with it.",
                            Describe(backbone)));
   return OkStatus();
 }

@@ -8,6 +8,7 @@
 #include "imaging/encode.h"
 #include "tests/fixtures/served.h"
 #include "tests/fixtures/tiny_backbone.h"
+#include "worker/link.h"
 #include "worker/worker.h"
 
 namespace bocage::test {
@@ -24,7 +25,9 @@ class WithBackbone : public Served {
   }
 
   v1::Backbone Set(const TinyBackbone& backbone = {}) const {
-    return Ok(client().SetBackbone(RequestOf(backbone)));
+    v1::Backbone set = Ok(client().SetBackbone(RequestOf(backbone)));
+    Ok(client().Reindex());
+    return set;
   }
 
   v1::Model Train(const v1::TrainingOptions& options = Trees(10),
@@ -82,10 +85,16 @@ TEST_F(WithBackbone, ClassifiesExplainsAndTellsStrangers) {
 
 TEST_F(WithBackbone, StoredVectorsGiveTheModelThatWorkersWould) {
   AddShapes(9);
-  Set();
+  options_.lease_time = std::chrono::hours(1);
+  Restart();
+  // The coordinator leaves the indexing to this worker, which does none.
+  worker::Link idle(coordinator_->ConnectWorker(), 1);
+  Ok(idle.Renew({}));
+  Ok(client().SetBackbone(RequestOf({})));
   const v1::TrainingRun from_pictures = Ok(client().StartRun(Trees(10)));
   EXPECT_EQ(from_pictures.completed_tasks(), 0);
   const std::string fingerprint = Train().fingerprint();
+  Ok(idle.Leave());
   Ok(client().Reindex());
   EXPECT_EQ(Ok(client().StartRun(Trees(10))).completed_tasks(), 2);
   EXPECT_EQ(Train().fingerprint(), fingerprint);
@@ -123,7 +132,7 @@ TEST_F(WithBackbone, IsStoredOnceAndForAsLongAsAnythingUsesIt) {
   EXPECT_EQ(Opinion(client()), opinion);
   const size_t before = DatabaseBytes();
   Set();
-  EXPECT_LT(DatabaseBytes(), before + size / 2);
+  EXPECT_LT(DatabaseBytes(), before + size);  // The images gain their features.
   Ok(client().DeleteBackbone());
 
   Train(PaperTrees(1));
@@ -160,7 +169,6 @@ TEST_F(WithBackbone, AnExportedModelAndAReplicaCarryIt) {
   };
   for (const uint64_t seed : {0, 1}) {
     Set({.seed = seed});
-    Ok(client().Reindex());
     Await(has_caught_up);
     EXPECT_EQ(Ranking(reader), Ranking(client()));
     EXPECT_EQ(Opinion(reader), Opinion(client()));

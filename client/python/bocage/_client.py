@@ -58,7 +58,7 @@ class Client(TrainingMethods, RecognitionMethods, SearchMethods):
         if backbone is not None:
             self.set_backbone(backbone)
         report = adder.add(_sources.find(images, labelling))
-        if wait and (adder.has_unindexed or backbone is not None):
+        if wait and adder.has_unindexed:
             self.reindex(unindexed=True)
         warn_of(report.failed)
         return report
