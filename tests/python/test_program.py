@@ -154,3 +154,18 @@ def test_a_command_that_fails_in_part_raises_with_what_it_printed(client, photos
     assert [line["status"] for line in error.value.lines] == ["added"]
     with pytest.raises(bocage.CommandError, match="--no-such-option"):
         client.command("images", "list", "--no-such-option")
+
+
+def test_an_audit_gives_its_findings_and_writes_only_what_is_asked(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    save_parts(tmp_path / "parts", range(3))
+    (tmp_path / "parts/nut/broken.png").write_text("junk")
+
+    checked = bocage.audit("parts")
+
+    found = {finding.kind: finding for finding in checked.findings}
+    assert [it.image for it in found["unreadable"].images] == ["parts/nut/broken.png"]
+    assert checked.counts["leak"] is None and found["thin_class"].label in PARTS
+    assert "broken.png" in checked._repr_html_() and os.listdir() == ["parts"]
+    with pytest.raises(bocage.CommandError, match="gone"):
+        bocage.audit("gone")

@@ -5,6 +5,7 @@
         print(db.classify("new.jpg").label)
 """
 
+from bocage._audit import Audit, AuditedImage, Finding, audit
 from bocage._boxes import Box
 from bocage._client import Client
 from bocage._errors import (
@@ -72,6 +73,8 @@ __all__ = [
     "AccessDeniedError",
     "AddReport",
     "Answers",
+    "Audit",
+    "AuditedImage",
     "Backbone",
     "BlankImageWarning",
     "Box",
@@ -96,6 +99,7 @@ __all__ = [
     "Evaluation",
     "FailedPreconditionError",
     "Failure",
+    "Finding",
     "Groups",
     "Guess",
     "Image",
@@ -122,6 +126,7 @@ __all__ = [
     "Threshold",
     "Transform",
     "UnavailableError",
+    "audit",
     "connect",
     "load",
 ]

@@ -5,6 +5,7 @@ import html
 from collections.abc import Iterable, Sequence
 from functools import singledispatch
 
+from bocage._audit import Audit
 from bocage._evaluation import DetectionEvaluation, Evaluation
 from bocage._matches import Duplicate, Groups, Match, Matches
 from bocage._pictures import thumbnail_of
@@ -177,5 +178,6 @@ def _model(model: Model) -> str:
 
 @_html.register(Evaluation)
 @_html.register(DetectionEvaluation)
-def _evaluation(evaluation: Evaluation | DetectionEvaluation) -> str:
-    return _page(evaluation.page) if evaluation.page else f"<pre>{_text(evaluation)}</pre>"
+@_html.register(Audit)
+def _report(result: Evaluation | DetectionEvaluation | Audit) -> str:
+    return _page(result.page) if result.page else f"<pre>{_text(result)}</pre>"
