@@ -112,11 +112,26 @@ HWY_INLINE void TransformProducts(const float* from, ptrdiff_t step, const auto&
   store(1, hn::Sub(hn::Sub(second, third), hn::LoadU(d, from + 3 * step)));
 }
 
+// A tile that is transformed down, and not yet across, has rows of this length.
+constexpr int kRow = 4 * kChannelStep;
+
+// Writes the 16 places of a tile, `step` apart.
+HWY_INLINE void TransformTile(const Tiles<const float>& input, size_t tile, int channels, float* to,
+                              ptrdiff_t step) {
+  alignas(64) float half[4 * kRow];
+  for (int c = 0; c < channels; c += ln::Step(Lanes())) {
+    const float* from = input.data + input.corners[tile] + c;
+    for (int x = 0; x < 4; ++x)
+      TransformInputs(from + x * input.across, input.down, half + x * kChannelStep, kRow);
+    for (int y = 0; y < 4; ++y)
+      TransformInputs(half + y * kRow, kChannelStep, to + c + 4 * y * step, step);
+  }
+}
+
 void ConvolveTilesKernel(Tiles<const float> input, int channels, const float* weights,
                          Activation activation, Tiles<float> output) {
   // So many tiles at a time stay in the cache.
   constexpr int kBatch = 12;
-  constexpr int kRow = 4 * kChannelStep;
   const Lanes d;
   const int width = activation.affine.width;
   // A matrix for each of a tile's 16 places, with a row for each tile.
@@ -128,19 +143,12 @@ void ConvolveTilesKernel(Tiles<const float> input, int channels, const float* we
   float* products = inputs + 16 * input_size;
   const std::vector<int> rows = Strided(kBatch, channels);
   const std::vector<int> columns = Strided(channels, 1);
-  alignas(64) float half[4 * kRow];  // Transformed down, and not yet across.
+  alignas(64) float half[2 * kRow];
 
   for (size_t first = 0; first < input.corners.size(); first += kBatch) {
     const int count = static_cast<int>(std::min<size_t>(kBatch, input.corners.size() - first));
     for (int tile = 0; tile < count; ++tile) {
-      for (int c = 0; c < channels; c += ln::Step(d)) {
-        const float* from = input.data + input.corners[first + tile] + c;
-        float* to = inputs + tile * channels + c;
-        for (int x = 0; x < 4; ++x)
-          TransformInputs(from + x * input.across, input.down, half + x * kChannelStep, kRow);
-        for (int y = 0; y < 4; ++y)
-          TransformInputs(half + y * kRow, kChannelStep, to + 4 * y * input_size, input_size);
-      }
+      TransformTile(input, first + tile, channels, inputs + tile * channels, input_size);
     }
     for (int place = 0; place < 16; ++place) {
       float* to = products + place * product_size;
