@@ -126,7 +126,10 @@ class WindowDetector:
         return found
 
     def _map(self, scene: Array) -> Array:
-        return np.sqrt(self._network.feature_map(scene[..., ::-1]))
+        """Of 20 by 15 cells, whatever the network's stride."""
+        stride = self._network.stride
+        cells = self._network.feature_map(resize(scene, 20 * stride, 15 * stride)[..., ::-1])
+        return cells if self._network.has_tokens else np.sqrt(cells)
 
     def _describe(self, feature_map: Array) -> Array:
         """A window's mean of all channels says what it shows, and a grid of a few says where."""

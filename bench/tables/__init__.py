@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from harness.context import Bench
 from tables import (
+    backbones,
     boxes,
     copies,
     cpp,
@@ -35,6 +36,8 @@ TABLES = {
     "same-thing": Table(same_thing.same_thing),
     "keypoints": Table(same_thing.keypoints, is_cpp=True),
     "tabletop": Table(tabletop.tabletop),
+    "backbones": Table(backbones.backbones),
+    "backbone-detection": Table(backbones.backbone_detection),
     "duplicates": Table(duplicates.duplicates),
     "duplicates-scale": Table(duplicates.duplicates_scale),
     "recognition": Table(recognition.recognition),
