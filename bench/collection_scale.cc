@@ -3,10 +3,12 @@
 //
 //   bocage_collection_scale QUERIES REFERENCES DISTRACTORS MORE_DISTRACTORS NEW_DATABASE [SIZE...]
 //
-// A query's reference has the same path within its folder.
+// A query's reference has the same path within its folder. SCALE_BACKBONE may name a backbone's
+// folder.
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <cstdlib>
 #include <ctime>
 #include <exception>
 
@@ -16,6 +18,7 @@
 #include "cli/commands/commands.h"
 #include "cli/files.h"
 #include "cli/image_files.h"
+#include "core/features/backbone/extractor.h"
 #include "core/features/feature.h"
 #include "store/image_counts.h"
 #include "store/image_store.h"
@@ -72,6 +75,7 @@ void Fill(const std::string& references, const cli::Common& common, int size) {
   std::vector<store::ImageRecord> records;
   std::vector<similar::Descriptor> vectors;
   std::vector<keypoints::Keypoints> points;
+  std::vector<store::StoredFeature> by_backbone;
   int count = 0;
   Check(images.ForEach([&](std::string_view id, const store::ImageRecord& record) {
     ++count;
@@ -81,6 +85,8 @@ void Fill(const std::string& references, const cli::Common& common, int size) {
         Decode<similar::Descriptor>(images.GetFeature(similar.name, id)->bytes, id).value());
     points.push_back(
         Decode<keypoints::Keypoints>(images.GetFeature(keypoints.name, id)->bytes, id).value());
+    if (auto feature = images.GetFeature(kBackboneFeature, id); feature.ok())
+      by_backbone.push_back(*std::move(feature));
     return OkStatus();
   }));
   const MadeUpDescriptors descriptors(std::move(vectors));
@@ -98,6 +104,8 @@ void Fill(const std::string& references, const cli::Common& common, int size) {
       images.PutFeature(keypoints.name, id,
                         {keypoints.version, Encode(LookAlike(points[i % points.size()], random))},
                         batch);
+      if (!by_backbone.empty())
+        images.PutFeature(kBackboneFeature, id, by_backbone[i % by_backbone.size()], batch);
     }
     Check(store::UpdateCounts(*database, common.collection, store::ImageChanges::Of(batch).value(),
                               batch)
@@ -138,12 +146,19 @@ void TimeSearching(const std::string& queries, const std::string& references,
              first, 1000 * plain / count, 1000 * of_copies / count, (ResidentBytes() - idle) / 1e6);
 }
 
-void Run(const std::vector<std::string>& arguments) {
+void Run(const std::vector<std::string>& arguments, const std::string& backbone) {
   const std::string& queries = arguments[0];
   const std::string references = std::filesystem::canonical(arguments[1]);
   const cli::Common common{.database = arguments[4], .threads = 1};
   if (std::filesystem::exists(common.database))
     throw std::runtime_error(common.database + " exists");
+  if (!backbone.empty()) {
+    InFreshProcess([&] {
+      dup2(STDERR_FILENO, STDOUT_FILENO);
+      cli::Output output(/*json=*/false);
+      Check(cli::SetBackbone({backbone}, common, output));
+    });
+  }
   InFreshProcess([&] { TimeAdding(arguments[2], common); });
   fmt::print(
       "| images | reference first, % | and called the same, % | first search | next ones | with "
@@ -171,7 +186,9 @@ int main(int argc, char** argv) try {
     throw std::runtime_error(
         "usage: bocage_collection_scale QUERIES REFERENCES DISTRACTORS MORE_DISTRACTORS "
         "NEW_DATABASE [SIZE...]");
-  bocage::bench::Run({argv + 1, argv + argc});
+  // NOLINTNEXTLINE(concurrency-mt-unsafe): no other thread has started.
+  const char* backbone = std::getenv("SCALE_BACKBONE");
+  bocage::bench::Run({argv + 1, argv + argc}, backbone == nullptr ? "" : backbone);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

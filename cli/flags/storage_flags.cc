@@ -45,7 +45,7 @@ void DefineCollections(Parser& parser) {
 void DefineBackbone(Parser& parser) {
   CLI::App& group =
       parser.DefineGroup("backbone", "Show, change or remove a collection's pretrained network",
-                         "  hf download onnx-community/dinov2-small onnx/model_quantized.onnx \\\n"
+                         "  hf download Xenova/dinov2-small onnx/model_quantized.onnx \\\n"
                          "      preprocessor_config.json --local-dir dinov2-small      after pip "
                          "install huggingface_hub\n"
                          "  bocage train photos/ --backbone dinov2-small/\n"
