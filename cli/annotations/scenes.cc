@@ -50,7 +50,9 @@ class SceneLister {
   // Class folders may hold annotations too, as ImageNet's do. They are scenes if their boxes say
   // what the folders cannot.
   bool LooksLikeClasses() const {
-    if (rules_.insists || FindSplit(images())) return false;
+    if (rules_.insists) return false;
+    if (FindSplit(images()))
+      return rules_.purpose == Purpose::kTraining && HasBoxesOnlyForTesting();
     const size_t classes = folders_.size() - folders_.count("");
     for (const auto& [name, folder] : folders_) {
       if (folder.has_images_folder) return false;
@@ -103,6 +105,16 @@ class SceneLister {
   };
 
   const std::vector<ImageFile>& images() const { return set_.listing.images; }
+
+  // As when objects are learned from cut-outs, and tested in scenes.
+  bool HasBoxesOnlyForTesting() const {
+    for (size_t i = 0; i < scenes_.size(); ++i) {
+      if (scenes_[i] != nullptr &&
+          (subsets_[i] == Subset::kNone || subsets_[i] == Subset::kTraining))
+        return false;
+    }
+    return std::ranges::count(subsets_, Subset::kTraining) > 0;
+  }
 
   void Assign(const WrittenScene& scene, const StatusOr<size_t>& image) {
     if (!image.ok()) return set_.written.Fault(scene.file, scene.origin, MessageOf(image.status()));

@@ -58,7 +58,9 @@ StatusOr<std::shared_ptr<const IndexSet::LoadedIndex>> IndexSet::Prepare(const E
   std::shared_ptr<LoadedIndex> loaded;
   const auto is_behind = [&] {
     const auto found = current_.find(extractor.name);
-    if (found != current_.end() && found->second->source == source) loaded = found->second;
+    if (found != current_.end() && found->second->source == source &&
+        found->second->extractor.version == extractor.version)
+      loaded = found->second;
     return next_row_to_load_ || applied_writes_ < writes || loaded == nullptr ||
            loaded->next_to_load || !loaded->index->IsSettled();
   };
@@ -194,7 +196,8 @@ Status IndexSet::Repair(LoadedIndex& loaded, bool skip_unindexed, const Cancelle
     WithRows([&](const RowMap& rows) {
       for (; !ids.empty() && some.size() < kImagesPerWrite; ids.pop_back()) {
         // It may have been indexed meanwhile, or left to the Indexer.
-        if (const auto row = rows.Find(ids.back()); row && (skip_unindexed ? loaded.missing.contains(*row) : loaded.Lacks(*row)))
+        if (const auto row = rows.Find(ids.back());
+            row && (skip_unindexed ? loaded.missing.contains(*row) : loaded.Lacks(*row)))
           some.push_back({std::move(ids.back()), {&loaded.extractor}});
       }
     });

@@ -330,3 +330,12 @@ def test_boxes_change_no_search_and_can_be_removed(bocage, tmp_path):
     bocage("images", "delete", "set/1.jpg")
     assert bocage.stored() == {"set/0.jpg": ""}
     assert "sound" in bocage("check").stdout
+
+
+def test_boxes_that_only_the_test_part_has_are_not_trained_on(bocage, tmp_path):
+    classes = {f"train/{label}/0.jpg": scene(i) for i, label in enumerate(["bolt", "nut"])}
+    write(tmp_path / "set", {**classes, "test/a.jpg": scene(5, SIZE), "test/a.xml": voc(NUT)})
+
+    model = bocage.json("train", "set", "--trees", "5")[-1]
+
+    assert (model["images"], model["detector"]) == (2, None)
