@@ -28,6 +28,30 @@ auto ForOneStep(std::optional<std::string>& next, Visit visit) {
   };
 }
 
+std::vector<std::string> ListLacking(const RowMap& rows, const IndexSet::LoadedIndex& loaded,
+                                     bool skip_unindexed) {
+  std::vector<std::string> ids;
+  for (const auto* lacked : {&loaded.missing, &loaded.awaited}) {
+    if (skip_unindexed && lacked == &loaded.awaited) continue;
+    for (const Row row : *lacked) ids.push_back(rows[row].id);
+  }
+  return ids;
+}
+
+// Takes one write's worth off the end of `ids`. It passes over the images that have since been
+// indexed or, with `skip_unindexed`, left to the Indexer.
+std::vector<FeatureRepair> TakeRepairs(const RowMap& rows, const IndexSet::LoadedIndex& loaded,
+                                       bool skip_unindexed, std::vector<std::string>& ids) {
+  constexpr size_t kImagesPerWrite = 256;
+  std::vector<FeatureRepair> repairs;
+  for (; !ids.empty() && repairs.size() < kImagesPerWrite; ids.pop_back()) {
+    const std::optional<Row> row = rows.Find(ids.back());
+    if (row && (skip_unindexed ? loaded.missing.contains(*row) : loaded.Lacks(*row)))
+      repairs.push_back({std::move(ids.back()), {&loaded.extractor}});
+  }
+  return repairs;
+}
+
 }  // namespace
 
 void IndexSet::NoteChanges(const store::ImageChanges& changes) {
@@ -176,31 +200,17 @@ Status IndexSet::ApplyOneWrite() {
 }
 
 Status IndexSet::Repair(LoadedIndex& loaded, bool skip_unindexed, const Cancelled& cancelled) {
-  constexpr size_t kImagesPerWrite = 256;
   const auto is_whole = [&](const RowMap&) {
     return loaded.missing.empty() && (skip_unindexed || loaded.awaited.empty());
   };
   if (WithRows(is_whole)) return OkStatus();
   ASSIGN_OR_RETURN(const auto turn, LockUnless(loaded.repairing, cancelled));
   // Only those that are missing now, or a stream of additions could keep this from ending.
-  std::vector<std::string> ids = WithRows([&](const RowMap& rows) {
-    std::vector<std::string> all;
-    for (const auto* lacked : {&loaded.missing, &loaded.awaited}) {
-      if (skip_unindexed && lacked == &loaded.awaited) continue;
-      for (const Row row : *lacked) all.push_back(rows[row].id);
-    }
-    return all;
-  });
+  std::vector<std::string> ids =
+      WithRows([&](const RowMap& rows) { return ListLacking(rows, loaded, skip_unindexed); });
   while (!ids.empty()) {
-    std::vector<FeatureRepair> some;
-    WithRows([&](const RowMap& rows) {
-      for (; !ids.empty() && some.size() < kImagesPerWrite; ids.pop_back()) {
-        // It may have been indexed meanwhile, or left to the Indexer.
-        if (const auto row = rows.Find(ids.back());
-            row && (skip_unindexed ? loaded.missing.contains(*row) : loaded.Lacks(*row)))
-          some.push_back({std::move(ids.back()), {&loaded.extractor}});
-      }
-    });
+    std::vector<FeatureRepair> some = WithRows(
+        [&](const RowMap& rows) { return TakeRepairs(rows, loaded, skip_unindexed, ids); });
     RETURN_IF_ERROR(RepairFeatures(
         collection_, some,
         [&](const Lock&, store::Batch batch) {

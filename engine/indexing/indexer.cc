@@ -156,7 +156,7 @@ void Indexer::RunComputing(const std::stop_token& stop) {
     });
     lock.lock();
     if (stop.stop_requested()) return;
-    computed.ok() ? HandToStoring(*std::move(step)) : Fail(*images, computed);
+    step&& computed.ok() ? HandToStoring(*std::move(step)) : Fail(*images, computed);
   }
 }
 

@@ -53,6 +53,7 @@ std::optional<LeasedTask> Indexer::Send(int number) {
   if (!tasks_.contains(number)) return std::nullopt;
   // Whoever computes a task gets the same input.
   std::optional<IndexingStep>& step = tasks_[number].step;
+  const Status cause = read.status();
   if (!step && read.ok()) step = *std::move(read);
   if (step && step->LacksFeatures()) {
     LeasedTask task;
@@ -62,7 +63,7 @@ std::optional<LeasedTask> Indexer::Send(int number) {
     task.id.name = {kIndexingTaskKind, number};
     return task;
   }
-  step ? HandToStoring(*std::move(step)) : Fail(images, read.status());
+  step ? HandToStoring(*std::move(step)) : Fail(images, cause);
   board_.Remove(number);
   tasks_.erase(number);
   return std::nullopt;
