@@ -82,12 +82,14 @@ void RunSimulated(const Served& served, int images, int workers, double millisec
   std::once_flag computed;
   std::vector<std::string> features;  // Of one real picture.
   BusyTime busy;
-  const auto simulate = [&](const Task& task, const TaskResources& resources) -> StatusOr<std::string> {
+  const auto simulate = [&](const Task& task,
+                            const TaskResources& resources) -> StatusOr<std::string> {
     const auto input = Decode<IndexingInput>(task.input(), "task").value();
     std::call_once(computed, [&] {
       Task first = task;
       first.set_input(Encode(IndexingInput{input.features, input.backbone, {input.pictures[0]}}));
-      features = Decode<IndexingResult>(worker::Compute(first, resources).value(), "result")->pictures[0];
+      features =
+          Decode<IndexingResult>(worker::Compute(first, resources).value(), "result")->pictures[0];
     });
     RETURN_IF_ERROR(resources.pictures(input.pictures).status());
     Sleeper sleeper;

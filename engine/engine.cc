@@ -84,7 +84,8 @@ Status Engine::QueueUnindexed(const Collection& collection, const Cancelled& can
 }
 
 void Engine::ResumeIndexing(const Cancelled& cancelled) {
-  ForEachCollection([&](Collection& collection) { return QueueUnindexed(collection, cancelled); }, cancelled);
+  ForEachCollection([&](Collection& collection) { return QueueUnindexed(collection, cancelled); },
+                    cancelled);
   ForEachCollection(
       [&](Collection& collection) -> Status {
         ASSIGN_OR_RETURN(const bool is_current, HasCurrentFeatures(collection));

@@ -50,7 +50,8 @@ const Annotation* AnnotationOf(const NewImage& image, const std::optional<ImageR
 
 // `repeated` says that another image of the batch has its id, and may replace the stored file
 // first.
-StatusOr<PreparedImage> PrepareImage(const store::ImageStore& images, std::span<const Extractor> extractors, const NewImage& image,
+StatusOr<PreparedImage> PrepareImage(const store::ImageStore& images,
+                                     std::span<const Extractor> extractors, const NewImage& image,
                                      bool repeated, bool index_later) {
   RETURN_IF_ERROR(CheckNewImage(image));
   ASSIGN_OR_RETURN(const std::optional<ImageRecord> stored, images.Find(image.id));
@@ -180,7 +181,8 @@ StatusOr<std::vector<StatusOr<AddResult>>> AddImages(Collection& collection,
   for (const NewImage& image : images) ids.insert(image.id);
   std::vector<StatusOr<PreparedImage>> prepared(images.size());
   const auto prepare = [&](int i) {
-    prepared[i] = PrepareImage(store, extractors, images[i], ids.count(images[i].id) > 1, options.index_later);
+    prepared[i] = PrepareImage(store, extractors, images[i], ids.count(images[i].id) > 1,
+                               options.index_later);
   };
   RETURN_IF_ERROR(collection.ForEach(images.size(), prepare, cancelled));
 

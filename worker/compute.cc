@@ -62,7 +62,7 @@ StatusOr<std::string> Compute(const cluster::v1::Task& task, const TaskResources
                   .pictures = unpack,
                   .cache = resources.cache,
                   .cache_key = task.id().input_digest() + task.group(),
-.backbones = resources.backbones});
+                  .backbones = resources.backbones});
 }
 
 }  // namespace bocage::worker

@@ -75,7 +75,8 @@ StatusOr<v1::SetBackboneResponse> PutBackbone(const CallContext& call,
                                                request.title(), call.cancelled));
   // The backbone is stored, so this goes on even if the caller has gone.
   RETURN_IF_ERROR(engine::MarkUnindexed(*collection, engine::NeverCancelled));
-  if (call.is_server) RETURN_IF_ERROR(call.engine.QueueUnindexed(*collection, engine::NeverCancelled));
+  if (call.is_server)
+    RETURN_IF_ERROR(call.engine.QueueUnindexed(*collection, engine::NeverCancelled));
   v1::SetBackboneResponse response;
   *response.mutable_backbone() = Convert<v1::Backbone>(backbone);
   return response;

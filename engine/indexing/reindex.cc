@@ -73,7 +73,8 @@ StatusOr<std::vector<std::string>> VerifyPictures(Collection& collection,
   return damaged;
 }
 
-StatusOr<std::vector<std::string>> FindLacking(Collection& collection, std::span<const Extractor> extractors,
+StatusOr<std::vector<std::string>> FindLacking(Collection& collection,
+                                               std::span<const Extractor> extractors,
                                                std::span<const Image> images,
                                                const Cancelled& cancelled) {
   std::vector<std::string> ids(images.size());
@@ -198,7 +199,8 @@ StatusOr<bool> HasCurrentFeatures(Collection& collection) {
   return extractors.empty();
 }
 
-Status MarkFeaturesCurrent(const Collection& collection, std::span<const Extractor> extractors, store::Batch& batch) {
+Status MarkFeaturesCurrent(const Collection& collection, std::span<const Extractor> extractors,
+                           store::Batch& batch) {
   ASSIGN_OR_RETURN(auto record, store::GetCollection(collection.database(), collection.name()));
   for (const Extractor& extractor : extractors) {
     (*record.mutable_feature_versions())[extractor.name] = extractor.version;

@@ -40,6 +40,7 @@ StatusOr<std::vector<std::string>> ListUnindexed(const Collection& collection,
 
 // Whether the collection was made, or last reindexed, with today's features and versions.
 StatusOr<bool> HasCurrentFeatures(Collection& collection);
-Status MarkFeaturesCurrent(const Collection& collection, std::span<const Extractor> extractors, store::Batch& batch);
+Status MarkFeaturesCurrent(const Collection& collection, std::span<const Extractor> extractors,
+                           store::Batch& batch);
 
 }  // namespace bocage::engine

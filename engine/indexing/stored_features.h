@@ -23,7 +23,7 @@ std::optional<std::string> FindSoundFeature(const store::ImageStore& images,
 
 // Whether an image lacks any of these features, by that test.
 bool LacksFeatures(const store::ImageStore& images, std::span<const Extractor> extractors,
-                                                  std::string_view id);
+                   std::string_view id);
 
 // The stored feature if it is sound, and otherwise that of the stored picture.
 StatusOr<std::string> FeatureOf(const store::ImageStore& images, const Extractor& extractor,

@@ -88,7 +88,8 @@ class Indexing : public Served {
   static std::string EveryAnswer(const Client& client) {
     std::string all;
     for (const std::string& file : {LargePng(0), LargePng(1), LargePng(100)})
-      all += BySignature(client, file).DebugString() + Ok(client.Search(FileQuery(file))).DebugString();
+      all += BySignature(client, file).DebugString() +
+             Ok(client.Search(FileQuery(file))).DebugString();
     for (const v1::DuplicateGroup& group : Ok(client.FindDuplicates())) all += group.DebugString();
     return all;
   }
@@ -100,7 +101,8 @@ class Indexing : public Served {
   }
 
   bool CountsWorkers(int count) const {
-    return coordinator_->metrics().Text().find(fmt::format("\nbocage_connected_workers {}\n", count)) != std::string::npos;
+    return coordinator_->metrics().Text().find(
+               fmt::format("\nbocage_connected_workers {}\n", count)) != std::string::npos;
   }
 
   int CountDamage() const {
