@@ -30,8 +30,8 @@ void GroupCommands(CLI::App& app) {
   const auto group = [&](const char* heading, std::initializer_list<const char*> names) {
     for (const char* name : names) app.get_subcommand(name)->group(heading);
   };
-  group("Database commands",
-        {"models", "images", "dismissals", "collections", "backbone", "backup", "restore", "check", "reindex"});
+  group("Database commands", {"models", "images", "dismissals", "collections", "backbone", "backup",
+                              "restore", "check", "reindex"});
   group("Server commands", {"serve", "worker", "runs"});
   group("Commands for studying the methods", {"inspect", "learn-costs"});
 }

@@ -51,8 +51,8 @@ void DefineTrain(Parser& parser) {
       ->expected(0, 1)
       ->type_name("[MODEL]")
       ->excludes(folder)
-      ->excludes("--backbone", "--backgrounds", "--no-detector", "--seed",
-                 "--ignore-mirroring", "--ignore-rotation");
+      ->excludes("--backbone", "--backgrounds", "--no-detector", "--seed", "--ignore-mirroring",
+                 "--ignore-rotation");
   parser.AddCommon(command);
   command.add_flag("--detach", options.detach, "Leave the run to the server, and return at once")
       ->needs("--server");
