@@ -59,14 +59,20 @@ void Output::PrintError(const std::string& image, const Status& error) {
 }
 
 void Output::Note(std::string_view remark) {
-  if (remarks_ != nullptr) return remarks_->notes.push_back(std::string(remark));
-  Write(stderr, Printable(remark));
+  if (remarks_ != nullptr) {
+    remarks_->notes.emplace_back(remark);
+  } else {
+    Write(stderr, Printable(remark));
+  }
 }
 
 void Output::Fail(std::string_view message) {
   failed_ = true;
-  if (remarks_ != nullptr) return remarks_->failures.push_back(std::string(message));
-  Note(fmt::format("bocage: {}", message));
+  if (remarks_ != nullptr) {
+    remarks_->failures.emplace_back(message);
+  } else {
+    Note(fmt::format("bocage: {}", message));
+  }
 }
 
 int Output::Finish(const Status& outcome) {

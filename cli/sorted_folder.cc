@@ -123,7 +123,7 @@ StatusOr<fs::path> SortedFolder::Place(const fs::path& file,
   const fs::path second_name =
       WithFingerprint(file.stem(), fingerprint) + file.extension().string();
   for (const fs::path& target : {folder / file.filename(), folder / second_name}) {
-    const Status placed = LinkOrCopy(file, target);
+    Status placed = LinkOrCopy(file, target);
     if (placed.ok()) return target;
     if (!absl::IsAlreadyExists(placed)) return placed;
     if (FingerprintOfFile(target) != fingerprint) continue;
