@@ -8,10 +8,12 @@
 namespace bocage::rcnn {
 namespace {
 
-// Proposals are verified from the strongest down, until some in a row prove unlikely: one for each
+// Proposals are verified from the strongest down, until too many prove unlikely: one for each
 // area that holds so many of the smallest objects.
 constexpr float kMinPatience = 10;
 constexpr float kCapacityPerPatience = 60;
+// By a likely one. Were it all, a large scene would be searched longer for each of its pixels.
+constexpr float kPatienceRegained = 20;
 constexpr float kHopelessConfidence = 0.02F;
 constexpr float kLikelyConfidence = 0.1F;
 // The proposer's share in the logit of objectness, beside the verifiers'.
@@ -71,7 +73,9 @@ std::vector<Detection> Search(const Proposer& proposer, std::span<const Verifier
       if (rescore) detection = rescore(detection, verify);
       found.push_back(detection);
     }
-    unlikely = detection.confidence < kLikelyConfidence ? unlikely + 1 : 0;
+    unlikely = detection.confidence < kLikelyConfidence
+                   ? unlikely + 1
+                   : std::max(0.0F, unlikely - kPatienceRegained);
     if (unlikely >= patience) break;
   }
   return SuppressNonMaxima(std::move(found), 4 * sizes.smallest, IsSameObject);
