@@ -336,6 +336,4 @@ def test_boxes_that_only_the_test_part_has_are_not_trained_on(bocage, tmp_path):
     classes = {f"train/{label}/0.jpg": scene(i) for i, label in enumerate(["bolt", "nut"])}
     write(tmp_path / "set", {**classes, "test/a.jpg": scene(5, SIZE), "test/a.xml": voc(NUT)})
 
-    model = bocage.json("train", "set", "--trees", "5")[-1]
-
-    assert (model["images"], model["detector"]) == (2, None)
+    assert "train on set/train" in bocage("train", "set", status=1).stderr
