@@ -33,7 +33,7 @@ std::vector<const google::protobuf::MethodDescriptor*> AllMethods() {
 Role RoleFor(const google::protobuf::MethodDescriptor& method) {
   if (method.service()->name() == "TaskService") return Role::kWorker;
   for (const char* verb : {"List", "Get", "Watch", "Export", "Classify", "Search", "Detect", "Find",
-                           "Follow", "Back", "Check"}) {
+                           "Follow", "BackUp", "Check", "Vectors"}) {
     if (method.name().find(verb) != std::string::npos && method.name() != "RollBackModel")
       return Role::kReader;
   }
