@@ -54,7 +54,7 @@ async function askDeleteCollection(workspace) {
 /** @param {Workspace} workspace */
 function askReindex(workspace) {
   const act = async () => {
-    const options = { method: "POST", body: { verifyPictures: true }, signal: whileOpen(dialog) };
+    const options = { method: "POST", query: { verifyPictures: true }, signal: whileOpen(dialog) };
     const damaged = [];
     let mended = 0;
     for await (const progress of stream(`${workspace.name}:reindex`, options)) {
