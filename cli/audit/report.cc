@@ -151,7 +151,8 @@ std::string FindingsAsFigures(const std::string& source, std::span<const Finding
       const size_t base = name.rfind('/') + 1;
       const std::string label = DescribeLabels(*file);
       // A label that the folder gives is not repeated.
-      const bool is_folder = ("/" + name.substr(0, base)).ends_with("/" + label + "/");
+      const bool is_folder =
+          fmt::format("/{}", name.substr(0, base)).ends_with(fmt::format("/{}/", label));
       figures += Figure(ThumbnailOf(file->path),
                         {name.substr(0, base), name.substr(base), is_folder ? "" : label, detail});
       ++shown;
