@@ -29,7 +29,7 @@ std::string TextCell(const std::string& text) {
   // Where decimals have commas, a spreadsheet starts a cell after each semicolon.
   std::vector<std::string> parts = absl::StrSplit(Printable(text), ';');
   for (std::string& part : parts) {
-    if (MayBeFormula(part)) part.insert(0, "'");
+    if (MayBeFormula(part)) part.insert(part.begin(), '\'');
   }
   std::string cell = fmt::format("{}", fmt::join(parts, ";"));
   if (cell.find_first_of(",;\"") == std::string::npos) return cell;
