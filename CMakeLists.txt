@@ -5,7 +5,9 @@ project(
   DESCRIPTION "Learns to recognise and locate your own objects, and finds similar images"
   LANGUAGES C CXX)
 
-option(BOCAGE_BUILD_TESTS "Build the tests and benchmarks" OFF)
+include(CMakeDependentOption)
+option(BOCAGE_BUILD_TESTS "Build the tests" OFF)
+cmake_dependent_option(BOCAGE_BUILD_BENCHMARKS "Build the benchmarks too" ON BOCAGE_BUILD_TESTS OFF)
 option(BOCAGE_WERROR "Treat compiler warnings as errors" OFF)
 
 include(cmake/Toolchain.cmake)
@@ -19,6 +21,8 @@ endforeach()
 if(BOCAGE_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+if(BOCAGE_BUILD_BENCHMARKS)
   add_subdirectory(bench)
 endif()
 

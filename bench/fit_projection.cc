@@ -3,6 +3,7 @@
 // in Cai, Mikolajczyk and Matas). It sees only pictures that it makes up.
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,3 @@
-find_library(LIBCSV csv REQUIRED)
 pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0)
 pkg_check_modules(xml REQUIRED IMPORTED_TARGET libxml-2.0)
 pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
@@ -7,7 +6,7 @@ bocage_library(
   cli
   PUBLIC bocage_client bocage_coordinator bocage_worker nlohmann_json::nlohmann_json
   PRIVATE bocage_console bocage_imaging CLI11::CLI11 PkgConfig::glib PkgConfig::xml PkgConfig::yaml
-          ${LIBCSV})
+          $<TARGET_NAME_IF_EXISTS:absl::log_initialize>)
 set_source_files_properties(flags/command_line.cc PROPERTIES COMPILE_DEFINITIONS
                                                        BOCAGE_VERSION="${PROJECT_VERSION}")
 

@@ -1,11 +1,10 @@
-#include <grpc/support/log.h>
 #include <malloc.h>
 
 #include <cstdio>
 #include <exception>
 
 #include "cli/flags/command_line.h"
-#include "monitoring/log.h"
+#include "cli/grpc_log.h"
 #include "monitoring/printable.h"
 
 int main(int argc, char** argv) try {
@@ -15,10 +14,7 @@ int main(int argc, char** argv) try {
   mallopt(M_MMAP_THRESHOLD, 16 << 20);
   mallopt(M_TRIM_THRESHOLD, 32 << 20);
   // NOLINTEND(concurrency-mt-unsafe)
-  // What gRPC would print also comes back as a status, which we explain better.
-  gpr_set_log_function([](gpr_log_func_args* entry) {
-    Log(bocage::monitoring::Level::kDebug, "gRPC", {{"says", entry->message}});
-  });
+  bocage::cli::RedirectGrpcLog();
   return bocage::cli::RunCommandLine(argc, argv);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "bocage: %s\n", bocage::monitoring::Printable(error.what()).c_str());

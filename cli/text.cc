@@ -4,6 +4,7 @@
 #include <fmt/chrono.h>
 
 #include <cmath>
+#include <ctime>
 
 #include "rpc/names.h"
 
@@ -45,7 +46,10 @@ std::string ByteSize(int64_t bytes) {
 }
 
 std::string LocalTime(int64_t seconds) {
-  return fmt::format("{:%Y-%m-%d %H:%M}", fmt::localtime(seconds));
+  const std::time_t time = seconds;
+  std::tm local{};
+  localtime_r(&time, &local);
+  return fmt::format("{:%Y-%m-%d %H:%M}", local);
 }
 
 std::string LastSegment(const std::string& name) { return name.substr(name.rfind('/') + 1); }

@@ -2,7 +2,6 @@
 include(CMakeFindDependencyMacro)
 
 find_dependency(Threads)
-find_dependency(Protobuf)
 find_dependency(absl CONFIG)
 find_dependency(fmt CONFIG)
 find_dependency(gRPC CONFIG)

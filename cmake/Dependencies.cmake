@@ -4,7 +4,11 @@ find_package(JPEG REQUIRED)
 find_package(PNG REQUIRED)
 find_package(TIFF 4.5 REQUIRED)
 find_package(OpenSSL REQUIRED)
-find_package(Protobuf REQUIRED)
+# Debian has only CMake's own module for it, which does not know what later versions link.
+find_package(Protobuf CONFIG QUIET)
+if(NOT Protobuf_FOUND)
+  find_package(Protobuf REQUIRED)
+endif()
 find_package(ZLIB REQUIRED)
 find_package(Boost 1.74 CONFIG REQUIRED)
 foreach(package absl CLI11 fmt gRPC hwy nlohmann_json prometheus-cpp RocksDB spdlog)
@@ -27,7 +31,17 @@ target_link_libraries(OpenCV::imgproc INTERFACE ${OPENCV_IMGPROC} ${OPENCV_CORE}
 
 if(BOCAGE_BUILD_TESTS)
   find_package(GTest CONFIG REQUIRED)
-  pkg_check_modules(httplib REQUIRED IMPORTED_TARGET cpp-httplib)
+  # Debian describes it to pkg-config, and conda-forge to CMake.
+  pkg_check_modules(cpp_httplib QUIET IMPORTED_TARGET cpp-httplib)
+  if(cpp_httplib_FOUND)
+    add_library(httplib::httplib ALIAS PkgConfig::cpp_httplib)
+  else()
+    find_package(zstd CONFIG REQUIRED)
+    find_package(httplib CONFIG REQUIRED)
+  endif()
+endif()
+
+if(BOCAGE_BUILD_BENCHMARKS)
   find_package(benchmark CONFIG REQUIRED)
   # Peers, for the benchmarks alone. Faiss's package does not find what it links.
   find_package(OpenMP REQUIRED COMPONENTS CXX)

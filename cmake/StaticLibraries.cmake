@@ -1,8 +1,6 @@
 # Links the large C++ libraries statically, from Debian's archives. As sixty shared libraries, they
 # take most of a short command's time. OpenSSL and the image codecs stay shared, so that the
 # system's security updates reach them.
-include(CMakeDependentOption)
-
 cmake_path(REPLACE_EXTENSION OPENCV_CORE .a OUTPUT_VARIABLE opencv_core)
 cmake_path(REPLACE_EXTENSION OPENCV_IMGPROC .a OUTPUT_VARIABLE opencv_imgproc)
 cmake_path(GET opencv_core PARENT_PATH archives)

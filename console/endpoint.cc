@@ -28,7 +28,7 @@ void AddParameters(const Descriptor& message, const Parameter& parent,
                    const std::vector<FieldPath>& flattened, Endpoint& endpoint) {
   for (int i = 0; i < message.field_count(); ++i) {
     const FieldDescriptor* field = message.field(i);
-    Parameter parameter{parent.name + field->json_name(), parent.field};
+    Parameter parameter{parent.name + std::string(field->json_name()), parent.field};
     parameter.field.push_back(field);
     if (parameter.field == endpoint.name || parameter.field == endpoint.body) continue;
     const Descriptor* inner = field->message_type();

@@ -4,6 +4,7 @@
 #include <absl/strings/str_split.h>
 #include <absl/strings/strip.h>
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <google/protobuf/util/json_util.h>
 
 #include <algorithm>
@@ -86,7 +87,7 @@ Status FromJson(const std::string& text, std::string_view source, Message& messa
   options.case_insensitive_enum_parsing = true;
   const auto parsed = google::protobuf::util::JsonStringToMessage(text, &message, options);
   if (parsed.ok()) return OkStatus();
-  const std::string cause = parsed.message().substr(0, kMaxQuoted).ToString();
+  const std::string cause = std::string(parsed.message()).substr(0, kMaxQuoted);
   return Error(Code::kInvalidArgument, "in {}: {}", source,
                std::string(absl::StripAsciiWhitespace(absl::StripPrefix(cause, ":"))));
 }
@@ -150,7 +151,11 @@ Status SetName(const Endpoint& endpoint, std::string name, Message& request) {
 
 StatusOr<std::string> ToJson(const Message& message) {
   google::protobuf::util::JsonPrintOptions options;
+#if GOOGLE_PROTOBUF_VERSION >= 5026000
+  options.always_print_fields_with_no_presence = true;
+#else
   options.always_print_primitive_fields = true;
+#endif
   std::string text;
   const auto printed = google::protobuf::util::MessageToJsonString(message, &text, options);
   if (!printed.ok()) return Error(Code::kInternal, "{}", printed.ToString());

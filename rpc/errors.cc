@@ -31,7 +31,7 @@ std::string DecodeField(int number, const std::string& bytes) {
   for (int i = 0; i < fields.field_count(); ++i) {
     const UnknownField& field = fields.field(i);
     if (field.number() == number && field.type() == UnknownField::TYPE_LENGTH_DELIMITED)
-      return field.length_delimited();
+      return std::string(field.length_delimited());
   }
   return "";
 }

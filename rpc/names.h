@@ -2,6 +2,9 @@
 #pragma once
 
 #include <google/protobuf/stubs/common.h>
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+#include <utf8_validity.h>
+#endif
 
 #include <string>
 #include <string_view>
@@ -28,7 +31,11 @@ std::string NumberedName(std::string_view collection, std::string_view kind, int
 
 // Whether a protocol buffer's string may hold these bytes, which must be UTF-8.
 inline bool IsText(const std::string& bytes) {
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+  return utf8_range::IsStructurallyValid(bytes);
+#else
   return google::protobuf::internal::IsStructurallyValidUTF8(bytes);
+#endif
 }
 
 // These fail with INVALID_ARGUMENT.

@@ -180,7 +180,11 @@ Status Database::VerifyFiles() const {
   rocksdb::DB& db = writer_->db();
   RETURN_IF_ERROR(FromRocks(db.DisableFileDeletions()));
   const absl::Cleanup enable = [&] {
+#if ROCKSDB_MAJOR >= 9
+    db.EnableFileDeletions().PermitUncheckedError();
+#else
     db.EnableFileDeletions(/*force=*/false).PermitUncheckedError();
+#endif
   };
   // As the next process will find them: a writer never reads its log or manifest again.
   ASSIGN_OR_RETURN(const auto reader, OpenToRead(folder_, writer_->marks()));

@@ -2,10 +2,14 @@
 
 #include <rocksdb/cache.h>
 #include <rocksdb/file_checksum.h>
+#include <rocksdb/table.h>
+#include <rocksdb/version.h>
 #include <rocksdb/wal_filter.h>
 #include <rocksdb/write_batch.h>
 
 #include <algorithm>
+#include <type_traits>
+#include <utility>
 
 #include "core/base/bytes.h"
 
@@ -13,6 +17,10 @@ namespace bocage::store {
 namespace {
 
 using Properties = rocksdb::DB::Properties;
+
+// What opening gives.
+using OpenedDb =
+    std::conditional_t<(ROCKSDB_MAJOR < 11), rocksdb::DB*, std::unique_ptr<rocksdb::DB>>;
 
 // RocksDB's own log writer aborts the process when the disk is full.
 class SilentLogger final : public rocksdb::Logger {
@@ -81,6 +89,10 @@ rocksdb::Options RocksOptions() {
   options.file_checksum_gen_factory = rocksdb::GetFileChecksumGenCrc32cFactory();
   options.db_host_id = "";  // Or every table file names the machine.
   options.compression = rocksdb::kLZ4Compression;
+  // Later versions of RocksDB have defaults that Debian 12's cannot read.
+  rocksdb::BlockBasedTableOptions tables;
+  tables.format_version = 5;
+  options.table_factory.reset(rocksdb::NewBlockBasedTableFactory(tables));
   // Pictures and models stay out of compactions.
   options.enable_blob_files = true;
   options.min_blob_size = 4096;
@@ -99,14 +111,21 @@ rocksdb::Options RocksOptions() {
   return options;
 }
 
+StatusOr<std::unique_ptr<rocksdb::DB>> OpenToWrite(const rocksdb::Options& options,
+                                                   const std::filesystem::path& folder) {
+  OpenedDb opened{};
+  RETURN_IF_ERROR(FromRocks(rocksdb::DB::Open(options, folder, &opened)));
+  return std::unique_ptr<rocksdb::DB>(std::move(opened));
+}
+
 StatusOr<std::unique_ptr<rocksdb::DB>> OpenToRead(const std::filesystem::path& folder,
                                                   const Watermarks& marks) {
   GapFinder gaps;  // Used only while opening.
   rocksdb::Options options = RocksOptions();
   options.wal_filter = &gaps;
-  rocksdb::DB* opened = nullptr;
+  OpenedDb opened{};
   RETURN_IF_ERROR(FromRocks(rocksdb::DB::OpenForReadOnly(options, folder, &opened)));
-  std::unique_ptr<rocksdb::DB> db(opened);
+  std::unique_ptr<rocksdb::DB> db(std::move(opened));
   if (IntProperty(*db, Properties::kMinLogNumberToKeep) < marks.first_log) {
     return Error(reason::kDatabaseDamaged, "the manifest in {} is truncated", folder.string());
   }
@@ -125,9 +144,7 @@ StatusOr<std::unique_ptr<rocksdb::DB>> OpenInMemory(rocksdb::Env& memory) {
   // A flush would only copy from memory to memory.
   options.write_buffer_size = size_t{4} << 30;
   options.avoid_flush_during_shutdown = true;
-  rocksdb::DB* db = nullptr;
-  RETURN_IF_ERROR(FromRocks(rocksdb::DB::Open(options, "/memory", &db)));
-  return std::unique_ptr<rocksdb::DB>(db);
+  return OpenToWrite(options, "/memory");
 }
 
 Status WriteWithoutLog(rocksdb::DB& db, const Batch& batch) {

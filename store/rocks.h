@@ -19,6 +19,9 @@ StatusOr<rocksdb::WriteBatch> ToRocks(const Batch& batch);
 
 rocksdb::Options RocksOptions();
 
+StatusOr<std::unique_ptr<rocksdb::DB>> OpenToWrite(const rocksdb::Options& options,
+                                                   const std::filesystem::path& folder);
+
 // Opens a database to read, which changes no file. Fails if it is behind `marks`.
 StatusOr<std::unique_ptr<rocksdb::DB>> OpenToRead(const std::filesystem::path& folder,
                                                   const Watermarks& marks);

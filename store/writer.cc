@@ -68,11 +68,10 @@ StatusOr<std::unique_ptr<Writer>> Writer::Open(const std::filesystem::path& fold
   options.create_if_missing = create;
   options.listeners.push_back(writer->listener_);
   options.avoid_flush_during_recovery = writer->disk_.FreeBytes() < kMaxRewritingBytes;
-  rocksdb::DB* db = nullptr;
-  RETURN_IF_ERROR(FromRocks(rocksdb::DB::Open(options, folder, &db)));
-  writer->db_.reset(db);
-  MarkFirstLog(*db, writer->watermarks_);
-  writer->reclaimer_ = std::make_unique<Reclaimer>(*db, writer->watermarks_, writer->disk_);
+  ASSIGN_OR_RETURN(writer->db_, OpenToWrite(options, folder));
+  MarkFirstLog(writer->db(), writer->watermarks_);
+  writer->reclaimer_ =
+      std::make_unique<Reclaimer>(writer->db(), writer->watermarks_, writer->disk_);
   return writer;
 }
 

@@ -24,7 +24,7 @@ add_executable(bocage_tests ${tests} ${fixtures} ../imaging/vips.cc)
 bocage_configure(bocage_tests)
 target_compile_options(bocage_tests PRIVATE $<$<CONFIG:Release>:-O1>)
 target_link_libraries(
-  bocage_tests PRIVATE bocage_cli bocage_imaging bocage_reference GTest::gmock_main PkgConfig::httplib
+  bocage_tests PRIVATE bocage_cli bocage_imaging bocage_reference GTest::gmock_main httplib::httplib
                        hwy::hwy OpenCV::imgproc PkgConfig::gmodule PkgConfig::heif PkgConfig::vips TIFF::TIFF)
 add_dependencies(bocage_tests bocage)
 set(BOCAGE_TEST_SECONDS 300 CACHE STRING "How long one of the C++ tests may take")

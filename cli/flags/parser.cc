@@ -64,17 +64,19 @@ void RefuseEmptyValues(CLI::App& command) {
   for (CLI::App* inner : command.get_subcommands({})) RefuseEmptyValues(*inner);
 }
 
-// CLI11 ignores an empty variable. Call this after parsing.
-void RefuseEmptyVariables(const CLI::App& command) {
-  for (const CLI::Option* option : command.get_options()) {
+// CLI11 ignores an empty variable, and from 2.4 an invalid one. Call this after parsing.
+void RefuseIgnoredVariables(CLI::App& command) {
+  for (CLI::Option* option : command.get_options()) {
     // NOLINTNEXTLINE(concurrency-mt-unsafe): nothing sets variables.
     const char* value = std::getenv(option->get_envname().c_str());
-    if (option->count() == 0 && value != nullptr && *value == '\0') {
+    if (option->count() > 0 || value == nullptr) continue;
+    if (*value == '\0') {
       throw CLI::ValidationError(option->get_envname(),
                                  "the variable is empty; give it a value, or unset it");
     }
+    option->add_result(value)->run_callback();  // Throws what is wrong with it.
   }
-  for (const CLI::App* inner : command.get_subcommands()) RefuseEmptyVariables(*inner);
+  for (CLI::App* inner : command.get_subcommands()) RefuseIgnoredVariables(*inner);
 }
 
 // CLI11 would give `--db=` the next word, and not an empty value.
@@ -177,7 +179,7 @@ int Parser::Run(int argc, const char* const* argv) {
     std::vector<std::string> arguments = ResolveCommand(app_, ArgumentsOf(words));
     std::ranges::reverse(arguments);  // As CLI11 takes them.
     app_.parse(arguments);
-    RefuseEmptyVariables(app_);
+    RefuseIgnoredVariables(app_);
   } catch (const CLI::ParseError& error) {
     return app_.exit(error) == 0 ? 0 : kUsageError;
   }

@@ -1,58 +1,93 @@
 #include "cli/input/csv.h"
 
 #include <absl/strings/ascii.h>
-#include <csv.h>
 
-#include <algorithm>
-#include <memory>
 #include <utility>
 
 namespace bocage::cli {
 namespace {
 
-struct CsvProgress {
-  std::vector<CsvRow> rows;
-  CsvRow row;  // Its line is 0 between rows.
+class CsvReader {
+ public:
+  CsvReader(std::string_view text, char separator) : rest_(text), separator_(separator) {}
+
+  bool done() const { return rest_.empty(); }
+  int line() const { return line_; }
+
+  // The cells up to a line break. Nothing if a quote is out of place, as a lenient reading would
+  // swallow the rows below it.
+  std::optional<std::vector<std::string>> TakeRow() {
+    std::vector<std::string> cells;
+    do {
+      SkipBlanks();
+      const std::optional<std::string> cell = Skip('"') ? TakeQuoted() : TakePlain();
+      SkipBlanks();
+      if (!cell || !AtEndOfCell()) return std::nullopt;
+      cells.emplace_back(absl::StripAsciiWhitespace(*cell));
+    } while (Skip(separator_));
+    Skip('\r');
+    Skip('\n');
+    return cells;
+  }
+
+ private:
+  char Take() {
+    const char taken = rest_.front();
+    rest_.remove_prefix(1);
+    if (taken == '\n' || (taken == '\r' && !rest_.starts_with('\n'))) ++line_;
+    return taken;
+  }
+
+  bool Skip(char wanted) {
+    const bool is_next = rest_.starts_with(wanted);
+    if (is_next) Take();
+    return is_next;
+  }
+
+  bool AtEndOfCell() const {
+    return done() || rest_.front() == separator_ || rest_.front() == '\r' || rest_.front() == '\n';
+  }
+
+  void SkipBlanks() {
+    while (!AtEndOfCell() && absl::ascii_isblank(rest_.front())) Take();
+  }
+
+  std::string TakePlain() {
+    std::string cell;
+    while (!AtEndOfCell() && rest_.front() != '"') cell += Take();
+    return cell;
+  }
+
+  // Up to the closing quote, if there is one. Two quotes stand for one.
+  std::optional<std::string> TakeQuoted() {
+    for (std::string cell; !done();) {
+      const char taken = Take();
+      if (taken == '"' && !Skip('"')) return cell;
+      cell += taken;
+    }
+    return std::nullopt;
+  }
+
+  std::string_view rest_;
+  char separator_;
+  int line_ = 1;
 };
-
-void EndCell(void* bytes, size_t size, void* progress) {
-  static_cast<CsvProgress*>(progress)->row.cells.emplace_back(
-      absl::StripAsciiWhitespace({static_cast<const char*>(bytes), size}));
-}
-
-void EndRow(int /*terminator*/, void* progress) {
-  auto& [rows, row] = *static_cast<CsvProgress*>(progress);
-  while (!row.cells.empty() && row.cells.back().empty()) row.cells.pop_back();
-  if (!row.cells.empty()) rows.push_back(std::move(row));
-  row = {};
-}
-
-std::string_view FirstLine(std::string_view text) {
-  const size_t end = std::min(text.find_first_of("\r\n"), text.size() - 1);
-  return text.substr(0, end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
-}
 
 }  // namespace
 
 Csv ParseCsv(std::string_view text, char separator) {
-  // Unless it is strict, a stray quote swallows the rows below it.
-  csv_parser parser{};
-  csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL);
-  const std::unique_ptr<csv_parser, void (*)(csv_parser*)> owner(&parser, csv_free);
-  csv_set_delim(&parser, separator);
-
-  // libcsv counts no lines, so it gets one at a time.
-  CsvProgress progress;
-  bool ok = true;
-  for (int number = 1; ok && !text.empty(); ++number) {
-    const std::string_view line = FirstLine(text);
-    if (progress.row.line == 0) progress.row.line = number;
-    ok = csv_parse(&parser, line.data(), line.size(), EndCell, EndRow, &progress) == line.size();
-    text.remove_prefix(line.size());
+  Csv csv;
+  for (CsvReader reader(text, separator); !reader.done();) {
+    const int line = reader.line();
+    std::optional<std::vector<std::string>> cells = reader.TakeRow();
+    if (!cells) {
+      csv.bad_quote = line;
+      break;
+    }
+    while (!cells->empty() && cells->back().empty()) cells->pop_back();
+    if (!cells->empty()) csv.rows.push_back({.line = line, .cells = *std::move(cells)});
   }
-  ok = ok && csv_fini(&parser, EndCell, EndRow, &progress) == 0;
-  return {.rows = std::move(progress.rows),
-          .bad_quote = ok ? std::nullopt : std::optional(progress.row.line)};
+  return csv;
 }
 
 }  // namespace bocage::cli

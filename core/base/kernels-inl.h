@@ -6,22 +6,23 @@
 #include <cstdint>
 
 // Between these two, `hn` names the target's operations, and `ln` the helpers below.
-#define BOCAGE_BEGIN_KERNELS(outer)  \
-  HWY_BEFORE_NAMESPACE();            \
-  namespace outer::HWY_NAMESPACE {   \
-  namespace {                        \
-  namespace hn = hwy::HWY_NAMESPACE; \
-  namespace ln = lanes::HWY_NAMESPACE;
+// The pragma comes last, as later versions of GCC drop the rest of its macro.
+#define BOCAGE_BEGIN_KERNELS(outer)    \
+  namespace outer::HWY_NAMESPACE {     \
+  namespace {                          \
+  namespace hn = hwy::HWY_NAMESPACE;   \
+  namespace ln = lanes::HWY_NAMESPACE; \
+  HWY_BEFORE_NAMESPACE();
 #define BOCAGE_END_KERNELS \
   }                        \
   }                        \
   HWY_AFTER_NAMESPACE();
 
 // The version of a kernel that suits this processor.
-#define BOCAGE_DISPATCH(kernel)           \
-  [] {                                    \
-    HWY_EXPORT(kernel);                   \
-    return &HWY_DYNAMIC_DISPATCH(kernel); \
+#define BOCAGE_DISPATCH(kernel)          \
+  [] {                                   \
+    HWY_EXPORT(kernel);                  \
+    return HWY_DYNAMIC_DISPATCH(kernel); \
   }()
 
 #if defined(BOCAGE_KERNELS_INL_H_) == defined(HWY_TARGET_TOGGLE)

@@ -183,7 +183,7 @@ class OpenApi {
 
   template <typename Type>
   Json Refer(const Type& type) {
-    const std::string name = type.full_name().substr(type.file()->package().size() + 1);
+    const std::string name(type.full_name().substr(type.file()->package().size() + 1));
     if (schemas_.try_emplace(name).second) schemas_[name] = Define(type);
     return ReferenceTo(name);
   }

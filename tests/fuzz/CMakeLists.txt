@@ -19,7 +19,7 @@ pkg_check_modules(annotations REQUIRED IMPORTED_TARGET libxml-2.0 yaml-0.1)
 set(CMAKE_CXX_STANDARD 20)
 include_directories(${root} ${PROJECT_BINARY_DIR})
 link_libraries(
-  absl::flat_hash_map absl::statusor absl::strings csv fmt::fmt hwy::hwy hwy::hwy_contrib JPEG::JPEG OpenCV::imgproc
+  absl::flat_hash_map absl::statusor absl::strings fmt::fmt hwy::hwy hwy::hwy_contrib JPEG::JPEG OpenCV::imgproc
   OpenSSL::Crypto PkgConfig::annotations PkgConfig::glib PkgConfig::turbojpeg PNG::PNG protobuf::libprotobuf)
 
 # Messages are not what is tested, and so have no sanitizers.
