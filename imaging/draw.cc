@@ -6,6 +6,8 @@
 #include <array>
 #include <cmath>
 #include <opencv2/imgproc.hpp>
+#include <set>
+#include <utility>
 
 #include "core/image/opencv.h"
 #include "core/image/resize.h"
@@ -65,17 +67,33 @@ void DrawVotes(const Picture& votes, Picture& canvas) {
   }
 }
 
+// Black writing above a box, or as near to there as the canvas allows.
+class Caption {
+ public:
+  Caption(const std::string& text, const cv::Rect& box, int thickness, cv::Size canvas) {
+    const Picture ink = LoadVipsModule().RenderText(text, 14 * thickness);
+    const int pad = 3 * thickness;
+    cv::copyMakeBorder(255 - AsMat(ink), paper_, pad, pad, pad, pad, cv::BORDER_CONSTANT, 255);
+    cv::cvtColor(paper_, paper_, cv::COLOR_GRAY2RGB);
+    const cv::Point corner(std::max(0, std::min(box.x - thickness, canvas.width - paper_.cols)),
+                           std::max(0, box.y - paper_.rows));
+    place_ = cv::Rect(corner, paper_.size()) & cv::Rect({}, canvas);
+  }
+
+  const cv::Rect& place() const { return place_; }
+
+  void Draw(const cv::Scalar& colour, cv::Mat& mat) const {
+    if (!place_.empty()) cv::multiply(paper_({{}, place_.size()}), colour, mat(place_), 1 / 255.0);
+  }
+
+ private:
+  cv::Mat paper_;
+  cv::Rect place_;
+};
+
 void DrawCaption(const std::string& text, const cv::Rect& box, const cv::Scalar& colour,
                  int thickness, cv::Mat& mat) {
-  const Picture ink = LoadVipsModule().RenderText(text, 14 * thickness);
-  const int pad = 3 * thickness;
-  cv::Mat paper;
-  cv::copyMakeBorder(255 - AsMat(ink), paper, pad, pad, pad, pad, cv::BORDER_CONSTANT, 255);
-  cv::cvtColor(paper, paper, cv::COLOR_GRAY2RGB);
-  const cv::Point corner(std::max(0, std::min(box.x - thickness, mat.cols - paper.cols)),
-                         std::max(0, box.y - paper.rows));
-  const cv::Rect plate = cv::Rect(corner, paper.size()) & cv::Rect({}, mat.size());
-  if (!plate.empty()) cv::multiply(paper(plate - corner), colour, mat(plate), 1 / 255.0);
+  Caption(text, box, thickness, mat.size()).Draw(colour, mat);
 }
 
 Picture InColour(Picture picture) {
@@ -191,16 +209,29 @@ Picture DrawObjects(const Picture& scene, std::span<const detector::Detection> o
   cv::Mat mat = AsMat(canvas);
   const float scale = static_cast<float>(side) / static_cast<float>(longer_side);
   const int thickness = 1 + side / 1000;
-  // The likeliest goes on top.
-  for (size_t rank = objects.size(); rank > 0; --rank) {
-    const auto& [label, confidence, frame] = objects[rank - 1];
-    const cv::Rect box = cv::Rect2f(scale * frame.left(), scale * frame.top(), scale * frame.width,
-                                    scale * frame.height);
-    const cv::Scalar colour = CaptionColour(label);
-    cv::rectangle(mat, box, colour, 2 * thickness);
-    DrawCaption(fmt::format("{}: {:.32} {:.0f}%", rank, labels[label], 100 * confidence), box,
-                colour, thickness, mat);
+  // The objects' boxes, and then their captions.
+  std::vector<cv::Rect> taken;
+  for (const auto& [label, confidence, box] : objects) {
+    taken.emplace_back(
+        cv::Rect2f(scale * box.left(), scale * box.top(), scale * box.width, scale * box.height));
   }
+  std::vector<Caption> captions;
+  std::set<int> named;
+  for (int i = 0; const auto& [label, confidence, box] : objects) {
+    const cv::Rect own = taken[i++];
+    Caption caption(fmt::format("{}: {:.32} {:.0f}%", i, labels[label], 100 * confidence), own,
+                    thickness, mat.size());
+    const auto is_hidden = [&](const cv::Rect& other) {
+      return other != own && !(other & caption.place()).empty();
+    };
+    if (!named.insert(label).second && std::ranges::any_of(taken, is_hidden))
+      caption = Caption(std::to_string(i), own, thickness, mat.size());
+    taken.push_back(captions.emplace_back(std::move(caption)).place());
+  }
+  // The likeliest goes on top.
+  for (size_t i = objects.size(); i-- > 0;)
+    cv::rectangle(mat, taken[i], CaptionColour(objects[i].label), 2 * thickness);
+  for (size_t i = objects.size(); i-- > 0;) captions[i].Draw(CaptionColour(objects[i].label), mat);
   return canvas;
 }
 

@@ -24,7 +24,8 @@ Picture DrawEvidence(const Picture& picture, const Evidence& evidence);
 // The picture, with a chequerboard where the silhouette, of the same size, is 0.
 Picture DrawCutout(const Picture& picture, const Picture& silhouette);
 
-// The scene with a box on each object, captioned with its rank, label and confidence.
+// The scene with a box on each object, captioned with its rank, label and confidence. A caption
+// that would hide another object or caption has only the rank, unless it is the first of its label.
 Picture DrawObjects(const Picture& scene, std::span<const detector::Detection> objects,
                     std::span<const std::string> labels);
 

@@ -26,6 +26,17 @@ TEST(DrawObjects, CutsACaptionThatIsLargerThanItsScene) {
   EXPECT_EQ(Captioned(label, Picture(1, 5000)).width, 1);
 }
 
+TEST(DrawObjects, ShortensACaptionThatWouldHideAnotherObject) {
+  const std::string label(20, 'W');
+  const auto is_marked_beside_the_second = [&](float first_y) {
+    const std::vector<detector::Detection> objects = {{0, 0.9F, {200, first_y, 100, 100}},
+                                                      {0, 0.8F, {100, 220, 40, 40}}};
+    return imaging::DrawObjects(Picture(600, 400), objects, {&label, 1}).Row(198)[3 * 130] > 0;
+  };
+  EXPECT_TRUE(is_marked_beside_the_second(/*first_y=*/80));
+  EXPECT_FALSE(is_marked_beside_the_second(/*first_y=*/200));
+}
+
 TEST(DrawMatches, MarksTheOutlineInBothPicturesAndNothingFarFromIt) {
   const imaging::Sighting right_half = {.outline = {{0.5, 0}, {1, 0}, {1, 1}, {0.5, 1}}};
   const imaging::DrawnMatch match = {1, "a", Picture(100, 100), right_half, right_half};
