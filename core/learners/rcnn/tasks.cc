@@ -90,8 +90,8 @@ StatusOr<Validation> FitWeights(const TaskContext& task, const Backbone& network
                                 const Proposer& proposer, const VerifierResult& verified,
                                 std::span<const TrainingScene> scenes, int class_count,
                                 Rescorer& rescorer) {
-  // A smaller gain is not worth the network's time.
-  constexpr float kMinGain = 0.003F;
+  // A smaller gain may be luck, and is not worth the network's time.
+  constexpr float kMinGain = 0.01F;
   // Most boxes come up with every weight.
   std::map<std::pair<const TrainingScene*, std::array<float, 4>>, StatusOr<std::vector<float>>>
       scores;
