@@ -26,7 +26,7 @@ constexpr std::chrono::seconds kShortCall(2);
 std::string UniqueName() {
   std::array<char, 256> host{};
   gethostname(host.data(), host.size() - 1);
-  return fmt::format("{}/{}/{:.4}", host.data(), getpid(), rpc::MakeToken());
+  return fmt::format("{}/{}/{:.8}", host.data(), getpid(), rpc::MakeToken());
 }
 
 }  // namespace
