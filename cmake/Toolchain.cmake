@@ -30,6 +30,9 @@ function(bocage_configure target)
   target_compile_options(
     ${target} PRIVATE -Wall -Wextra -Wshadow -Wnon-virtual-dtor -Woverloaded-virtual
                       -Wno-missing-field-initializers $<$<BOOL:${BOCAGE_WERROR}>:-Werror>)
+  if(BOCAGE_UNITY_BUILD)
+    bocage_unite(${target})
+  endif()
 endfunction()
 
 # bocage_library(NAME [SOURCES ...] PUBLIC ... PRIVATE ...) defines the library bocage_NAME, by

@@ -13,6 +13,7 @@ endif()
 project(BocageFuzz LANGUAGES C CXX)
 cmake_path(SET root NORMALIZE ${CMAKE_CURRENT_SOURCE_DIR}/../../)
 include(${root}cmake/Dependencies.cmake)
+include(${root}cmake/Unity.cmake)
 pkg_check_modules(glib REQUIRED IMPORTED_TARGET glib-2.0)
 pkg_check_modules(annotations REQUIRED IMPORTED_TARGET libxml-2.0 yaml-0.1)
 
@@ -51,19 +52,8 @@ foreach(
 endforeach()
 list(APPEND sources ${targets})
 
-# Most of the time goes on headers, so a folder is one unit, but for its kernels.
-foreach(source IN LISTS sources)
-  cmake_path(RELATIVE_PATH source BASE_DIRECTORY ${root} OUTPUT_VARIABLE group)
-  file(STRINGS ${source} is_kernel REGEX HWY_TARGET_INCLUDE)
-  if(NOT is_kernel)
-    cmake_path(GET group PARENT_PATH group)
-    string(MAKE_C_IDENTIFIER ${group} group)
-    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
-  endif()
-endforeach()
-
 add_executable(bocage_fuzz ${sources})
-set_target_properties(bocage_fuzz PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+bocage_unite(bocage_fuzz)
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
 target_compile_options(bocage_fuzz PRIVATE -O1 -gline-tables-only -Wno-deprecated-declarations
                                            ${sanitizers})
