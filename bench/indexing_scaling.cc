@@ -12,6 +12,7 @@
 
 #include "bench/simulation.h"
 #include "bench/support.h"
+#include "cli/process.h"
 #include "core/features/indexing_task.h"
 
 namespace bocage::bench {
@@ -109,6 +110,7 @@ void RunSimulated(const Served& served, int images, int workers, double millisec
 }  // namespace bocage::bench
 
 int main(int argc, char** argv) try {
+  bocage::cli::TuneProcess();
   if (argc < 3) {
     fmt::print(stderr,
                "usage: bocage_indexing_scaling FOLDER real|simulated [IMAGES [WORKERS [MS]]]\n");

@@ -1,7 +1,5 @@
 #include "bench/simulation.h"
 
-#include <malloc.h>
-
 #include <ctime>
 #include <thread>
 
@@ -12,9 +10,6 @@
 namespace bocage::bench {
 
 Crowd::Crowd(const Served& served, int workers, const decltype(worker::Options::compute)& compute) {
-  // As the program sets them.
-  mallopt(M_MMAP_THRESHOLD, 16 << 20);
-  mallopt(M_TRIM_THRESHOLD, 32 << 20);
   for (int i = 0; i < workers; ++i) {
     workers_.emplace_back(rpc::Connect(served.address()),
                           worker::Options{.remote = true, .compute = compute});

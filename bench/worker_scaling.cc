@@ -13,6 +13,7 @@
 
 #include "bench/simulation.h"
 #include "bench/support.h"
+#include "cli/process.h"
 #include "core/learning/sampling.h"
 
 namespace bocage::bench {
@@ -121,6 +122,7 @@ void Run(const std::string& folder, v1::Preset preset, int workers, int trees) {
 }  // namespace bocage::bench
 
 int main(int argc, char** argv) try {
+  bocage::cli::TuneProcess();
   if (argc < 3) {
     fmt::print(stderr,
                "usage: bocage_worker_scaling FOLDER anchored|jedynak-fleuret [WORKERS [TREES]]\n");

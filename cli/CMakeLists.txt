@@ -5,8 +5,8 @@ pkg_check_modules(yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 bocage_library(
   cli
   PUBLIC bocage_client bocage_coordinator bocage_worker nlohmann_json::nlohmann_json
-  PRIVATE bocage_console bocage_imaging CLI11::CLI11 PkgConfig::glib PkgConfig::xml PkgConfig::yaml
-          $<TARGET_NAME_IF_EXISTS:absl::log_initialize>)
+  PRIVATE bocage_console bocage_imaging absl::synchronization CLI11::CLI11 PkgConfig::glib
+          PkgConfig::xml PkgConfig::yaml $<TARGET_NAME_IF_EXISTS:absl::log_initialize>)
 set_source_files_properties(flags/command_line.cc PROPERTIES COMPILE_DEFINITIONS
                                                        BOCAGE_VERSION="${PROJECT_VERSION}")
 

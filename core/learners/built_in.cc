@@ -7,8 +7,8 @@
 namespace bocage {
 
 std::vector<Learner> BuiltInLearners() {
-  return {paper::MakeLearner(), anchored::MakeLearner(), backbone::MakeLearner(), detector::MakeLearner(),
-          rcnn::MakeLearner()};
+  return {paper::MakeLearner(), anchored::MakeLearner(), backbone::MakeLearner(),
+          detector::MakeLearner(), rcnn::MakeLearner()};
 }
 
 }  // namespace bocage

@@ -36,8 +36,9 @@ RejectThreshold RejectThreshold::Fit(std::vector<float> known, std::vector<float
   const float spread = Deviation(known);
   // The least of a few examples is no low bound for the next.
   const float allowance = 4 * spread / static_cast<float>(known.size());
-  return {std::min(Quantile(known, kKnownTail) - allowance, Quantile(strangers, kStrangersRejected)),
-          spread};
+  return {
+      std::min(Quantile(known, kKnownTail) - allowance, Quantile(strangers, kStrangersRejected)),
+      spread};
 }
 
 std::optional<float> RejectThreshold::FamiliarityOf(float score) const {

@@ -86,7 +86,9 @@ StatusOr<RunId> RunRepository::Register(Collection& collection, const TrainingRe
     summary.set_image_count(ImageCount(input));
     summary.set_create_time_seconds(std::time(nullptr));
     store::RunStore::Start(id, input, summary, batch);
-    ASSIGN_OR_RETURN(TaskResults results, input.base_run() > 0 ? runs_.GetResults({name, input.base_run()}) : ResultsFromStoredVectors(collection, input));
+    ASSIGN_OR_RETURN(TaskResults results, input.base_run() > 0
+                                              ? runs_.GetResults({name, input.base_run()})
+                                              : ResultsFromStoredVectors(collection, input));
     for (auto& [task, result] : results)
       store::RunStore::PutResult(id, task, std::move(result), batch);
   }

@@ -10,7 +10,9 @@ namespace {
 // A query must come with its feature, so that the network is not run under the index's lock.
 class BackboneIndex final : public TypedIndex<BackboneFeature> {
  public:
-  void Put(Row row, const BackboneFeature& feature) override { index_.Put(row, feature.descriptor); }
+  void Put(Row row, const BackboneFeature& feature) override {
+    index_.Put(row, feature.descriptor);
+  }
   void Erase(Row row) override { index_.Erase(row); }
 
   StatusOr<Candidates> Find(const IndexQuery& query) const override {
@@ -32,7 +34,9 @@ Extractor BackboneExtractor(const BackbonePointer& backbone) {
       .preload = true,
       // It ran at this size when it was stored, so it fails only for want of memory, and throws.
       .extract =
-          [=](const Picture& picture) { return Encode(BackboneFeature::Of(*backbone, picture).value()); },
+          [=](const Picture& picture) {
+            return Encode(BackboneFeature::Of(*backbone, picture).value());
+          },
       .check = CheckBackboneFeature,
       .make_index = [] { return std::make_unique<BackboneIndex>(); }};
 }

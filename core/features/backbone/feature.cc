@@ -15,8 +15,8 @@ constexpr float kDescriptorLength = 400;
 similar::Vector Fold(std::span<const float> values) {
   std::vector<float> sums(similar::kDimensions - 1);
   // The mean of a rectified map is large, and says little.
-  const float mean = std::accumulate(values.begin(), values.end(), 0.0F) /
-                     static_cast<float>(values.size());
+  const float mean =
+      std::accumulate(values.begin(), values.end(), 0.0F) / static_cast<float>(values.size());
   // A short vector is repeated, or its values would not fit a byte.
   const size_t count = values.size() * std::max<size_t>(1, sums.size() / values.size());
   Random signs(0, Purpose::kSketch);

@@ -93,16 +93,16 @@ class AnchoredPlan final : public Plan {
   StatusOr<PartPointer> Assemble(const TaskResults& results,
                                  TrainingReport& report) const override {
     const bool needs_more = NeedsMore(results);
-    const int rounds = CountRounds(needs_more);
     Forest::Parts parts{.class_count = classes_};
     ASSIGN_OR_RETURN(parts.channel_model,
                      Decode<ChannelModel>(results.at({kCodesTask}), "channel model"));
-    for (int grove = 0; grove < rounds * kFolds; ++grove) {
-      ASSIGN_OR_RETURN(GroveResult result, ParseGrove(grove, results.at({kGroveTask, grove})));
+    ASSIGN_OR_RETURN(std::vector<GroveResult> groves,
+                     ParseRounds(results, CountRounds(needs_more)));
+    for (int grove = 0; grove < std::ssize(groves); ++grove) {
       (settings_.spec.IsClose(grove / kFolds) ? parts.close : parts.whole)
-          .push_back(std::move(result.grove));
+          .push_back(std::move(groves[grove].grove));
     }
-    ASSIGN_OR_RETURN(std::vector<OutOfFoldScore> scored, OutOfFoldScores(results, rounds));
+    std::vector<OutOfFoldScore> scored = OutOfFoldScores(groves);
     report.held_out = held_out_;
     if (needs_more && settings_.fisher)
       RETURN_IF_ERROR(AddFisher(results, parts, report.held_out, scored));
@@ -126,8 +126,8 @@ class AnchoredPlan final : public Plan {
     }
     // A later result shows what the first round decided, which saves parsing that round again.
     if (results.contains({fisher::kCodebooksTask})) return true;
-    const auto scored = OutOfFoldScores(results, 1);
-    return scored.ok() && !IsSolved(*scored);
+    const auto groves = ParseRounds(results, 1);
+    return groves.ok() && !IsSolved(OutOfFoldScores(*groves));
   }
 
   int CountRounds(bool needs_more) const {
@@ -172,15 +172,22 @@ class AnchoredPlan final : public Plan {
     return Error(Code::kInvalidArgument, "the result has the wrong number of trees or scores");
   }
 
-  // One for each of held_out_, averaged over the first `rounds`.
-  StatusOr<std::vector<OutOfFoldScore>> OutOfFoldScores(const TaskResults& results,
-                                                        int rounds) const {
+  StatusOr<std::vector<GroveResult>> ParseRounds(const TaskResults& results, int rounds) const {
+    std::vector<GroveResult> groves;
+    for (int grove = 0; grove < rounds * kFolds; ++grove) {
+      ASSIGN_OR_RETURN(groves.emplace_back(), ParseGrove(grove, results.at({kGroveTask, grove})));
+    }
+    return groves;
+  }
+
+  // One for each of held_out_, averaged over the rounds.
+  std::vector<OutOfFoldScore> OutOfFoldScores(std::span<const GroveResult> groves) const {
+    const int rounds = static_cast<int>(groves.size()) / kFolds;
     std::vector<OutOfFoldScore> scored;
     scored.reserve(held_out_.size());
     for (const int i : held_out_) scored.push_back({labels_[i], std::vector<float>(classes_)});
     for (int grove = 0; grove < rounds * kFolds; ++grove) {
-      ASSIGN_OR_RETURN(const auto result, ParseGrove(grove, results.at({kGroveTask, grove})));
-      auto next = result.held_out_scores.begin();
+      auto next = groves[grove].held_out_scores.begin();
       for (const int place : HeldOutBy(grove)) {
         for (float& score : scored[place].scores) score += *next++ / static_cast<float>(rounds);
       }

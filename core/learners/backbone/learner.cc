@@ -42,7 +42,8 @@ class BackbonePlan final : public Plan {
 
   std::string Input(const Task& task) const override {
     if (task.name.kind == kRidgeTask) return Encode(data_.Subset(members_));
-    return Encode(VectorsInput{data_.backbone, data_.Subset(ExamplesOf(task.name.number)).examples});
+    return Encode(
+        VectorsInput{data_.backbone, data_.Subset(ExamplesOf(task.name.number)).examples});
   }
 
   Status Check(const Task& task, std::string_view result) const override {

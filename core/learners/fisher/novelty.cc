@@ -96,8 +96,8 @@ NoveltyDetector NoveltyDetector::Fit(std::span<const Example> examples, int clas
   }
   if (known.empty()) return detector;
 
-  detector.score_weight_ = std::min(
-      1.0F, 0.5F * Deviation(ValuesOf(known, &Sample::likeness)) / Deviation(ValuesOf(known, &Sample::top_score)));
+  detector.score_weight_ = std::min(1.0F, 0.5F * Deviation(ValuesOf(known, &Sample::likeness)) /
+                                              Deviation(ValuesOf(known, &Sample::top_score)));
   const auto combined = [&](const Sample& sample) {
     return sample.likeness + detector.score_weight_ * sample.top_score;
   };
