@@ -2,10 +2,11 @@
 
 #include <absl/strings/ascii.h>
 #include <absl/strings/cord.h>
-#include <absl/strings/escaping.h>
 #include <absl/strings/match.h>
 
 #include <array>
+#include <boost/algorithm/hex.hpp>
+#include <iterator>
 #include <nlohmann/json.hpp>
 
 #include "rpc/names.h"
@@ -41,7 +42,7 @@ std::string PercentDecode(std::string_view text) {
   for (size_t i = 0; i < text.size(); ++i) {
     if (text[i] == '%' && i + 2 < text.size() && absl::ascii_isxdigit(text[i + 1]) &&
         absl::ascii_isxdigit(text[i + 2])) {
-      decoded += absl::HexStringToBytes({&text[i + 1], 2});
+      boost::algorithm::unhex(text.substr(i + 1, 2), std::back_inserter(decoded));
       i += 2;
     } else {
       decoded += text[i];

@@ -143,7 +143,7 @@ VImage Tiff::WithMetadata(const VImage& samples) const {
 
 VImage Tiff::Header() const {
   const auto side = [this](uint32_t tag) {
-    const auto pixels = Field<uint32_t>(tag);
+    const int64_t pixels = Field<uint32_t>(tag);
     if (pixels == 0 || pixels > VIPS_MAX_COORD) throw vips::VError();
     return static_cast<int>(pixels);
   };

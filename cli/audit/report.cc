@@ -28,7 +28,7 @@ constexpr auto kFaultTexts = std::to_array<FaultText>({
      "Each picture is in more than one set, which flatters a model. Keep it in one."},
     {Fault::kTwoLabels, "two_labels", "One picture, two labels", "Keep the label that is right."},
     {Fault::kDuplicate, "duplicate", "Duplicates",
-     "The rest of a group add nothing to its first, and give it extra weight."},
+     "The rest of a group only repeat its first image, and give it extra weight."},
     {Fault::kWrongLabel, "wrong_label", "Likely wrong labels",
      "The surest come first. The model can be wrong, so look before you relabel."},
     {Fault::kOutlier, "outlier", "Outliers",

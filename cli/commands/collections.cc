@@ -80,6 +80,8 @@ Status ShowCollection(const CollectionOptions& options, const Common& common, Ou
     return OkStatus();
   }
   output.PrintTable(CollectionTable({collection}));
+  if (collection.has_backbone())
+    output.PrintLine(fmt::format("The backbone is {}.", Describe(collection.backbone())));
   if (collection.unindexed_count() > 0)
     output.PrintLine(
         fmt::format("Not yet indexed: {}.", Count(collection.unindexed_count(), "image")));

@@ -74,7 +74,7 @@ std::string SummaryOf(const FoundDuplicates& found, size_t checked_files, v1::Re
                         Count(static_cast<int64_t>(checked_files), "file"));
   if (found.groups.empty()) return counts;
   if (widest == v1::RELATION_DUPLICATE)
-    return counts + " The rest of a group add nothing to its first.";
+    return counts + " Keep the first of each group; the rest only repeat it.";
   return fmt::format("{} Those marked {} may show something that the first does not.", counts,
                      has_shots ? "'edited' or 'another shot'" : "'edited'");
 }

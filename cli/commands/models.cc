@@ -66,7 +66,7 @@ Status ListModels(const ModelOptions& /*options*/, const Common& common, Output&
     // A listing leaves these out, which must not read as there being none.
     object.erase("conflicts");
     if (model.has_detector()) object["detector"].erase("unseparated");
-    for (const char* list : {"confusions", "mislabelled"}) {
+    for (const char* list : {"classes", "confusions", "mislabelled"}) {
       if (model.has_estimate()) object["estimate"].erase(list);
     }
     output.PrintJson(object);

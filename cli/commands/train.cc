@@ -174,8 +174,8 @@ Status Train(const TrainOptions& options, const Common& common, Output& output) 
   Report(model, std::chrono::duration<double>(Clock::now() - start).count(), output);
   if (could_detect && !model.has_detector() && !options.no_detector) {
     output.Note(
-        "Unlike the model before, this one cannot detect. That needs --backgrounds and the default "
-        "preset; `bocage models rollback` brings that model back.");
+        "Unlike the model before, this one cannot detect. That needs boxes or --backgrounds, and "
+        "the default preset; `bocage models rollback` brings that model back.");
   }
   return OkStatus();
 }

@@ -12,7 +12,7 @@ void DefineInspect(Parser& parser) {
   auto [command, options] =
       parser.Define(parser.app(), "inspect", Inspect, "Draw the stages of an image's analysis",
                     "  bocage inspect photo.jpg --out seen/");
-  AddArgument(command, "IMAGE", options.image, "An image file");
+  AddArgument(command, "IMAGE", options.image, "An image file, or - for standard input");
   AddFolder(command, "--out", options.out, "Where to write the pictures")->required();
   parser.AddJson(command);
 }
@@ -45,7 +45,7 @@ int RunCommandLine(int argc, const char* const* argv) {
       "Examples:\n"
       "  bocage train photos/          photos/ has a sub-folder for each class\n"
       "  bocage classify inbox/ --sort-into sorted/\n"
-      "  bocage detect bench.jpg      after train --backgrounds\n"
+      "  bocage detect bench.jpg       after training on scenes with boxes\n"
       "  bocage search new.jpg -k 5\n"
       "  bocage audit photos/\n\n"
       "`bocage help COMMAND` describes a command. Any option can be set in the environment:\n"

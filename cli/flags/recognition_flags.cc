@@ -68,7 +68,8 @@ void AddMinSize(CLI::App& command, const std::function<void(int)>& set) {
 void DefineDetect(Parser& parser) {
   auto [command, options] =
       parser.Define(parser.app(), "detect", Detect, "Find and name the objects in scenes",
-                    "  bocage train parts/ --backgrounds rooms/      needed once\n"
+                    "  bocage train desks/         first, on scenes with boxes; or else:\n"
+                    "  bocage train parts/ --backgrounds rooms/\n"
                     "  bocage detect bench.jpg more/ --draw boxes/\n"
                     "  bocage detect more/ --model parts.bocage --count --csv > counts.csv\n"
                     "  bocage detect more/ --out more/ --format yolo      propose labels");

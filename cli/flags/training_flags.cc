@@ -9,9 +9,10 @@ void DefineTrain(Parser& parser) {
   auto [command, options] =
       parser.Define(parser.app(), "train", Train, "Train a model on labelled images",
                     "  bocage train photos/        photos/bolt/*.jpg, photos/nut/*.jpg, ...\n"
-                    "  bocage train                every labelled image that is stored\n"
+                    "  bocage train desks/         scenes with boxes, for `bocage detect`\n"
+                    "  bocage train                every stored image with a label or boxes\n"
                     "  bocage train parts/ --ignore-rotation --ignore-mirroring\n"
-                    "  bocage train parts/ --backgrounds rooms/      for `bocage detect`\n"
+                    "  bocage train parts/ --backgrounds rooms/      to detect without boxes\n"
                     "  bocage train --extend --trees 320      add trees to the active model");
   v1::TrainingOptions* training = &options.training;
   CLI::Option* folder =
@@ -27,7 +28,7 @@ void DefineTrain(Parser& parser) {
       ->type_name("DIR");
   command
       .add_flag("--no-detector", options.no_detector,
-                "Leave out the stored backgrounds, for a model that only classifies")
+                "Leave out the stored boxes and backgrounds, for a model that only classifies")
       ->excludes("--backgrounds");
   command.add_flag_callback(
       "--ignore-mirroring", [=] { training->set_ignore_mirroring(true); },
@@ -37,7 +38,7 @@ void DefineTrain(Parser& parser) {
       "Treat any rotation as the same class");
   AddNumber(
       command, "--trees", [=](int trees) { training->set_trees(trees); }, 1, kMaxForestTrees,
-      "How many trees to grow (default: 160, and more if the classes are hard)");
+      "How many trees to grow (default: 160, or more for tiny pictures)");
   command
       .add_option_function<uint64_t>(
           "--seed", [=](uint64_t seed) { training->set_seed(seed); },

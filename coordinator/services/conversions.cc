@@ -1,13 +1,23 @@
 #include "coordinator/services/conversions.h"
 
+#include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
 
+#include <algorithm>
+#include <boost/algorithm/hex.hpp>
 #include <map>
 
 #include "coordinator/services/models.h"
 #include "core/learning/model.h"
 
 namespace bocage::coordinator {
+
+StatusOr<std::string> ParseSha256(std::string_view field, const std::string& hex) {
+  constexpr size_t kDigits = 64;
+  if (hex.size() != kDigits || !std::ranges::all_of(hex, absl::ascii_isxdigit))
+    return Error(Code::kInvalidArgument, "{} must be {} hexadecimal digits", field, kDigits);
+  return boost::algorithm::unhex(hex);
+}
 
 StatusOr<engine::Filter> ParseFilter(std::string_view field, const v1::Filter& filter) {
   if (filter.labels_size() > kMaxClasses) {

@@ -11,6 +11,7 @@
 
 namespace bocage::coordinator {
 
+StatusOr<std::string> ParseSha256(std::string_view field, const std::string& hex);
 StatusOr<engine::Filter> ParseFilter(std::string_view field, const v1::Filter& filter);
 StatusOr<engine::SignatureMeasure> ParseMeasure(std::string_view field,
                                                 const v1::SignatureOptions& options);

@@ -1,5 +1,3 @@
-#include <absl/strings/escaping.h>
-
 #include <algorithm>
 #include <array>
 
@@ -65,8 +63,10 @@ StatusOr<v1::ListImagesResponse> List(const CallContext& call,
                                    .id_prefix = request.id_prefix(),
                                    .id_contains = request.id_contains()};
   ASSIGN_OR_RETURN(selection.filter, ParseFilter("filter", request.filter()));
-  for (const std::string& hex : request.file_sha256s())
-    selection.file_digests.insert(absl::HexStringToBytes(hex));
+  for (const std::string& hex : request.file_sha256s()) {
+    ASSIGN_OR_RETURN(std::string digest, ParseSha256("each of file_sha256s", hex));
+    selection.file_digests.insert(std::move(digest));
+  }
   const int page_size = request.page_size() > 0 ? request.page_size() : rpc::kMaxBatchItems;
   ASSIGN_OR_RETURN(const auto images, engine::ListImages(collection->images(), selection,
                                                          page_size + 1, call.cancelled));

@@ -1,9 +1,7 @@
 #include "coordinator/services/match_conversions.h"
 
-#include <absl/strings/ascii.h>
 #include <absl/strings/escaping.h>
 
-#include <algorithm>
 #include <array>
 
 #include "coordinator/services/conversions.h"
@@ -54,19 +52,14 @@ void SetPlacement(const engine::Match::Placement& placement, bool with_points, v
 
 Status ParseDismissedFile(const std::string& field, const v1::Dismissal::File& file,
                           engine::DismissalRecord::File* parsed) {
-  constexpr size_t kSha256Digits = 64;
-  const std::string& hex = file.file_sha256();
   if (file.id().empty() || file.id().size() > engine::kMaxIdBytes) {
     return Error(Code::kInvalidArgument, "{}.id must have 1 to {} bytes", field,
                  engine::kMaxIdBytes);
   }
-  if (!hex.empty() &&
-      (hex.size() != kSha256Digits || !std::ranges::all_of(hex, absl::ascii_isxdigit))) {
-    return Error(Code::kInvalidArgument, "{}.file_sha256 must be {} hexadecimal digits", field,
-                 kSha256Digits);
-  }
   parsed->set_id(file.id());
-  parsed->set_digest(absl::HexStringToBytes(hex));
+  if (file.file_sha256().empty()) return OkStatus();
+  ASSIGN_OR_RETURN(*parsed->mutable_digest(),
+                   ParseSha256(field + ".file_sha256", file.file_sha256()));
   return OkStatus();
 }
 

@@ -46,13 +46,22 @@ struct Reply {
   std::string body;
 };
 
+void SendPathsAsTheyAre(auto& client) {
+  // Later versions of httplib renamed it.
+  if constexpr (requires { client.set_path_encode(false); }) {
+    client.set_path_encode(false);
+  } else {
+    client.set_url_encode(false);
+  }
+}
+
 class HttpServed {
  public:
   explicit HttpServed(std::vector<std::string> flags = {})
       : process(WithDefaults(std::move(flags))),
         port(std::stoi(process.AwaitLog(R"(https?://[0-9.]+:(\d+)/)"))),
         client("127.0.0.1", port) {
-    client.set_url_encode(false);
+    SendPathsAsTheyAre(client);
     client.set_read_timeout(kPatienceSeconds);
   }
 

@@ -31,7 +31,7 @@ std::string CommentOf(const Declaration& declaration) {
 }
 
 Json ScalarSchema(const FieldDescriptor& field) {
-  const std::string format = field.cpp_type_name();
+  const std::string format(field.cpp_type_name());
   switch (field.cpp_type()) {
     case FieldDescriptor::CPPTYPE_BOOL:
       return {{"type", "boolean"}};

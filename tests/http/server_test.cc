@@ -1,9 +1,9 @@
 #include "http/server.h"
 
 #include <absl/cleanup/cleanup.h>
-#include <absl/strings/escaping.h>
 #include <sys/resource.h>
 
+#include <boost/algorithm/hex.hpp>
 #include <list>
 
 #include "tests/console/http.h"
@@ -11,6 +11,8 @@
 
 namespace bocage::test {
 namespace {
+
+using boost::algorithm::unhex;
 
 using namespace std::string_literals;
 using testing::EndsWith;
@@ -116,9 +118,9 @@ TEST_F(HttpServer, BoundsHeadersHoweverShortEachIs) {
 }
 
 TEST_F(HttpServer, UndoesContentEncodingsWithinTheLimit) {
-  const std::string gzip = absl::HexStringToBytes("1f8b08000000000002034b4c4a0600c241243503000000");
-  const std::string brotli = absl::HexStringToBytes("0b018061626303");
-  const std::string brotli_of_2_mib = absl::HexStringToBytes("9bffff1ff825f0e2b14020f7fe03");
+  const std::string gzip = unhex(std::string("1f8b08000000000002034b4c4a0600c241243503000000"));
+  const std::string brotli = unhex(std::string("0b018061626303"));
+  const std::string brotli_of_2_mib = unhex(std::string("9bffff1ff825f0e2b14020f7fe03"));
   EXPECT_THAT(AskEncoded("gzip", gzip + gzip), EndsWith("<abcabc>"));
   EXPECT_THAT(AskEncoded("br", brotli), EndsWith("<abc>"));
   EXPECT_THAT(AskEncoded("br", brotli_of_2_mib), StartsWith("HTTP/1.1 413"));
