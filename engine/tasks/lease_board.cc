@@ -30,7 +30,7 @@ std::optional<int> LeaseBoard::LeaseFree(const std::string& worker, const Names&
   std::map<int, std::vector<Slot*>> groups;
   for (auto& [number, slot] : slots_) {
     if (slot.leases.empty() &&
-        (!slot.failed_on.contains(worker) || std::ranges::includes(slot.failed_on, connected))) {
+        (!slot.failed_on.contains(worker) || HasFailedOnAll(number, connected))) {
       groups[slot.group].push_back(&slot);
     }
   }
@@ -105,6 +105,10 @@ int LeaseBoard::Fail(int task, const std::string& worker) {
   std::erase_if(slot.leases, [&](const Lease& lease) { return lease.worker == worker; });
   slot.failed_on.insert(worker);
   return ++slot.failures;
+}
+
+bool LeaseBoard::HasFailedOnAll(int task, const Names& workers) const {
+  return std::ranges::includes(slots_.at(task).failed_on, workers);
 }
 
 int LeaseBoard::CountLeased() const {

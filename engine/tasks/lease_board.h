@@ -52,6 +52,7 @@ class LeaseBoard {
 
   // Opens a task for another try. Returns how often it has failed.
   int Fail(int task, const std::string& worker);
+  bool HasFailedOnAll(int task, const Names& workers) const;
 
   int CountLeased() const;
   int CountHeldBy(const std::string& worker) const;

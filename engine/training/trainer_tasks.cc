@@ -93,12 +93,17 @@ void Trainer::RecordFailure(const Run& run, const TaskName& task, const std::str
                             const Status& cause) {
   Log(Level::kWarning, "a task failed",
       {{"run", run->id.Name()}, {"task", task.ToString()}, {"worker", worker}, {"cause", cause}});
+  LeaseBoard::Names connected;
+  for (const WorkerInfo& each : scheduler_.ConnectedWorkers()) connected.insert(each.name);
   std::unique_lock lock(mutex_);
   const std::optional<int> number = run->FindOpen(task);
-  const int failures = number ? run->board.Fail(*number, worker) : 0;
+  // Workers that lack something, such as a backbone's runtime, fail before a sound one is free.
+  const bool is_hopeless = number && run->board.Fail(*number, worker) >= kMaxFailures &&
+                           run->board.HasFailedOnAll(*number, connected);
   lock.unlock();
-  if (failures < kMaxFailures) return scheduler_.NotifyWorkers();
-  Conclude(run, Error(Code::kInternal, "training failed: {}", MessageOf(cause)));
+  if (!is_hopeless) return scheduler_.NotifyWorkers();
+  Conclude(run, Error(Code::kInternal, "training failed on the worker {}: {}", worker,
+                      MessageOf(cause)));
 }
 
 Status Trainer::Finish(const std::string& worker, const TaskId& id, StatusOr<std::string> result) {

@@ -43,11 +43,12 @@ class Tasks : public Served {
     return response.task();
   }
 
-  Status Finish(const tasks::Task& task, tasks::FinishTaskRequest request) const {
+  Status Finish(const tasks::Task& task, tasks::FinishTaskRequest request,
+                const std::string& worker = "hand") const {
     *request.mutable_id() = task.id();
     grpc::ClientContext context;
     tasks::FinishTaskResponse response;
-    return rpc::FromGrpc(Stub().FinishTask(&context, From("hand", request), &response));
+    return rpc::FromGrpc(Stub().FinishTask(&context, From(worker, request), &response));
   }
 
   bool IsWanted(const tasks::Task& task) const {
@@ -109,6 +110,15 @@ TEST_F(Tasks, ThatKeepFailingEndTheRunWithTheirCauseAndNoModel) {
   for (int i = 0; i < 3; ++i) Ok(Finish(Lease(), Failure()));
   EXPECT_TRUE(Fails(training_.get(), Code::kInternal, "out of luck"));
   EXPECT_TRUE(Fails(client().Classify(ShapePng("ring", 0)), Code::kFailedPrecondition, "no model"));
+}
+
+TEST_F(Tasks, ThatFailOnOtherWorkersWaitForOneThatHasNotTriedThem) {
+  StartTraining(1);
+  const tasks::Task task = Lease();
+  for (const char* worker : {"a", "b", "c"}) Ok(Finish(task, Failure(), worker));
+  EXPECT_TRUE(IsWanted(task));
+  Ok(Finish(task, Failure()));
+  EXPECT_TRUE(Fails(training_.get(), Code::kInternal, "on the worker hand: out of luck"));
 }
 
 TEST_F(Tasks, UseTheImagesAsTheyWereWhenTheRunStarted) {
