@@ -91,7 +91,10 @@ Status ChooseOutput(const Session& session, std::vector<std::string> outputs, Ma
     if (layout->kind != Layout::Kind::kVector) break;
   }
   if (manifest.output.empty()) return failure;
-  return manifest.Run(session, Picture(input.width, input.height)).status();
+  ASSIGN_OR_RETURN(Tensor chosen, session.Run(manifest.input, blank, manifest.output));
+  if (!std::ranges::all_of(chosen.values, Layout::IsFinite))
+    return Error(Code::kInvalidArgument, "its output has values that are not finite");
+  return manifest.layout.ToMap(std::move(chosen), input.width, input.height).status();
 }
 
 // Some graphs claim to, and do not. So this tries a size that is not square.

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <functional>
 #include <utility>
 
 #include "onnx/preprocessing.h"
@@ -11,7 +12,6 @@ namespace {
 
 constexpr int kMinChannels = 2;
 constexpr int kMaxLeadingTokens = 8;
-// So that a sum of any map's values is finite too.
 constexpr float kMaxValue = 1e15F;
 
 // The patch size that accounts for the most tokens.
@@ -42,6 +42,8 @@ std::optional<Layout> Layout::Of(const Tensor& output, int width, int height, bo
   return layout;
 }
 
+bool Layout::IsFinite(float value) { return std::abs(value) < kMaxValue; }
+
 StatusOr<FeatureMap> Layout::ToMap(Tensor output, int width, int height) const {
   FeatureMap map{1, 1, channels};
   if (kind == Kind::kTokens) {
@@ -56,8 +58,7 @@ StatusOr<FeatureMap> Layout::ToMap(Tensor output, int width, int height) const {
   std::vector<float>& values = output.values;
   if (cells == 0 || values.size() != (cells + leading_tokens) * channels)
     return Error(Code::kInvalidArgument, "its output has an unexpected shape");
-  if (!std::ranges::all_of(values, [](float value) { return std::abs(value) < kMaxValue; }))
-    return Error(Code::kInvalidArgument, "its output has values that are not finite");
+  std::ranges::replace_if(values, std::not_fn(IsFinite), 0.0F);
 
   if (leading_tokens > 0) map.class_token.assign(values.begin(), values.begin() + channels);
   values.erase(values.begin(), values.begin() + leading_tokens * channels);

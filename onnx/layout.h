@@ -14,7 +14,11 @@ struct Layout {
   // From the output for a picture of this size. Nothing if it holds no features.
   static std::optional<Layout> Of(const Tensor& output, int width, int height, bool channels_last);
 
-  // Fails unless the output is laid out so, and finite.
+  // Also false of a value so large that a sum of such might not be finite.
+  static bool IsFinite(float value);
+
+  // Fails unless the output is laid out so. Values that are not finite become zero, so that one odd
+  // picture does not hold up the rest.
   StatusOr<FeatureMap> ToMap(Tensor output, int width, int height) const;
 
   void Write(ByteWriter& writer) const { writer.Put(kind, channels, stride, leading_tokens); }

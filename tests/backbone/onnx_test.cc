@@ -97,6 +97,14 @@ TEST(Onnx, ReadsTheConfigurationsThatHubsHave) {
       ElementsAre(0, 51, 255));
 }
 
+TEST(Onnx, ValuesThatOverflowOnOnePictureBecomeZero) {
+  OnnxModel model = TinyBackbone().Make();
+  std::ranges::fill(*model.mutable_graph()->mutable_initializer(0)->mutable_raw_data(), '\x70');
+  Picture white(32, 32, 3);
+  std::ranges::fill(white.pixels, 255);
+  EXPECT_THAT(Ok(Ok(LoadOnnx(model))->Run(white)).cells, testing::Each(0));
+}
+
 TEST(Onnx, RefusesWithTheReason) {
   using Change = std::function<void(onnx::v1::Graph&)>;
   const auto input_type = [](onnx::v1::Graph& graph) {
