@@ -4,6 +4,7 @@
 #include <utility>
 #include <vector>
 
+#include "cli/commands/commands.h"
 #include "cli/files.h"
 #include "cli/text.h"
 #include "onnx/backbone.h"
@@ -56,15 +57,21 @@ StatusOr<v1::SetBackboneRequest> ReadBackboneAt(const fs::path& path) {
 
 }  // namespace
 
-StatusOr<std::optional<v1::SetBackboneRequest>> ReadBackbone(const std::string& path) {
+StatusOr<std::optional<v1::SetBackboneRequest>> ReadBackbone(const std::string& path,
+                                                             const Common& common) {
   if (path.empty()) return std::nullopt;
   StatusOr<v1::SetBackboneRequest> request = ReadBackboneAt(path);
   if (!request.ok()) return WithContext(fmt::format("the backbone {}", path), request.status());
+  if (std::error_code error; common.server.empty() && !fs::exists(common.database, error))
+    RETURN_IF_ERROR(onnx::MakePackage(request->content(), request->preprocessor_config()).status());
   return *std::move(request);
 }
 
-Status SendBackbone(const Client& client, std::optional<v1::SetBackboneRequest> backbone) {
-  return backbone ? client.SetBackbone(*std::move(backbone)).status() : OkStatus();
+Status SendBackbone(const Client& client, std::optional<v1::SetBackboneRequest> backbone,
+                    const Common& common, Output& output) {
+  if (!backbone) return OkStatus();
+  RETURN_IF_ERROR(client.SetBackbone(*std::move(backbone)).status());
+  return common.server.empty() ? AwaitIndexing(client, output) : OkStatus();
 }
 
 std::string Describe(const v1::Backbone& backbone) {

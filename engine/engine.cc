@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "core/base/reason.h"
+#include "core/features/backbone/extractor.h"
 #include "engine/indexing/reindex.h"
 #include "monitoring/log.h"
 #include "store/collection_store.h"
@@ -65,8 +66,11 @@ void Engine::Preload(const Cancelled& cancelled) {
   ForEachCollection(
       [&](Collection& collection) -> Status {
         ASSIGN_OR_RETURN(const std::vector<Extractor> extractors, collection.extractors());
+        // Plain search reads a backbone's index in place of that of similar images.
+        const bool has_backbone =
+            std::ranges::count(extractors, kBackboneFeature, &Extractor::name) > 0;
         for (const Extractor& extractor : extractors) {
-          if (extractor.preload)
+          if (extractor.preload && !(has_backbone && extractor.name == kSimilarFeature))
             RETURN_IF_ERROR(collection.indexes()
                                 ->Prepare(extractor, "", cancelled, /*skip_unindexed=*/true)
                                 .status());

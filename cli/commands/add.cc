@@ -161,9 +161,9 @@ Status Add(const AddOptions& options, const Common& common, Output& output) {
   if (!options.id.empty() && files.size() > 1) {
     return Error(Code::kInvalidArgument, "--id names one image, and there are {}", files.size());
   }
-  ASSIGN_OR_RETURN(auto backbone, ReadBackbone(options.backbone));
+  ASSIGN_OR_RETURN(auto backbone, ReadBackbone(options.backbone, common));
   ASSIGN_OR_RETURN(const Client client, Connect(common, Access::kCreate));
-  RETURN_IF_ERROR(SendBackbone(client, std::move(backbone)));
+  RETURN_IF_ERROR(SendBackbone(client, std::move(backbone), common, output));
   const auto print = [&](const ImageFile& file, const std::string& id,
                          const StatusOr<AddImageResult>& result) {
     if (!output.json()) return;

@@ -55,11 +55,11 @@ void AddListingFailures(const std::vector<std::string>& failures, AuditReport& r
 
 Status RunChecks(const DataSet& data, const AuditOptions& options, int threads, AuditReport& report,
                  Output& output) {
-  ASSIGN_OR_RETURN(auto backbone, ReadBackbone(options.backbone));
   ASSIGN_OR_RETURN(const auto folder, TemporaryFolder::Create());
-  ASSIGN_OR_RETURN(const Client client, Connect({.database = folder->path(), .threads = threads},
-                                                Access::kCreate, /*with_worker=*/true));
-  RETURN_IF_ERROR(SendBackbone(client, std::move(backbone)));
+  const Common common = {.database = folder->path(), .threads = threads};
+  ASSIGN_OR_RETURN(auto backbone, ReadBackbone(options.backbone, common));
+  ASSIGN_OR_RETURN(const Client client, Connect(common, Access::kCreate, /*with_worker=*/true));
+  RETURN_IF_ERROR(SendBackbone(client, std::move(backbone), common, output));
   ASSIGN_OR_RETURN(const StoredSet set, StoreDataSet(client, data, report));
   RETURN_IF_ERROR(CheckCopies(set, report));
   ASSIGN_OR_RETURN(const v1::Estimate estimate, CheckLabels(set, report, output));

@@ -7,7 +7,7 @@
 namespace bocage::cli {
 
 Status SetBackbone(const BackboneOptions& options, const Common& common, Output& output) {
-  ASSIGN_OR_RETURN(auto request, ReadBackbone(options.folder));
+  ASSIGN_OR_RETURN(auto request, ReadBackbone(options.folder, common));
   ASSIGN_OR_RETURN(const Client client, Connect(common, Access::kCreate));
   ASSIGN_OR_RETURN(const v1::Backbone backbone,
                    client.SetBackbone(std::move(request).value_or(v1::SetBackboneRequest())));

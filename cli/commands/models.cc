@@ -130,7 +130,7 @@ Status ExportModel(const ModelOptions& options, const Common& common, Output& ou
   const v1::Model& model = exported.model();
   output.Print({{"model", model.name()}, {"fingerprint", model.fingerprint()}, {"file", file}},
                fmt::format("Wrote model {} to {} ({}).", LastSegment(model.name()), file,
-                           ByteSize(model.size_bytes())));
+                           ByteSize(std::ssize(exported.content()))));
   return OkStatus();
 }
 

@@ -138,7 +138,7 @@ void Report(const v1::Model& model, double seconds, Output& output) {
 
 Status Train(const TrainOptions& options, const Common& common, Output& output) {
   const Clock::time_point start = Clock::now();
-  ASSIGN_OR_RETURN(auto backbone, ReadBackbone(options.backbone));
+  ASSIGN_OR_RETURN(auto backbone, ReadBackbone(options.backbone, common));
   std::optional<Examples> backgrounds;
   if (!options.backgrounds.empty()) {
     ASSIGN_OR_RETURN(backgrounds, FindBackgrounds(options.backgrounds, output));
@@ -149,7 +149,7 @@ Status Train(const TrainOptions& options, const Common& common, Output& output) 
   }
   ASSIGN_OR_RETURN(const Client client, Connect(common, examples ? Access::kCreate : Access::kWrite,
                                                 /*with_worker=*/true));
-  RETURN_IF_ERROR(SendBackbone(client, std::move(backbone)));
+  RETURN_IF_ERROR(SendBackbone(client, std::move(backbone), common, output));
   const bool could_detect = client.GetModel().value_or(v1::Model()).has_detector();
   ASSIGN_OR_RETURN(auto ids, StoreExamples(client, examples, options.prune, output));
   ASSIGN_OR_RETURN(auto background_ids, StoreExamples(client, backgrounds, options.prune, output));

@@ -66,6 +66,12 @@ TEST_F(BackboneCommands, WithoutTheRuntimeItSaysWhatToInstallAndAllElseWorks) {
   }
 }
 
+TEST_F(BackboneCommands, GivingItToALocalDatabaseLeavesNoImageUnindexed) {
+  BocageJson({"add", photos_, "--db", db_});
+  BocageJson({"train", "--trees", "5", "--backbone", tiny_, "--db", db_});
+  EXPECT_EQ(BocageJson({"collections", "show", "--db", db_}).at(0)["unindexed"], 0);
+}
+
 TEST_F(BackboneCommands, AWrongFolderIsNamedAndMakesNoDatabase) {
   const auto refusal = [&] {
     const Outcome outcome = Bocage({"add", photos_, "--backbone", tiny_, "--db", db_});
@@ -81,6 +87,7 @@ TEST_F(BackboneCommands, AWrongFolderIsNamedAndMakesNoDatabase) {
   scratch_.Write("tiny/onnx/model_fp16.onnx", "");
   EXPECT_THAT(refusal(), HasSubstr("name one of its other .onnx files"));
   scratch_.Write("tiny/model.onnx", "");
+  EXPECT_THAT(refusal(), HasSubstr("not an ONNX model"));
   std::filesystem::remove(tiny_ + "/preprocessor_config.json");
   EXPECT_THAT(refusal(), HasSubstr("preprocessor_config.json"));
 }
