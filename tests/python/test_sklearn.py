@@ -49,6 +49,7 @@ def test_fitting_again_forgets_the_earlier_classes():
         ([*X[1:], b"junk"], Y, "not a JPEG"),
         (X[1:], Y, "inconsistent"),
         (X, Y + 0.5, "continuous"),
+        (X, [""] * 6 + ["nut"] * 6, "label is empty"),
         (X.reshape(12, -1), Y, "image_shape"),
     ],
 )

@@ -66,6 +66,8 @@ class BocageClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         check_classification_targets(targets)
         check_consistent_length(images, targets, groups)
         classes, numbers = numpy.unique(targets, return_inverse=True)
+        if "" in map(str, classes):
+            raise bocage.InvalidArgumentError("a label is empty; give that class a name")
         named = [""] * len(images) if groups is None else list(numpy.asarray(groups))
         client = bocage.open(None, threads=self.threads, bgr=self.bgr)
         try:
