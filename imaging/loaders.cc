@@ -7,6 +7,7 @@
 #include <bit>
 #include <memory>
 #include <optional>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -34,9 +35,10 @@ const char* OperationFor(Format format) {
 VImage LoadBmp(std::string_view file) {
   const std::unique_ptr<GdkPixbufLoader, void (*)(gpointer)> loader(
       gdk_pixbuf_loader_new_with_type("bmp", nullptr), g_object_unref);
+  if (loader == nullptr)
+    throw std::runtime_error("the installation is incomplete: gdk-pixbuf finds no loader for BMP");
   // A write that fails closes the loader.
-  if (loader == nullptr ||
-      gdk_pixbuf_loader_write(loader.get(), reinterpret_cast<const guchar*>(file.data()),
+  if (gdk_pixbuf_loader_write(loader.get(), reinterpret_cast<const guchar*>(file.data()),
                               file.size(), nullptr) == FALSE ||
       gdk_pixbuf_loader_close(loader.get(), nullptr) == FALSE) {
     throw vips::VError();

@@ -135,7 +135,15 @@ StatusOr<Preflight> RewriteTextBitmap(std::string_view digits, int64_t width, in
   return Preflight{.rewritten = std::move(grey)};
 }
 
-StatusOr<Preflight> CheckPnm(std::string_view pnm) {
+// Later versions of libvips take the rest of the header's last line for a comment, samples
+// included. `rest` starts with the space that ends the header.
+std::optional<std::string> WithLineBreakAt(std::string_view rest, std::string_view file) {
+  if (rest.starts_with('\n')) return std::nullopt;
+  return std::string(file).replace(file.size() - rest.size(), 1, 1, '\n');
+}
+
+StatusOr<Preflight> CheckPnm(std::string_view file) {
+  std::string_view pnm = file;
   const char kind = TakeWord(pnm)[1];
   const int64_t width = TakeNumber(pnm);
   const int64_t height = TakeNumber(pnm);
@@ -148,9 +156,9 @@ StatusOr<Preflight> CheckPnm(std::string_view pnm) {
   const int64_t white = kind == '4' ? 1 : TakeNumber(pnm);
   int64_t samples = width * height * (kind == '3' || kind == '6' ? 3 : 1);
   if (kind < '4') {
-    while (samples > 0 && !TakeWord(pnm).empty()) --samples;
+    for (std::string_view words = pnm; samples > 0 && !TakeWord(words).empty();) --samples;
     if (samples > 0) return UnreadableError(Format::kPnm);
-    return Preflight{};
+    return Preflight{.rewritten = WithLineBreakAt(pnm, file)};
   }
   const int64_t bytes = kind == '4' ? (width + 7) / 8 * height : samples * (white > 255 ? 2 : 1);
   if (std::ssize(pnm) <= bytes) return UnreadableError(Format::kPnm);
@@ -159,7 +167,8 @@ StatusOr<Preflight> CheckPnm(std::string_view pnm) {
                                       kind == '6' ? 3 : 1, pnm.substr(1)}};
   }
   // Cameras write a stream of frames as one file after another.
-  return Preflight{.frames = Sniff(pnm.substr(bytes + 1)) == Format::kPnm ? 2 : 1};
+  return Preflight{.rewritten = WithLineBreakAt(pnm, file),
+                   .frames = Sniff(pnm.substr(bytes + 1)) == Format::kPnm ? 2 : 1};
 }
 
 // Whether a TIFF shows only a preview as its first image, as cameras' RAW files do.

@@ -66,13 +66,12 @@ void AddMinSize(CLI::App& command, const std::function<void(int)>& set) {
 }
 
 void DefineDetect(Parser& parser) {
-  auto [command, options] =
-      parser.Define(parser.app(), "detect", Detect, "Find and name the objects in scenes",
-                    "  bocage train desks/         first, on scenes with boxes; or else:\n"
-                    "  bocage train parts/ --backgrounds rooms/\n"
-                    "  bocage detect bench.jpg more/ --draw boxes/\n"
-                    "  bocage detect more/ --model parts.bocage --count --csv > counts.csv\n"
-                    "  bocage detect more/ --out more/ --format yolo      propose labels");
+  auto [command, options] = parser.Define(
+      parser.app(), "detect", Detect, "Find and name the objects in scenes",
+      "  bocage train desks/      first: scenes with boxes, or cut-outs and --backgrounds\n"
+      "  bocage detect bench.jpg more/ --draw boxes/\n"
+      "  bocage detect more/ --model parts.bocage --count --csv > counts.csv\n"
+      "  bocage detect more/ --out more/ --format yolo      propose labels");
   AddPaths(command, options.paths);
   AddFolder(command, "--draw", options.draw, "Write the images with their boxes to this folder");
   command.add_flag("--count", options.count,

@@ -1,11 +1,9 @@
-#include <openssl/pem.h>
-#include <openssl/x509.h>
-
 #include <chrono>
 #include <csignal>
 #include <thread>
 
 #include "tests/console/http.h"
+#include "tests/fixtures/certificate.h"
 #include "tests/support/checks.h"
 
 namespace bocage::test {
@@ -116,9 +114,11 @@ TEST(HttpBodies, AreLimitedHoweverTheyAreSent) {
   rambling.Send("GET / HTTP/1.1\r\nCookie: " + large);
   EXPECT_THAT(rambling.Receive("}}"), StartsWith("HTTP/1.1 400"));
 
+#ifdef CPPHTTPLIB_ZLIB_SUPPORT
   server.client.set_compress(true);
   EXPECT_EQ(Reply(server.client.Post(kAdd, large, "image/png")).status, 413);
   EXPECT_EQ(Reply(server.client.Post(kAdd, ShapePng("ring", 0), "image/png")).status, 200);
+#endif
 }
 
 TEST(HttpBodies, OfJsonAreLimitedFurther) {
@@ -184,31 +184,12 @@ TEST_F(HttpStreams, DoNotHoldUpAStop) {
   EXPECT_THAT(watcher_->Receive(), HasSubstr(R"("status":"UNAVAILABLE")"));
 }
 
-void WriteSelfSigned(const std::string& certificate_path, const std::string& key_path) {
-  using File = std::unique_ptr<BIO, decltype(&BIO_vfree)>;
-  const std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)> key(EVP_EC_gen("P-256"), EVP_PKEY_free);
-  const std::unique_ptr<X509, decltype(&X509_free)> certificate(X509_new(), X509_free);
-  X509_NAME* name = X509_get_subject_name(certificate.get());
-  X509_NAME_add_entry_by_txt(name, "CN", MBSTRING_ASC,
-                             reinterpret_cast<const unsigned char*>("127.0.0.1"), -1, -1, 0);
-  X509_set_issuer_name(certificate.get(), name);
-  X509_gmtime_adj(X509_getm_notBefore(certificate.get()), -3600);
-  X509_gmtime_adj(X509_getm_notAfter(certificate.get()), 3600);
-  X509_set_pubkey(certificate.get(), key.get());
-  X509_sign(certificate.get(), key.get(), EVP_sha256());
-  PEM_write_bio_X509(File(BIO_new_file(certificate_path.c_str(), "w"), BIO_vfree).get(),
-                     certificate.get());
-  PEM_write_bio_PrivateKey(File(BIO_new_file(key_path.c_str(), "w"), BIO_vfree).get(), key.get(),
-                           nullptr, nullptr, 0, nullptr, nullptr);
-}
-
 TEST(HttpTls, IsOnWithACertificate) {
-  const Scratch files;
-  WriteSelfSigned(files / "tls.crt", files / "tls.key");
-  HttpServed server({"--tls-cert", files / "tls.crt", "--tls-key", files / "tls.key"});
+  const CertificateFiles identity;
+  HttpServed server({"--tls-cert", identity.certificate, "--tls-key", identity.key});
   EXPECT_FALSE(server.client.Get(kList));
   httplib::SSLClient client("127.0.0.1", server.port);
-  client.set_ca_cert_path(files / "tls.crt");
+  client.set_ca_cert_path(identity.certificate);
   client.set_keep_alive(true);
   client.set_read_timeout(HttpServed::kPatienceSeconds);
   const std::string padded = ShapePng("ring", 0) + std::string(1 << 20, 'x');

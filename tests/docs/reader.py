@@ -3,7 +3,6 @@
 import contextlib
 import os
 import re
-import select
 import signal
 import socket
 import subprocess
@@ -12,7 +11,7 @@ from collections import defaultdict
 from pathlib import Path
 
 from pictures import furnish
-from servers import ENVIRONMENT
+from servers import ENVIRONMENT, ends
 
 LOCAL_ADDRESS = re.compile(r"(127\.0\.0\.1|0\.0\.0\.0|localhost):(\d+)")
 ANY_HOST = re.compile(r"(?<=://)[^\s/:\"']+|[\w.-]+(?=:\d{4,5}\b)")
@@ -84,9 +83,9 @@ class Reader:
     def stop_servers(self):
         servers = self._state / "servers"
         for pid in servers.read_text().split():
-            with contextlib.suppress(ProcessLookupError), open(os.pidfd_open(int(pid))) as process:
-                signal.pidfd_send_signal(process.fileno(), signal.SIGKILL)
-                select.select([process], [], [])
+            with contextlib.suppress(ProcessLookupError):
+                os.kill(int(pid), signal.SIGKILL)
+            assert ends(pid)
         servers.write_text("")
 
     def __enter__(self):

@@ -103,8 +103,9 @@ class Formats : public Served {
     const v1::DetectResponse found = Ok(importer.Detect(ClutterPng(0), options));
     std::string lines;
     for (const v1::DetectedObject& object : found.detections().objects()) {
-      lines += fmt::format("{} {:.3f} {}\n", object.label(), object.confidence(),
-                           object.box().ShortDebugString());
+      const auto& box = object.box();
+      lines += fmt::format("{} {:.3f} x: {} y: {} width: {} height: {}\n", object.label(),
+                           object.confidence(), box.x(), box.y(), box.width(), box.height());
     }
     return lines;
   }

@@ -85,12 +85,12 @@ class Decoding : public testing::Test {
         {"AVIF", {SaveHeif({photo_}, heif_compression_AV1), photo_}},
         {"PBM", {Save(AsVips(bits), ".pbm[bitdepth=1]"), bits}},
         {"16-bit PGM", {Save(Deepened(AsVips(grey_), 257), ".pgm"), grey_}}};
-    for (const char* suffix :
-         {".jpg[Q=95]", ".jpg[Q=95,interlace]", ".png", ".png[interlace]", ".png[palette,effort=1]",
-          ".webp[Q=95]", ".webp[lossless,effort=0]", ".tif", ".tif[compression=lzw]",
-          ".tif[compression=jpeg,Q=95]", ".tif[tile,bigtiff]", ".gif[effort=1]", ".ppm",
-          ".ppm[ascii]", ".jxl[effort=3]", ".jp2[lossless]",
-          ".jp2[lossless,tile-width=64,tile-height=64]"}) {
+    for (const std::string& suffix :
+         Savable({".jpg[Q=95]", ".jpg[Q=95,interlace]", ".png", ".png[interlace]",
+                  ".png[palette,effort=1]", ".webp[Q=95]", ".webp[lossless,effort=0]", ".tif",
+                  ".tif[compression=lzw]", ".tif[compression=jpeg,Q=95]", ".tif[tile,bigtiff]",
+                  ".gif[effort=1]", ".ppm", ".ppm[ascii]", ".jxl[effort=3]", ".jp2[lossless]",
+                  ".jp2[lossless,tile-width=64,tile-height=64]"})) {
       files[suffix] = {Save(AsVips(photo_), suffix), photo_};
     }
     return files;
@@ -153,7 +153,7 @@ TEST_F(Decoding, RefusesACamerasRawFileRatherThanShowItsPreview) {
 TEST_F(Decoding, TakesTheFirstFrameOfMany) {
   VImage frames = AsVips(photo_).join(AsVips(photo_).invert(), VIPS_DIRECTION_VERTICAL).copy();
   frames.set("page-height", photo_.height);
-  for (const char* suffix : {".gif[effort=1]", ".webp[Q=95]", ".tif"}) {
+  for (const std::string& suffix : Savable({".gif[effort=1]", ".webp[Q=95]", ".tif"})) {
     EXPECT_LT(Gap(Seen(Save(frames, suffix)), photo_), 8) << suffix;
   }
   const Picture inverted = imaging::Render(AsVips(photo_).invert());
@@ -226,8 +226,8 @@ TEST_F(Decoding, PutsTransparencyOnWhite) {
   for (const Picture& picture : {photo_, grey_}) {
     const VImage cut_out = (AsVips(picture) & shown).bandjoin(shown);
     const Picture expected = imaging::Render(shown.ifthenelse(AsVips(picture), 255));
-    for (const char* suffix :
-         {".png", ".png[palette,effort=1]", ".webp[lossless]", ".tif", ".gif[effort=1]"}) {
+    for (const std::string& suffix :
+         Savable({".png", ".png[palette,effort=1]", ".webp[lossless]", ".tif", ".gif[effort=1]"})) {
       EXPECT_LT(Gap(Seen(Save(cut_out, suffix)), expected), 2) << suffix << picture.channels;
     }
     for (const char* suffix : {".png", ".tif"}) {
@@ -266,6 +266,11 @@ TEST_F(Decoding, PassesOverABmpsUnusedPalette) {
     EXPECT_THAT(Seen(Bmp(2, 1, 16, 3, red_then_blue, palette)).pixels,
                 ElementsAre(255, 0, 0, 0, 0, 255));
   }
+}
+
+TEST_F(Decoding, ReadsSamplesOnTheLastLineOfAPnmsHeader) {
+  for (const char* file : {"P2 2 1 255 97 98", "P2 2 1 255\r\n97 98\r\n", "P5 2 1 255 ab\n"})
+    EXPECT_THAT(Seen(file).pixels, ElementsAre(97, 98)) << file;
 }
 
 TEST_F(Decoding, ReadsABitmapsDigitsWithOrWithoutSpaces) {
@@ -350,7 +355,7 @@ TEST_F(Decoding, KnowsWhenThePictureHoldsTheWholeFile) {
   const auto lossless = [](const std::string& file) { return Ok(DecodeImage(file)).lossless; };
   VImage frames = AsVips(photo_).join(AsVips(photo_).invert(), VIPS_DIRECTION_VERTICAL).copy();
   frames.set("page-height", photo_.height);
-  for (const char* suffix : {".gif[effort=1]", ".webp", ".tif"}) {
+  for (const std::string& suffix : Savable({".gif[effort=1]", ".webp", ".tif"})) {
     EXPECT_TRUE(lossless(Save(AsVips(photo_), suffix))) << suffix;
     EXPECT_FALSE(lossless(Save(frames, suffix))) << suffix;
   }

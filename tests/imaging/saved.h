@@ -6,6 +6,7 @@
 #include <map>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "imaging/decode.h"
 #include "imaging/vips.h"
@@ -14,6 +15,14 @@
 namespace bocage::test {
 
 // `suffix` may end in the saver's options, as in ".jpg[Q=95]".
+// Leaves out GIF if libvips cannot write it, as conda-forge's cannot.
+inline std::vector<std::string> Savable(std::vector<std::string> suffixes) {
+  imaging::StartVips();
+  if (vips_type_find("VipsOperation", "gifsave_target") == 0)
+    std::erase_if(suffixes, [](const std::string& suffix) { return suffix.starts_with(".gif"); });
+  return suffixes;
+}
+
 inline std::string Save(const vips::VImage& image, const std::string& suffix) {
   imaging::EnableJpegXl();
   const vips::VTarget target = vips::VTarget::new_to_memory();

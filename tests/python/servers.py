@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import threading
+import time
+from pathlib import Path
 
 BINARY = os.environ["TESTED_BINARY"]
 # Whoever runs the tests may have options of their own set.
@@ -15,6 +17,21 @@ def run(*words):
     """What a command prints with --json."""
     output = subprocess.check_output([BINARY, *map(str, words), "--json"], env=ENVIRONMENT)
     return [json.loads(line) for line in output.splitlines()]
+
+
+def ends(pid, seconds=60):
+    """Whether a process that is not our child ends in time."""
+    deadline = time.monotonic() + seconds
+    while time.monotonic() < deadline:
+        try:
+            status = Path(f"/proc/{pid}/status").read_text()
+        except OSError:
+            return True
+        # Until it is reaped it stays listed, and its files are open while any other thread lives.
+        if "State:\tZ" in status and "Threads:\t1\n" in status:
+            return True
+        time.sleep(0.01)
+    return False
 
 
 class Server:

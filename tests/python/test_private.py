@@ -2,7 +2,6 @@
 
 import gc
 import os
-import select
 import shutil
 import signal
 import stat
@@ -17,11 +16,9 @@ from pathlib import Path
 
 import pytest
 from pictures import part
-from servers import BINARY, Server, run
+from servers import BINARY, Server, ends, run
 
 import bocage
-
-PATIENCE = 60
 
 
 def server_of(client):
@@ -30,7 +27,7 @@ def server_of(client):
 
 @contextmanager
 def owner(program, *arguments):
-    """Runs a program that opens `db`, and gives it with a handle on its server and its folder."""
+    """Runs a program that opens `db`, and gives it with its server's process id and folder."""
     start = """
         import os, sys, time, bocage
         db = bocage.open(sys.argv[1])
@@ -43,12 +40,7 @@ def owner(program, *arguments):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
     with subprocess.Popen(command, **pipes, text=True, start_new_session=True) as process:
         pid, folder = process.stdout.readline().split()
-        with open(os.pidfd_open(int(pid))) as server:
-            yield process, server, Path(folder)
-
-
-def ends(process):
-    return bool(select.select([process], [], [], PATIENCE)[0])
+        yield process, pid, Path(folder)
 
 
 def test_a_database_is_trained_kept_and_left_free(tmp_path, photos):
