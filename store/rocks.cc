@@ -115,7 +115,7 @@ StatusOr<std::unique_ptr<rocksdb::DB>> OpenToWrite(const rocksdb::Options& optio
                                                    const std::filesystem::path& folder) {
   OpenedDb opened{};
   RETURN_IF_ERROR(FromRocks(rocksdb::DB::Open(options, folder, &opened)));
-  return std::unique_ptr<rocksdb::DB>(std::move(opened));
+  return std::unique_ptr<rocksdb::DB>(std::exchange(opened, nullptr));
 }
 
 StatusOr<std::unique_ptr<rocksdb::DB>> OpenToRead(const std::filesystem::path& folder,
@@ -125,7 +125,7 @@ StatusOr<std::unique_ptr<rocksdb::DB>> OpenToRead(const std::filesystem::path& f
   options.wal_filter = &gaps;
   OpenedDb opened{};
   RETURN_IF_ERROR(FromRocks(rocksdb::DB::OpenForReadOnly(options, folder, &opened)));
-  std::unique_ptr<rocksdb::DB> db(std::move(opened));
+  std::unique_ptr<rocksdb::DB> db(std::exchange(opened, nullptr));
   if (IntProperty(*db, Properties::kMinLogNumberToKeep) < marks.first_log) {
     return Error(reason::kDatabaseDamaged, "the manifest in {} is truncated", folder.string());
   }

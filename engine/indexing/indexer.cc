@@ -109,7 +109,7 @@ bool Indexer::MayStartTask() const {
 }
 
 std::optional<IndexingQueue::Images> Indexer::TakeUnattended(bool has_workers) {
-  constexpr size_t kImagesPerStep = 128;
+  constexpr size_t kImagesTakenAtOnce = 128;
   // Workers that are connected may all be deep in long tasks of training.
   const auto patience = scheduler_.lease_time() / 10;
   const Clock::time_point now = Clock::now();
@@ -120,7 +120,7 @@ std::optional<IndexingQueue::Images> Indexer::TakeUnattended(bool has_workers) {
     board_.Remove(*number);
     return std::move(tasks_.extract(*number).mapped().images);
   }
-  return MayStartTask() ? std::optional(queue_.Take(kImagesPerStep)) : std::nullopt;
+  return MayStartTask() ? std::optional(queue_.Take(kImagesTakenAtOnce)) : std::nullopt;
 }
 
 void Indexer::RunComputing(const std::stop_token& stop) {

@@ -19,7 +19,7 @@ using testing::Pointwise;
 
 StatusOr<BackbonePointer> LoadOnnx(const OnnxModel& model,
                                    const std::string& config = TinyBackbone::Config()) {
-  ASSIGN_OR_RETURN(const std::string package, onnx::MakePackage(model.SerializeAsString(), config));
+  ASSIGN_OR_RETURN(std::string package, onnx::MakePackage(model.SerializeAsString(), config));
   return onnx::LoadBackbone(Fingerprint(package), [&] { return package; });
 }
 

@@ -45,6 +45,7 @@ class LearningBoxes : public Served {
 
   void AddScenes(int count, const std::vector<std::string>& labels, int side) {
     std::vector<v1::NewImage> images;
+    images.reserve(count);
     for (int i = 0; i < count; ++i) {
       images.push_back(NewScene(i, PaintScene(labels, side, 8 * side, 6 * side)));
     }

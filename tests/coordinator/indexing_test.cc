@@ -1,6 +1,6 @@
 // Indexing on workers, of which one is played by hand.
 #include <future>
-#include <optional>
+#include <memory>
 #include <set>
 
 #include "core/features/indexing_task.h"
@@ -43,7 +43,7 @@ class Indexing : public Served {
   }
 
   void ConnectHand() {
-    hand_.emplace(coordinator_->ConnectWorker(), 1, /*remote=*/true);
+    hand_ = std::make_unique<worker::Link>(coordinator_->ConnectWorker(), 1, /*remote=*/true);
     Ok(hand_->Renew({}));
   }
 
@@ -111,7 +111,7 @@ class Indexing : public Served {
     return damage;
   }
 
-  std::optional<worker::Link> hand_;
+  std::unique_ptr<worker::Link> hand_;
 };
 
 TEST_F(Indexing, GivesTheSameAnswersWhoeverComputes) {
