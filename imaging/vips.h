@@ -1,6 +1,9 @@
 // The bridge to libvips, for the module of vips_module.h only.
 #pragma once
 
+// Or libvips defines macros such as Rect.
+#define VIPS_DISABLE_COMPAT
+
 #include <cstdint>
 #include <vips/vips8>
 
