@@ -102,7 +102,7 @@ Search FilteringAfterwards(const Search& search) {
 }
 
 struct FaissFilter : faiss::IDSelector {
-  bool is_member(idx_t row) const override { return row % kFilterStep == 0; }
+  bool is_member(int64_t row) const override { return row % kFilterStep == 0; }
 };
 
 Search BuildFaiss(const Collection& collection, const std::string& recipe) {
