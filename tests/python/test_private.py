@@ -21,6 +21,23 @@ from servers import BINARY, Server, ends, run
 import bocage
 
 
+@pytest.fixture(scope="module")
+def forks():
+    """With Debian 13's grpcio, no program can fork once it has made a call."""
+    program = """
+        import contextlib, grpc, os, time
+        with contextlib.suppress(grpc.RpcError):
+            grpc.insecure_channel("unix:/dev/null").unary_unary("/a/b")(b"", timeout=1)
+        time.sleep(0.3)
+        os.fork()
+        os._exit(0)
+    """
+    try:
+        subprocess.run([sys.executable, "-c", textwrap.dedent(program)], timeout=10)
+    except subprocess.TimeoutExpired:
+        pytest.skip("this grpcio hangs in every fork")
+
+
 def server_of(client):
     return client._connection._server
 
@@ -90,7 +107,7 @@ def test_any_temporary_folder_will_do(name, monkeypatch):
             assert [line["id"] for line in db.command("images", "list")] == ["nut"]
 
 
-def test_it_ends_when_its_owner_is_killed_though_a_fork_lives_on(tmp_path, photos):
+def test_it_ends_when_its_owner_is_killed_though_a_fork_lives_on(tmp_path, photos, forks):
     program = """
         def fork_and_wait(progress):
             if os.fork():
@@ -132,7 +149,7 @@ def test_ctrl_c_cancels_training_and_spares_the_server(tmp_path, photos):
         assert process.stdout.readlines()[-1] == "cancelled 18\n"
 
 
-def test_a_fork_may_not_use_it_and_does_not_end_it(tmp_path):
+def test_a_fork_may_not_use_it_and_does_not_end_it(tmp_path, forks):
     program = """
         if os.fork() == 0:
             try:
