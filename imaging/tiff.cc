@@ -67,14 +67,15 @@ T Tiff::Field(uint32_t tag) const {
 
 Tiff::Tiff(std::string_view file) : cursor_{file}, tiff_(nullptr, TIFFClose) {
   const auto read = [](thandle_t handle, void* out, tmsize_t size) {
-    auto& [bytes, place] = *static_cast<Cursor*>(handle);
+    auto& [bytes, place, ran_out] = *static_cast<Cursor*>(handle);
     const size_t count =
         place < bytes.size() ? bytes.copy(static_cast<char*>(out), size, place) : 0;
     place += count;
+    ran_out |= std::cmp_less(count, size);
     return static_cast<tmsize_t>(count);
   };
   const auto seek = [](thandle_t handle, toff_t offset, int from) -> toff_t {
-    auto& [bytes, place] = *static_cast<Cursor*>(handle);
+    auto& [bytes, place, ran_out] = *static_cast<Cursor*>(handle);
     return place = offset + (from == SEEK_CUR ? place : from == SEEK_END ? bytes.size() : 0);
   };
   const auto size = [](thandle_t handle) -> toff_t {
@@ -89,6 +90,9 @@ Tiff::Tiff(std::string_view file) : cursor_{file}, tiff_(nullptr, TIFFClose) {
       "", "rm", &cursor_, read, /*write=*/read, seek, /*close=*/[](thandle_t) { return 0; }, size,
       nullptr, nullptr, options.get()));
   if (tiff_ == nullptr) throw vips::VError();
+  // libtiff passes over a tag that is cut off, but a JPEG's pixels depend on such tags.
+  if (cursor_.ran_out && Field<uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_JPEG)
+    throw vips::VError();
   bits_ = Field<uint16_t>(TIFFTAG_BITSPERSAMPLE);
   bands_ = Field<uint16_t>(TIFFTAG_SAMPLESPERPIXEL);
   sample_format_ = Field<uint16_t>(TIFFTAG_SAMPLEFORMAT);

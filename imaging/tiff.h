@@ -40,6 +40,7 @@ class Tiff {
   struct Cursor {
     std::string_view file;
     uint64_t place = 0;
+    bool ran_out = false;
   };
 
   template <typename T>
