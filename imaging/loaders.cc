@@ -174,6 +174,7 @@ VImage VipsLoader::Pixels(int max_shrink) const {
   if (format_ == Format::kBmp) return LoadBmp(file_);
   if (heif_) return ToFullRange(heif_->Pixels(), {.white = heif_->white()});
   if (tiff_) {
+    if (!tiff_->HasEveryBlock()) throw vips::VError();
     return ToFullRange(tiff_->WithoutOtherBands(tiff_->IsBeyondVips() ? tiff_->Pixels() : header_),
                        tiff_->meaning());
   }

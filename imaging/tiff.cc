@@ -65,6 +65,27 @@ T Tiff::Field(uint32_t tag) const {
   return value;
 }
 
+bool Tiff::HasEveryBlock() const {
+  TIFF* tiff = tiff_.get();
+  const bool is_tiled = TIFFIsTiled(tiff) != 0;
+  // The sizes that a file states for plain strips are often wrong, and libtiff then guesses them.
+  const bool is_plain = !is_tiled && Field<uint16_t>(TIFFTAG_COMPRESSION) == COMPRESSION_NONE;
+  const auto height = std::max(1U, Field<uint32_t>(TIFFTAG_IMAGELENGTH));
+  const auto rows = std::clamp(Field<uint32_t>(TIFFTAG_ROWSPERSTRIP), 1U, height);
+  const uint32_t strips_per_plane = (height - 1) / rows + 1;
+  const uint32_t blocks = is_tiled ? TIFFNumberOfTiles(tiff) : TIFFNumberOfStrips(tiff);
+  const uint64_t size = cursor_.file.size();
+  for (uint32_t i = 0; i < std::min<uint64_t>(blocks, size); ++i) {
+    const uint64_t start = TIFFGetStrileOffset(tiff, i);
+    const uint64_t bytes =
+        is_plain ? TIFFVStripSize64(tiff, std::min(rows, height - i % strips_per_plane * rows))
+                 : TIFFGetStrileByteCount(tiff, i);
+    // A sparse file's empty blocks start at zero.
+    if (start > 0 && (start > size || bytes > size - start)) return false;
+  }
+  return true;
+}
+
 Tiff::Tiff(std::string_view file) : cursor_{file}, tiff_(nullptr, TIFFClose) {
   const auto read = [](thandle_t handle, void* out, tmsize_t size) {
     auto& [bytes, place, ran_out] = *static_cast<Cursor*>(handle);

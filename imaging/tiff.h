@@ -36,6 +36,9 @@ class Tiff {
   // Keeps the colour bands and the alpha band. libvips takes any extra band for alpha.
   vips::VImage WithoutOtherBands(const vips::VImage& image) const;
 
+  // Whether every strip or tile lies within the file. Later versions of libvips fill in the others.
+  bool HasEveryBlock() const;
+
  private:
   struct Cursor {
     std::string_view file;
