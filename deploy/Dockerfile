@@ -7,7 +7,7 @@ COPY scripts/install-packages scripts/
 RUN scripts/install-packages build \
     && apt-get install --yes --no-install-recommends busybox ca-certificates fonts-dejavu-core tini
 COPY . .
-RUN scripts/build && deploy/collect-runtime build/bocage /runtime
+RUN scripts/install-runtime && scripts/build && deploy/collect-runtime build/bocage /runtime
 
 FROM scratch
 LABEL org.opencontainers.image.title="Bocage" \
