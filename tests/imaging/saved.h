@@ -14,7 +14,6 @@
 
 namespace bocage::test {
 
-// `suffix` may end in the saver's options, as in ".jpg[Q=95]".
 // Leaves out GIF if libvips cannot write it, as conda-forge's cannot.
 inline std::vector<std::string> Savable(std::vector<std::string> suffixes) {
   imaging::StartVips();
@@ -23,6 +22,7 @@ inline std::vector<std::string> Savable(std::vector<std::string> suffixes) {
   return suffixes;
 }
 
+// `suffix` may end in the saver's options, as in ".jpg[Q=95]".
 inline std::string Save(const vips::VImage& image, const std::string& suffix) {
   imaging::EnableJpegXl();
   const vips::VTarget target = vips::VTarget::new_to_memory();
