@@ -1,6 +1,6 @@
 // Indexing loses nothing, whatever befalls the processes.
 #include <csignal>
-#include <optional>
+#include <memory>
 
 #include "rpc/transport.h"
 #include "tests/fixtures/process.h"
@@ -16,8 +16,8 @@ class IndexingProcesses : public testing::Test {
 
   void StartServer(const std::string& lease_seconds) {
     server_.reset();
-    server_.emplace(scratch_ / "db", 0, address_,
-                    std::vector<std::string>{"--lease-seconds", lease_seconds});
+    server_ = std::make_unique<Server>(scratch_ / "db", 0, address_,
+                                       std::vector<std::string>{"--lease-seconds", lease_seconds});
     address_ = server_->address;
   }
 
@@ -49,7 +49,7 @@ class IndexingProcesses : public testing::Test {
   Scratch scratch_;
   const std::string folder_ = scratch_.WriteShapes("photos", kImages / kShapes.size(), 1);
   std::string address_ = "127.0.0.1:0";
-  std::optional<Server> server_;
+  std::unique_ptr<Server> server_;
 };
 
 TEST_F(IndexingProcesses, AddOutlastsAKilledWorkerAndAKilledCoordinator) {
