@@ -11,8 +11,8 @@ namespace bocage::engine {
 
 struct DetectOptions {
   float min_confidence = 0.5F;
-  int min_size =
-      0;  // The longer side of the smallest object, in pixels; zero leaves it to the scene.
+  // The longer side of the smallest object, in pixels; zero leaves it to the model and the scene.
+  int min_size = 0;
   bool draw = false;
 };
 

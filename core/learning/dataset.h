@@ -33,9 +33,9 @@ struct SceneExample {
   static SceneExample Read(ByteReader& reader);
 
   Example picture;
-  std::array<char, 32>
-      example_digest{};  // Its digest as an example, which it is if it has a label.
-  int32_t width = 0;     // Of the original.
+  // Its digest as an example, which it is if it has a label.
+  std::array<char, 32> example_digest{};
+  int32_t width = 0;  // Of the original.
   int32_t height = 0;
   int32_t side = 0;  // The longer side of the picture.
   std::vector<Object> objects;
