@@ -10,16 +10,37 @@
 
 BOCAGE_BEGIN_KERNELS(bocage)
 
-// Lowers each code's entry to its least distance from the other side's codes, in the upper half,
-// with that code's index in the lower. The targets differ only in having a popcount instruction.
+// Gives each code its least distance from the other side's codes, in the upper half, with that
+// code's index in the lower. Neither side is empty.
 void FindNearestCodesKernel(std::span<const uint64_t> a, std::span<const uint64_t> b,
-                            uint32_t* HWY_RESTRICT of_a, uint32_t* HWY_RESTRICT of_b) {
+                            std::vector<uint32_t>& of_a, std::vector<uint32_t>& of_b) {
+  const hn::ScalableTag<uint32_t> d;
+  const size_t step = hn::Lanes(d);
+  // The last vector is filled with copies of the last code, which lose the tie with it.
+  const size_t size = hwy::RoundUpTo(b.size(), step);
+  std::vector<uint32_t> lows(size);
+  std::vector<uint32_t> highs(size);
+  for (size_t j = 0; j < size; ++j) {
+    const uint64_t code = b[std::min(j, b.size() - 1)];
+    lows[j] = static_cast<uint32_t>(code);
+    highs[j] = static_cast<uint32_t>(code >> 32);
+  }
+  of_a.resize(a.size());
+  of_b.assign(size, UINT32_MAX);
   for (uint32_t i = 0; i < a.size(); ++i) {
-    for (uint32_t j = 0; j < b.size(); ++j) {
-      const auto distance = static_cast<uint32_t>(hwy::PopCount(a[i] ^ b[j])) << 16;
-      of_a[i] = std::min(of_a[i], distance | j);
-      of_b[j] = std::min(of_b[j], distance | i);
+    const auto low = hn::Set(d, static_cast<uint32_t>(a[i]));
+    const auto high = hn::Set(d, static_cast<uint32_t>(a[i] >> 32));
+    auto indices = hn::Iota(d, 0);
+    auto nearest = hn::Set(d, UINT32_MAX);
+    for (size_t j = 0; j < size; j += step) {
+      const auto distances =
+          hn::ShiftLeft<16>(hn::Add(hn::PopulationCount(hn::Xor(hn::LoadU(d, &lows[j]), low)),
+                                    hn::PopulationCount(hn::Xor(hn::LoadU(d, &highs[j]), high))));
+      nearest = hn::Min(nearest, hn::Or(distances, indices));
+      hn::StoreU(hn::Min(hn::LoadU(d, &of_b[j]), hn::Or(distances, hn::Set(d, i))), d, &of_b[j]);
+      indices = hn::Add(indices, hn::Set(d, step));
     }
+    of_a[i] = hn::GetLane(hn::MinOfLanes(d, nearest));
   }
 }
 
@@ -33,29 +54,23 @@ using Complex = std::complex<float>;
 
 constexpr size_t kMaxPoints = 256;
 constexpr size_t kNeighbours = 4;
-constexpr uint32_t kMaxCodeDistance = 18;
+constexpr int kMaxCodeDistance = 18;
 constexpr size_t kMaxSeeds = 24;
 // Agreeing points must lie in this many cells of a square grid, in each picture.
 constexpr int kGridSide = 6;
 constexpr int kMinCells = 8;
 
 struct PointMatch {
-  uint32_t distance;
+  int distance;
   Complex from;
   Complex to;
   Complex factor;  // The turn and scale that it implies.
 };
 
-// The pairs of points that are each other's nearest, closest first.
+// Closest first.
 std::vector<PointMatch> MatchPoints(const ScenePoints& a, const ScenePoints& b) {
-  std::vector<uint32_t> of_a(a.codes.size(), UINT32_MAX);
-  std::vector<uint32_t> of_b(b.codes.size(), UINT32_MAX);
-  BOCAGE_DISPATCH(FindNearestCodesKernel)(a.codes, b.codes, of_a.data(), of_b.data());
   std::vector<PointMatch> matches;
-  for (size_t i = 0; i < of_a.size(); ++i) {
-    const uint32_t distance = of_a[i] >> 16;
-    const uint32_t j = of_a[i] & UINT16_MAX;
-    if (distance > kMaxCodeDistance || (of_b[j] & UINT16_MAX) != i) continue;
+  for (const auto& [i, j, distance] : MatchCodes(a.codes, b.codes, kMaxCodeDistance)) {
     const keypoints::Frame& from = a.frames[i];
     const keypoints::Frame& to = b.frames[j];
     matches.push_back({distance, from.centre, to.centre,
@@ -82,6 +97,22 @@ bool Agree(const PointMatch& seed, const PointMatch& match, float side) {
 }
 
 }  // namespace
+
+std::vector<CodeMatch> MatchCodes(std::span<const keypoints::BinaryCode> a,
+                                  std::span<const keypoints::BinaryCode> b, int max_distance) {
+  if (a.empty() || b.empty()) return {};
+  std::vector<uint32_t> of_a;
+  std::vector<uint32_t> of_b;
+  BOCAGE_DISPATCH(FindNearestCodesKernel)(a, b, of_a, of_b);
+  std::vector<CodeMatch> matches;
+  for (size_t i = 0; i < a.size(); ++i) {
+    const size_t j = of_a[i] & UINT16_MAX;
+    const auto distance = static_cast<int>(of_a[i] >> 16);
+    if (distance <= max_distance && (of_b[j] & UINT16_MAX) == i)
+      matches.push_back({i, j, distance});
+  }
+  return matches;
+}
 
 ScenePoints::ScenePoints(const keypoints::Keypoints& keypoints) : size(keypoints.size()) {
   for (const auto& point : keypoints.points[keypoints::kPlain] | std::views::take(kMaxPoints)) {

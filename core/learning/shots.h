@@ -22,6 +22,19 @@ struct ScenePoints {
   std::vector<keypoints::Frame> frames;
 };
 
+struct CodeMatch {
+  bool operator==(const CodeMatch&) const = default;
+
+  size_t in_a;
+  size_t in_b;
+  int distance;
+};
+
+// The pairs of codes that are each other's nearest by Hamming distance, and within `max_distance`.
+// Ties go to the first. Each side has fewer than 65,536 codes.
+std::vector<CodeMatch> MatchCodes(std::span<const keypoints::BinaryCode> a,
+                                  std::span<const keypoints::BinaryCode> b, int max_distance);
+
 // Whether matching points agree on one turn, scale and shift, over a good part of both pictures.
 bool ShowOneScene(const ScenePoints& a, const ScenePoints& b);
 

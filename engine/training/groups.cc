@@ -15,7 +15,7 @@
 namespace bocage::engine {
 namespace {
 
-// Finding shots takes a third of a millisecond an image, during which the collection is not
+// Finding shots takes a fifth of a millisecond an image, during which the collection is not
 // written.
 constexpr int kMaxCompared = 20'000;
 // Smaller pictures have no keypoints to speak of.
