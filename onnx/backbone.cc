@@ -68,8 +68,9 @@ Status CheckSize(std::string_view model) {
 
 // Takes the first output that holds a map, or else the first vector. Hubs have a name for the
 // last layer, which is tried first.
-Status ChooseOutput(const Session& session, std::vector<std::string> outputs, Manifest& manifest) {
+Status ChooseOutput(const Session& session, const GraphFacts& facts, Manifest& manifest) {
   constexpr size_t kMaxOutputsTried = 8;
+  std::vector<std::string> outputs = facts.outputs;
   std::ranges::stable_partition(
       outputs, [](const std::string& name) { return name == "last_hidden_state"; });
   outputs.resize(std::min(outputs.size(), kMaxOutputsTried));
@@ -84,7 +85,9 @@ Status ChooseOutput(const Session& session, std::vector<std::string> outputs, Ma
       failure = output.status();
       continue;
     }
-    const auto layout = Layout::Of(*output, input.width, input.height, input.channels_last);
+    // ONNX pools with the channels first, wherever the input has them.
+    const bool channels_last = input.channels_last && name != facts.inner_map;
+    const auto layout = Layout::Of(*output, input.width, input.height, channels_last);
     if (!layout || (!manifest.output.empty() && layout->kind == Layout::Kind::kVector)) continue;
     manifest.layout = *layout;
     manifest.output = name;
@@ -126,7 +129,7 @@ StatusOr<std::string> Pack(std::string_view file, std::string_view preprocessor_
     facts.outputs.push_back(facts.inner_map);
   }
   ASSIGN_OR_RETURN(const Session session, Session::Open(model));
-  RETURN_IF_ERROR(ChooseOutput(session, facts.outputs, manifest));
+  RETURN_IF_ERROR(ChooseOutput(session, facts, manifest));
   manifest.takes_any_size = TakesAnySize(session, manifest);
   ByteWriter writer;
   writer.Put(manifest);

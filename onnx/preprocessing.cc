@@ -33,9 +33,13 @@ Preprocessing FromJson(const Json& config) {
   const auto spreads = PerChannel(normalizes ? Setting(config, "image_std", Json(1)) : Json(1));
   const float factor =
       Setting(config, "do_rescale", true) ? Setting(config, "rescale_factor", 1 / 255.0F) : 1;
+  // These two are of EfficientNet's processor.
+  const float shift = Setting(config, "rescale_offset", false) ? 1 : 0;
+  const bool divides_twice = Setting(config, "include_top", false);
   for (int i = 0; i < 3; ++i) {
-    read.scales[i] = factor / spreads[i];
-    read.offsets[i] = -means[i] / spreads[i];
+    const float spread = divides_twice ? spreads[i] * spreads[i] : spreads[i];
+    read.scales[i] = factor / spread;
+    read.offsets[i] = -(means[i] + shift) / spread;
   }
   return read;
 }

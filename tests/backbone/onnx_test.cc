@@ -55,10 +55,13 @@ TEST(Onnx, MapsTokensAndAClassifiersInnerMapAllGiveWhatThePlainSumsDo) {
     expected = Convolve(expected, layer);
 
   for (const Output output : {Output::kMap, Output::kTokens, Output::kLogits}) {
-    const FeatureMap map = Ok(Ok(LoadOnnx(TinyBackbone{output}.Make()))->Run(picture));
-    EXPECT_EQ(std::pair(map.columns, map.rows), std::pair(6, 4));
-    EXPECT_THAT(map.cells, Pointwise(FloatNear(1e-3F), expected.cells));
-    EXPECT_EQ(map.class_token.size(), output == Output::kTokens ? TinyBackbone::kChannels : 0);
+    for (const bool channels_last : {false, true}) {
+      const TinyBackbone network{.output = output, .channels_last = channels_last};
+      const FeatureMap map = Ok(Ok(LoadOnnx(network.Make()))->Run(picture));
+      EXPECT_EQ(std::pair(map.columns, map.rows), std::pair(6, 4));
+      EXPECT_THAT(map.cells, Pointwise(FloatNear(1e-3F), expected.cells));
+      EXPECT_EQ(map.class_token.size(), output == Output::kTokens ? TinyBackbone::kChannels : 0);
+    }
   }
 }
 
@@ -95,6 +98,10 @@ TEST(Onnx, ReadsTheConfigurationsThatHubsHave) {
   EXPECT_THAT(
       fed(R"({"do_rescale": false, "do_normalize": false, "image_mean": 9, "do_flip_channel_order": true})"),
       ElementsAre(0, 51, 255));
+  EXPECT_THAT(fed(R"({"image_mean": 0.2, "image_std": 0.5, "include_top": true})"),
+              Pointwise(FloatNear(1e-5F), {3.2F, 0.0F, -0.8F}));
+  EXPECT_THAT(fed(R"({"rescale_factor": 0.00784313725, "rescale_offset": true})"),
+              Pointwise(FloatNear(1e-5F), {1.0F, -0.6F, -1.0F}));
 }
 
 TEST(Onnx, ValuesThatOverflowOnOnePictureBecomeZero) {
