@@ -96,10 +96,10 @@ Status BackboneRegistry::Replace(const Lock& /*writes*/, const BackboneRecord* r
   ASSIGN_OR_RETURN(auto collection, store::GetCollection(database, name));
   if (record == nullptr && !collection.has_backbone())
     return Error(Code::kNotFound, "the collection '{}' has no backbone", name);
-  if (collection.has_backbone() &&
-      (record == nullptr || record->digest() != collection.backbone().digest())) {
+  if (record == nullptr || record->digest() != collection.backbone().digest()) {
+    // A collection that was deleted has no backbone, but still has its version.
     collection.mutable_feature_versions()->erase(kBackboneFeature);
-    collection_.images().DeleteFeatures(kBackboneFeature, batch);
+    if (collection.has_backbone()) collection_.images().DeleteFeatures(kBackboneFeature, batch);
   }
   collection.clear_backbone();
   if (record != nullptr) *collection.mutable_backbone() = *record;

@@ -214,6 +214,8 @@ Status IndexSet::Repair(LoadedIndex& loaded, bool skip_unindexed, const Cancelle
     RETURN_IF_ERROR(RepairFeatures(
         collection_, some,
         [&](const Lock&, store::Batch batch) {
+          // After a change of backbone, these would overwrite the new one's.
+          if (collection_.indexes().get() != this) return OkStatus();
           // They can be computed again, so neither a full disk nor a read-only one fails the
           // search.
           collection_.database().WriteIfPossible(std::move(batch));

@@ -118,6 +118,19 @@ TEST_F(WithBackbone, SearchFollowsTheBackboneAsItIsSetChangedAndRemoved) {
   EXPECT_TRUE(Fails(client().DeleteBackbone(), Code::kNotFound, "has no backbone"));
 }
 
+TEST_F(WithBackbone, IndexesTheImagesOfACollectionThatHadItBeforeItWasDeleted) {
+  Set();
+  AddShapes(1);
+  Ok(client().DeleteCollection());
+  AddShapes(2);
+  options_.lease_time = std::chrono::hours(1);
+  Restart();
+  worker::Link idle(coordinator_->ConnectWorker(), 1);
+  Ok(idle.Renew({}));
+  Ok(client().SetBackbone(RequestOf({})));
+  EXPECT_EQ(Ok(client().GetCollection()).unindexed_count(), 2 * kShapes.size());
+}
+
 TEST_F(WithBackbone, IsStoredOnceAndForAsLongAsAnythingUsesIt) {
   AddShapes(3);
   const size_t size = Set().size_bytes();
