@@ -101,11 +101,10 @@ void Indexer::Close() {
   }
 }
 
-bool Indexer::MayStartTask() const {
+std::optional<IndexingQueue::Images> Indexer::TakeWaiting(size_t limit) {
   // Bounds the memory of results that come faster than the disk takes them.
   constexpr size_t kMaxUnstoredImages = 8192;
-  return queue_.waiting() > 0 && unstored_images_ < kMaxUnstoredImages &&
-         Clock::now() >= paused_until_;
+  return unstored_images_ < kMaxUnstoredImages ? queue_.Take(limit) : std::nullopt;
 }
 
 std::optional<IndexingQueue::Images> Indexer::TakeUnattended(bool has_workers) {
@@ -120,7 +119,7 @@ std::optional<IndexingQueue::Images> Indexer::TakeUnattended(bool has_workers) {
     board_.Remove(*number);
     return std::move(tasks_.extract(*number).mapped().images);
   }
-  return MayStartTask() ? std::optional(queue_.Take(kImagesTakenAtOnce)) : std::nullopt;
+  return TakeWaiting(kImagesTakenAtOnce);
 }
 
 void Indexer::RunComputing(const std::stop_token& stop) {
@@ -168,10 +167,9 @@ void Indexer::HandToStoring(IndexingStep step) {
 
 void Indexer::Fail(const IndexingQueue::Images& images, const Status& cause) {
   constexpr std::chrono::seconds kPause(2);
-  if (Clock::now() >= paused_until_) {
+  if (queue_.Pause(images.collection, kPause)) {
     Log(monitoring::Level::kError, "cannot index some images, and will try again",
         {{"collection", images.collection}, {"cause", cause}});
-    paused_until_ = Clock::now() + kPause;
   }
   for (const std::string& id : images.ids) queue_.Fail(images.collection, id, cause);
   changed_.notify_all();

@@ -67,7 +67,7 @@ class Indexer final : public TaskSource {
   // These need mutex_.
   void Enqueue(const Job& job, std::span<const std::string> ids);
   OpenTask* FindTask(const TaskId& task);
-  bool MayStartTask() const;
+  std::optional<IndexingQueue::Images> TakeWaiting(size_t limit);
   std::optional<IndexingQueue::Images> TakeUnattended(bool has_workers);
   void HandToStoring(IndexingStep step);
   void Fail(const IndexingQueue::Images& images, const Status& cause);
@@ -86,7 +86,6 @@ class Indexer final : public TaskSource {
   std::list<IndexingStep> to_store_;
   size_t unstored_images_ = 0;
   Clock::time_point last_attended_;  // When a worker last took or finished a task.
-  Clock::time_point paused_until_;   // After a failure, such as a full disk.
   std::map<std::string, Clock::time_point> barred_until_;  // The workers that have failed a task.
   bool closed_ = false;
   // They start with the first job.

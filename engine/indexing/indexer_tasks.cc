@@ -33,8 +33,10 @@ TaskSource::Lending Indexer::Pick(const std::string& worker, const WorkerRegistr
   if (closed_ || queue_.size() == 0 || barred_until_.contains(worker)) return nullptr;
   std::optional<int> number =
       doubling ? board_.LeaseSlow(worker, now) : board_.LeaseFree(worker, workers.connected(), now);
-  if (!number && !doubling && MayStartTask()) {
-    tasks_[board_.Add()] = {queue_.Take(ImagesPerTask(queue_.waiting(), workers.CountThreads()))};
+  if (!number && !doubling) {
+    auto images = TakeWaiting(ImagesPerTask(queue_.waiting(), workers.CountThreads()));
+    if (!images) return nullptr;
+    tasks_[board_.Add()] = {*std::move(images)};
     number = board_.LeaseFree(worker, workers.connected(), now);
   }
   if (!number) return nullptr;

@@ -56,11 +56,26 @@ void IndexingQueue::Cancel(const Job& job) {
   }
 }
 
-IndexingQueue::Images IndexingQueue::Take(size_t limit) {
+bool IndexingQueue::IsPaused(const std::string& collection) const {
+  const auto backlog = backlogs_.find(collection);
+  return backlog != backlogs_.end() &&
+         std::chrono::steady_clock::now() < backlog->second.paused_until;
+}
+
+bool IndexingQueue::Pause(const std::string& collection, std::chrono::seconds time) {
+  if (IsPaused(collection)) return false;
+  backlogs_.at(collection).paused_until = std::chrono::steady_clock::now() + time;
+  return true;
+}
+
+std::optional<IndexingQueue::Images> IndexingQueue::Take(size_t limit) {
   Images images;
   while (images.ids.empty()) {
-    const Job job = std::move(turns_.front());
-    turns_.pop_front();
+    const auto turn =
+        std::ranges::find_if(turns_, [this](const Job& job) { return !IsPaused(job->collection); });
+    if (turn == turns_.end()) return std::nullopt;
+    const Job job = std::move(*turn);
+    turns_.erase(turn);
     images.collection = job->collection;
     for (; !job->ids.empty() && images.ids.size() < limit; job->ids.pop_front()) {
       Entry* const entry = Find(job->collection, job->ids.front());

@@ -3,10 +3,12 @@
 #include <absl/container/flat_hash_map.h>
 #include <absl/container/inlined_vector.h>
 
+#include <chrono>
 #include <deque>
 #include <list>
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -54,8 +56,10 @@ class IndexingQueue {
   // Forgets the images that only this job wants, unless they have been taken.
   void Cancel(const Job& job);
 
-  // From 1 to `limit` images of the job whose turn it is. Some must be waiting.
-  Images Take(size_t limit);
+  // From 1 to `limit` images of the job whose turn it is, if any job's are waiting and not paused.
+  std::optional<Images> Take(size_t limit);
+  // Passes a collection's jobs over for a while. Returns false if it is paused already.
+  bool Pause(const std::string& collection, std::chrono::seconds time);
   // These two are for an image that was taken. An unfinished one waits again.
   void Settle(const std::string& collection, const std::string& id, IndexingOutcome outcome);
   void Fail(const std::string& collection, const std::string& id, const Status& cause);
@@ -72,8 +76,10 @@ class IndexingQueue {
   struct Backlog {
     absl::flat_hash_map<std::string, Entry> entries;  // By id.
     Job background;
+    std::chrono::steady_clock::time_point paused_until;
   };
 
+  bool IsPaused(const std::string& collection) const;
   void Append(const Job& job, const std::string& id);
   void Erase(const std::string& collection, const std::string& id);
   Entry* Find(const std::string& collection, const std::string& id);
