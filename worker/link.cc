@@ -20,6 +20,8 @@ using monitoring::Level;
 
 constexpr std::chrono::seconds kLongCall(120);
 constexpr std::chrono::seconds kShortCall(2);
+// Many workers may share one link, and a download that runs out of time starts again.
+constexpr std::chrono::hours kDownload(1);
 
 // A restarted container has the same host name and process id, so a random part tells it from
 // the worker that it replaces.
@@ -66,9 +68,9 @@ StatusOr<Response> Link::Try(Method<Request, Response> method, const Request& re
 
 template <typename Request, typename Response>
 StatusOr<Response> Link::CallWithRetry(Method<Request, Response> method, const Request& request,
-                                       const std::stop_token& stop) {
+                                       std::chrono::seconds time, const std::stop_token& stop) {
   for (rpc::Backoff backoff;;) {
-    StatusOr<Response> response = Try(method, request, kLongCall, stop);
+    StatusOr<Response> response = Try(method, request, time, stop);
     if (!rpc::IsLostContact(response.status()) || !backoff.Pause(stop)) return response;
   }
 }
@@ -76,12 +78,12 @@ StatusOr<Response> Link::CallWithRetry(Method<Request, Response> method, const R
 StatusOr<tasks::LeaseTaskResponse> Link::Lease(const std::stop_token& stop) {
   tasks::LeaseTaskRequest request;
   *request.mutable_worker() = info_;
-  return CallWithRetry(&Stub::LeaseTask, request, stop);
+  return CallWithRetry(&Stub::LeaseTask, request, kLongCall, stop);
 }
 
 StatusOr<tasks::BatchGetPicturesResponse> Link::Fetch(const tasks::BatchGetPicturesRequest& request,
                                                       const std::stop_token& stop) {
-  return CallWithRetry(&Stub::BatchGetPictures, request, stop);
+  return CallWithRetry(&Stub::BatchGetPictures, request, kLongCall, stop);
 }
 
 StatusOr<std::string> Link::FetchBackbone(const std::string& collection, const std::string& digest,
@@ -89,7 +91,7 @@ StatusOr<std::string> Link::FetchBackbone(const std::string& collection, const s
   tasks::GetBackboneRequest request;
   request.set_collection(collection);
   request.set_digest(digest);
-  ASSIGN_OR_RETURN(auto response, CallWithRetry(&Stub::GetBackbone, request, stop));
+  ASSIGN_OR_RETURN(auto response, CallWithRetry(&Stub::GetBackbone, request, kDownload, stop));
   return std::move(*response.mutable_content());
 }
 
@@ -103,7 +105,7 @@ Status Link::Finish(const tasks::TaskId& id, StatusOr<std::string> result,
   } else {
     request.set_failure(MessageOf(result.status()));
   }
-  Status sent = CallWithRetry(&Stub::FinishTask, request, stop).status();
+  Status sent = CallWithRetry(&Stub::FinishTask, request, kLongCall, stop).status();
   // A result that is too large for the server is reported as a failure, or the run would wait.
   if (request.has_result() && absl::IsResourceExhausted(sent)) Finish(id, sent, stop).IgnoreError();
   return sent;

@@ -43,7 +43,7 @@ class Link {
                          std::chrono::seconds time, const std::stop_token& stop = {});
   template <typename Request, typename Response>
   StatusOr<Response> CallWithRetry(Method<Request, Response> method, const Request& request,
-                                   const std::stop_token& stop);
+                                   std::chrono::seconds time, const std::stop_token& stop);
 
   Stub stub_;
   cluster::v1::WorkerInfo info_;

@@ -77,7 +77,7 @@ class Worker::Impl {
     cache_.Trim();
     if (const std::lock_guard lock(mutex_); !held_.empty()) return;
     pictures_.ClearCache();
-    if (const std::unique_lock lock(backbone_mutex_, std::try_to_lock); lock) backbone_.reset();
+    if (const std::unique_lock lock(backbone_mutex_, std::try_to_lock); lock) backbones_.clear();
     malloc_trim(0);
   }
 
@@ -136,14 +136,19 @@ class Worker::Impl {
                                   : report(Level::kWarning, "failed", status);
   }
 
-  // Keeps the last one until the worker is idle. One thread fetches it for all.
+  // Keeps the last few until the worker is idle, as collections take turns. One thread fetches each
+  // for all.
   StatusOr<BackbonePointer> LoadBackbone(const TaskId& task, const std::string& digest,
                                          const std::stop_token& abandoned) {
+    constexpr size_t kMaxBackbones = 3;
     const std::lock_guard lock(backbone_mutex_);
-    ASSIGN_OR_RETURN(backbone_, onnx::LoadBackbone(digest, [&] {
+    ASSIGN_OR_RETURN(BackbonePointer backbone, onnx::LoadBackbone(digest, [&] {
                        return link_.FetchBackbone(task.collection(), digest, abandoned);
                      }));
-    return backbone_;
+    backbones_.remove(backbone);
+    backbones_.push_front(backbone);
+    if (backbones_.size() > kMaxBackbones) backbones_.pop_back();
+    return backbone;
   }
 
   void KeepLeases() {
@@ -168,7 +173,7 @@ class Worker::Impl {
   InputCache cache_;
   PictureFetcher pictures_{link_, options_};
   std::mutex backbone_mutex_;
-  BackbonePointer backbone_;
+  std::list<BackbonePointer> backbones_;
   monitoring::Metrics::Counter count_task_;
   std::stop_source stop_;
   std::atomic<int> renewal_ms_ = 100;
