@@ -37,7 +37,6 @@ std::optional<ReplicationLog::Excerpt> ReplicationLog::After(Position position,
     excerpt.end = entries_[next].reached;
     bytes += entries_[next].bytes;
   }
-  excerpt.writes_after = entries_.size() - next;
   return excerpt;
 }
 

@@ -27,7 +27,6 @@ class ReplicationLog {
   struct Excerpt {
     std::vector<std::shared_ptr<const Batch>> writes;
     Position end;
-    uint64_t writes_after = 0;
   };
 
   // Keeps the last write whatever its size, and earlier ones up to `max_bytes`.
