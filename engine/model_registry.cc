@@ -62,6 +62,15 @@ Picture NamedModel::Fit(const Picture& picture) const {
   return side ? Resize(picture, *side, *side) : picture;
 }
 
+SerializedModel::SerializedModel(const Model& model, ModelRecord known)
+    : bytes(model.Serialize()), description(std::move(known)) {
+  description.set_fingerprint(Fingerprint(bytes));
+  description.mutable_labels()->Assign(model.labels.begin(), model.labels.end());
+  description.set_class_count(description.labels_size());
+  if (const auto* forest = model.Find<Forest>()) description.set_tree_count(forest->tree_count());
+  description.set_size_bytes(std::ssize(bytes));
+}
+
 Status ModelRegistry::SetActivations(const Lock& /*writes*/, const std::vector<int>& activations,
                                      bool is_choice, store::Batch batch) {
   ASSIGN_OR_RETURN(CollectionRecord record,
@@ -175,10 +184,11 @@ StatusOr<ModelRecord> ModelRegistry::Import(const Model& model, std::string_view
   description.mutable_options()->set_preset(forest == nullptr ? kDefaultPreset
                                                               : FindLearner(forest->tag())->preset);
   if (model.Find<ObjectDetector>() != nullptr) description.mutable_detector();
+  SerializedModel serialized(model, description);
   ASSIGN_OR_RETURN(const Lock writes, collection_.LockWrites(cancelled));
   store::Batch batch;
   if (!backbone.empty()) collection_.backbones().Stage(writes, accepted.record, backbone, batch);
-  ASSIGN_OR_RETURN(description, Publish(writes, model, std::nullopt, description, batch));
+  ASSIGN_OR_RETURN(description, Publish(writes, std::move(serialized), std::nullopt, batch));
   RETURN_IF_ERROR(collection_.database().Write(std::move(batch)));
   return description;
 }
@@ -200,9 +210,9 @@ Status ModelRegistry::Delete(int number, const Cancelled& cancelled) {
   return OkStatus();
 }
 
-StatusOr<ModelRecord> ModelRegistry::Publish(const Lock& /*writes*/, const Model& model,
+StatusOr<ModelRecord> ModelRegistry::Publish(const Lock& /*writes*/, SerializedModel model,
                                              const std::optional<store::ModelOrigin>& origin,
-                                             ModelRecord description, store::Batch& batch) const {
+                                             store::Batch& batch) const {
   const std::string& name = collection_.name();
   ASSIGN_OR_RETURN(CollectionRecord record, store::GetCollection(collection_.database(), name));
   const int number = record.last_model() + 1;
@@ -216,16 +226,11 @@ StatusOr<ModelRecord> ModelRegistry::Publish(const Lock& /*writes*/, const Model
   }
   store::PutCollection(name, record, batch);
 
-  std::string bytes = model.Serialize();
+  ModelRecord description = std::move(model.description);
   description.set_name(store::ModelId{name, number}.Name());
-  description.set_fingerprint(Fingerprint(bytes));
-  description.mutable_labels()->Assign(model.labels.begin(), model.labels.end());
-  description.set_class_count(description.labels_size());
-  if (const auto* forest = model.Find<Forest>()) description.set_tree_count(forest->tree_count());
-  description.set_size_bytes(std::ssize(bytes));
   description.set_create_time_seconds(std::time(nullptr));
   const ModelStore models(collection_.database(), name);
-  models.Put(number, description, std::move(bytes), batch);
+  models.Put(number, description, std::move(model.bytes), batch);
   if (origin) models.PutOrigin(number, *origin, batch);
   description.set_active(active);
   return description;

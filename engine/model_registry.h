@@ -31,6 +31,15 @@ struct NamedModel {
   absl::flat_hash_set<std::string> trained_on;
 };
 
+// A model as it is stored. Making one is slow for a large model, and needs no lock.
+struct SerializedModel {
+  // Adds to what is `known` of the model all that the model itself tells.
+  SerializedModel(const Model& model, store::ModelRecord known);
+
+  std::string bytes;
+  store::ModelRecord description;
+};
+
 // A collection's models, by number. Thread-safe.
 class ModelRegistry {
  public:
@@ -57,12 +66,12 @@ class ModelRegistry {
 
   Status Delete(int number, const Cancelled& cancelled);
 
-  // Adds to `batch` all that stores a model, and completes its description. The model becomes
-  // active, unless another was chosen since the run of its `origin` started. Hold `writes` until
-  // the batch is written.
-  StatusOr<store::ModelRecord> Publish(const Lock& writes, const Model& model,
+  // Adds to `batch` all that stores a model, and returns its description. The model becomes active,
+  // unless another was chosen since the run of its `origin` started. Hold `writes` until the batch
+  // is written.
+  StatusOr<store::ModelRecord> Publish(const Lock& writes, SerializedModel model,
                                        const std::optional<store::ModelOrigin>& origin,
-                                       store::ModelRecord description, store::Batch& batch) const;
+                                       store::Batch& batch) const;
 
  private:
   // After a user's choice, no run that was started before it makes its model the active one.

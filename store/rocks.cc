@@ -69,7 +69,7 @@ Status FromRocks(const rocksdb::Status& status) {
 }
 
 StatusOr<rocksdb::WriteBatch> ToRocks(const Batch& batch) {
-  rocksdb::WriteBatch changes;
+  rocksdb::WriteBatch changes(/*reserved_bytes=*/batch.CountBytes());
   for (const auto& [action, key, value] : batch.changes()) {
     if (action == Batch::Action::kDeletePrefix) {
       RETURN_IF_ERROR(FromRocks(changes.DeleteRange(key, EndOfPrefix(key))));

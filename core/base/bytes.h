@@ -35,31 +35,50 @@ class ByteWriter {
 
   void PutString(std::string_view text) {
     Put(static_cast<uint32_t>(text.size()));
-    bytes_.append(text);
+    Append(text.data(), text.size());
   }
 
   std::string Take() && { return std::move(bytes_); }
 
+  // Spares a large encoding the copies that growing would make.
+  void Reserve(size_t size) { bytes_.reserve(bytes_.size() + size); }
+
+  // How many bytes Put would write.
+  template <typename... Fields>
+  static size_t SizeOf(const Fields&... fields) {
+    ByteWriter counter;
+    counter.only_counts_ = true;
+    counter.Put(fields...);
+    return counter.count_;
+  }
+
  private:
+  void Append(const void* data, size_t size) {
+    count_ += size;
+    if (!only_counts_) bytes_.append(static_cast<const char*>(data), size);
+  }
+
   void PutField(const Writable auto& value) { value.Write(*this); }
 
   template <Packed T>
     requires(!Writable<T>)
   void PutField(const T& value) {
-    bytes_.append(reinterpret_cast<const char*>(&value), sizeof value);
+    Append(&value, sizeof value);
   }
 
   template <typename T>
   void PutField(const std::vector<T>& items) {
     Put(static_cast<uint32_t>(items.size()));
     if constexpr (Packed<T> && !Writable<T>) {
-      bytes_.append(reinterpret_cast<const char*>(items.data()), items.size() * sizeof(T));
+      Append(items.data(), items.size() * sizeof(T));
     } else {
       for (const T& item : items) Put(item);
     }
   }
 
   std::string bytes_;
+  size_t count_ = 0;
+  bool only_counts_ = false;
 };
 
 // Reads untrusted bytes. After the first failure every read gives zero or nothing, so a parser

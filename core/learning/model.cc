@@ -82,22 +82,24 @@ std::string_view Model::backbone() const {
   return {};
 }
 
-std::string Model::Serialize() const {
+void Model::Write(ByteWriter& writer) const {
   const std::optional<FixedLayout> fixed = FixedLayoutOf(*this);
-  ByteWriter writer;
   writer.Put(kMagic, fixed ? fixed->version : kTaggedVersion, static_cast<uint32_t>(labels.size()));
   for (const std::string& label : labels) writer.PutString(label);
-  if (fixed) {
-    writer.Put(fixed->kind);
-    for (const PartPointer& part : parts) part->Write(writer);
-  } else {
-    writer.Put(static_cast<uint32_t>(parts.size()));
-    for (const PartPointer& part : parts) {
+  fixed ? writer.Put(fixed->kind) : writer.Put(static_cast<uint32_t>(parts.size()));
+  for (const PartPointer& part : parts) {
+    if (!fixed) {
       writer.PutString(part->tag());
-      writer.Put(part->version());
-      writer.PutString(Encode(*part));
+      writer.Put(part->version(), static_cast<uint32_t>(ByteWriter::SizeOf(*part)));
     }
+    part->Write(writer);
   }
+}
+
+std::string Model::Serialize() const {
+  ByteWriter writer;
+  writer.Reserve(ByteWriter::SizeOf(*this) + kDigestSize);
+  Write(writer);
   std::string bytes = std::move(writer).Take();
   bytes += Digest(bytes);
   return bytes;

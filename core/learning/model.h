@@ -14,7 +14,9 @@ inline constexpr int kMaxForestTrees = 10'000;
 
 // The names of the classes, and a part from each learner. docs/storage.md describes the bytes.
 struct Model {
+  // What Write gives, and then its digest.
   std::string Serialize() const;
+  void Write(ByteWriter& writer) const;
   static StatusOr<Model> Parse(std::string_view bytes);
 
   // The first part of this type, or null.

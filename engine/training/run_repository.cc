@@ -1,5 +1,7 @@
 #include "engine/training/run_repository.h"
 
+#include <malloc.h>
+
 #include <algorithm>
 #include <ctime>
 #include <utility>
@@ -44,6 +46,15 @@ StatusOr<RunInput> InputOf(Collection& collection, const TrainingRequest& reques
                  "model {} was imported without its images, so it cannot be extended", number);
   }
   return ExtendInput(images, *std::move(origin), base.tree_count(), request);
+}
+
+StatusOr<SerializedModel> Assemble(const RunInput& input, const ModelPlan& plan,
+                                   const TaskResults& results) {
+  TrainingReport report;
+  ASSIGN_OR_RETURN(const Model model, plan.Assemble(results, report));
+  store::ModelRecord description = DescribeTraining(input, report);
+  if (!model.backbone().empty()) *description.mutable_backbone() = input.backbone();
+  return SerializedModel(model, std::move(description));
 }
 
 }  // namespace
@@ -99,10 +110,9 @@ StatusOr<RunId> RunRepository::Register(Collection& collection, const TrainingRe
 Status RunRepository::Publish(const RunId& id, const RunInput& input, const ModelPlan& plan,
                               const TaskResults& results, RunRecord summary) {
   Log(monitoring::Level::kInfo, "assembling a model", {{"run", summary.name()}});
-  TrainingReport report;
-  ASSIGN_OR_RETURN(const Model model, plan.Assemble(results, report));
-  store::ModelRecord description = DescribeTraining(input, report);
-  if (!model.backbone().empty()) *description.mutable_backbone() = input.backbone();
+  ASSIGN_OR_RETURN(SerializedModel model, Assemble(input, plan, results));
+  // The database's copies of a large model can then take the memory that its parts had.
+  malloc_trim(0);
   store::ModelOrigin origin;
   origin.set_run(id.number);
   *origin.mutable_input() = input;
@@ -111,9 +121,9 @@ Status RunRepository::Publish(const RunId& id, const RunInput& input, const Mode
   const std::shared_ptr<Collection> collection = collections_.Open(id.collection);
   ASSIGN_OR_RETURN(const Lock writes, collection->LockWrites());
   store::Batch batch;
-  ASSIGN_OR_RETURN(*summary.mutable_model(),
-                   collection->models().Publish(writes, model, std::move(origin),
-                                                std::move(description), batch));
+  ASSIGN_OR_RETURN(
+      *summary.mutable_model(),
+      collection->models().Publish(writes, std::move(model), std::move(origin), batch));
   return Close(writes, id, summary, std::move(batch));
 }
 
