@@ -2,11 +2,15 @@
 // computing: a task fetches the pictures that a real one did, and sleeps where that one computed.
 //
 //   bocage_worker_scaling FOLDER anchored|jedynak-fleuret [WORKERS [TREES]]
+#include <absl/container/flat_hash_set.h>
+
 #include <algorithm>
 #include <cstdio>
 #include <ctime>
+#include <functional>
 #include <map>
 #include <mutex>
+#include <numeric>
 #include <set>
 #include <tuple>
 #include <utility>
@@ -28,6 +32,11 @@ struct Recording {
     double seconds = 0;
     std::vector<std::string> digests;
   };
+
+  double Seconds() const {
+    return std::transform_reduce(steps.begin(), steps.end(), 0.0, std::plus(),
+                                 std::mem_fn(&Step::seconds));
+  }
 
   std::vector<Step> steps;
   std::string result;
@@ -63,45 +72,58 @@ Sort SortOf(const Task& task) {
           task.input().size()};
 }
 
-std::map<Sort, Recording> RecordRun(const Served& served, const v1::TrainingOptions& options) {
+// One recording stands for a hundred tasks, so it is the median of a few where there are enough.
+std::map<Sort, Recording> RecordRun(const std::string& folder, const v1::TrainingOptions& options) {
+  constexpr size_t kRecordingsPerSort = 5;
   std::mutex mutex;
-  std::map<Sort, Recording> recordings;
+  std::map<Sort, std::vector<Recording>> recordings;
   const auto record = [&](const Task& task, const TaskResources& resources) {
     std::unique_lock lock(mutex);
-    if (!recordings.contains(SortOf(task))) {
+    std::vector<Recording>& of_sort = recordings[SortOf(task)];
+    if (of_sort.size() < kRecordingsPerSort) {
       lock.unlock();
       Recording recording = Record(task, resources);
       lock.lock();
-      recordings.emplace(SortOf(task), std::move(recording));
+      of_sort.push_back(std::move(recording));
     }
-    return recordings.at(SortOf(task)).result;
+    return of_sort.back().result;
   };
-  const Crowd recorders(served, 2, record);
-  served.client().Train(options).value();
-  return recordings;
+  {
+    const Served served(folder, 2);
+    const Crowd recorders(served, 2, record);
+    served.client().Train(options).value();
+  }
+  std::map<Sort, Recording> medians;
+  for (auto& [sort, of_sort] : recordings) {
+    std::ranges::sort(of_sort, {}, &Recording::Seconds);
+    medians[sort] = std::move(of_sort[(of_sort.size() - 1) / 2]);
+  }
+  return medians;
 }
 
 void Run(const std::string& folder, v1::Preset preset, int workers, int trees) {
-  const Served served(folder, 2);
   v1::TrainingOptions options;
   options.set_preset(preset);
   options.set_trees(trees);
-  const std::map<Sort, Recording> recordings = RecordRun(served, options);
+  const std::map<Sort, Recording> recordings = RecordRun(folder, options);
 
+  const Served served(folder, 2);
   BusyTime busy;
   const auto replay = [&](const Task& task,
                           const TaskResources& resources) -> StatusOr<std::string> {
     const Recording& recording = recordings.at(SortOf(task));
     Sleeper sleeper;
     // Stands for the worker's cache, as a hundred real ones would fill this machine's memory.
-    thread_local std::set<std::string> cached;
+    thread_local absl::flat_hash_set<std::string_view> cached;
     double seconds = 0;
-    for (Recording::Step step : recording.steps) {
+    for (const Recording::Step& step : recording.steps) {
       seconds += step.seconds;
-      std::erase_if(step.digests, [](const auto& digest) { return !cached.insert(digest).second; });
-      if (step.digests.empty()) continue;
+      std::vector<std::string> missing;
+      std::ranges::copy_if(step.digests, std::back_inserter(missing),
+                           [](const std::string& digest) { return cached.insert(digest).second; });
+      if (missing.empty()) continue;
       sleeper.Sleep(std::exchange(seconds, 0));
-      RETURN_IF_ERROR(resources.pictures(step.digests).status());
+      RETURN_IF_ERROR(resources.pictures(missing).status());
     }
     sleeper.Sleep(seconds);
     busy.Add(task, sleeper.seconds());

@@ -47,14 +47,15 @@ StatusOr<std::string> RunIndexingTask(std::string_view bytes, const TaskResource
 
 StatusOr<std::string> Compute(const cluster::v1::Task& task, const TaskResources& resources) {
   if (task.id().kind() == kIndexingTaskKind) return RunIndexingTask(task.input(), resources);
-  const auto unpack = [&](std::span<const std::string> digests) -> StatusOr<std::vector<Picture>> {
+  const PictureSource unpack = [&](auto digests, const auto& take) -> Status {
     ASSIGN_OR_RETURN(const std::vector<std::string> fetched, resources.pictures(digests));
-    std::vector<Picture> pictures;
     for (const std::string& packed : fetched) {
+      RETURN_IF_ERROR(resources.pictures({}).status());
       if (packed.empty()) return Error(Code::kDataLoss, "a stored picture is missing or damaged");
-      ASSIGN_OR_RETURN(pictures.emplace_back(), imaging::UnpackPicture(packed));
+      ASSIGN_OR_RETURN(const Picture picture, imaging::UnpackPicture(packed));
+      take(picture);
     }
-    return pictures;
+    return OkStatus();
   };
   return RunTask({.name = {task.id().kind(), task.id().number()},
                   .input = task.input(),

@@ -43,7 +43,8 @@ StatusOr<v1::Estimate> CheckLabels(const StoredSet& set, AuditReport& report, Ou
 
   const v1::Estimate& estimate = model.estimate();
   report.notes.push_back(fmt::format(
-      "The labels of {} were checked, each by a model that had not seen it. It agrees with {}.",
+      "The labels were checked, each by a model that had not seen its picture. Of {}, it agrees "
+      "with {}.",
       Count(estimate.image_count(), "picture"), Percent(estimate.accuracy())));
   const std::set<const ImageFile*> reported = report.ImagesWith({Fault::kTwoLabels});
   for (const v1::Suspect& suspect : estimate.suspects()) {

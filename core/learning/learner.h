@@ -18,6 +18,9 @@ namespace bocage {
 struct TrainingReport {
   std::vector<int> held_out;
   std::vector<std::vector<float>> held_out_confidences;  // For each of those, one for each class.
+  // The last so many of those were scored by the forest alone, in a model that has more. They may
+  // show a wrong label, but not the model's accuracy.
+  size_t held_out_by_forest = 0;
   int backgrounds_used = 0;
   int scenes_used = 0;
   int boxes_used = 0;
@@ -31,7 +34,8 @@ class Plan {
  public:
   virtual ~Plan() = default;
 
-  // Every task that is known to be needed, done or not. Results may add tasks, but remove none.
+  // Every task that is known to be needed, done or not. The results of tasks that decide may add
+  // tasks, but remove none.
   virtual std::vector<Task> Tasks(const TaskResults& results) const = 0;
 
   // The bytes that a worker gets. The task's random subset of candidate queries is drawn here.

@@ -1,5 +1,7 @@
 #include "core/learning/sampling.h"
 
+#include <hwy/contrib/sort/vqsort.h>
+
 #include <algorithm>
 #include <map>
 #include <utility>
@@ -65,10 +67,12 @@ std::vector<int> SampleViews(std::span<const int> labels, int class_count, int v
     const std::vector<int>& members = classes[view % class_count];
     sampled[view] = members[view / class_count % members.size()];
   }
-  random.Shuffle(std::span(sampled));
+  // The shuffle only decides which views share a chunk.
+  if (views > kChunkViews) random.Shuffle(std::span(sampled));
+  const hwy::Sorter sort;
   for (size_t first = 0; first < sampled.size(); first += kChunkViews) {
-    std::ranges::sort(
-        std::span(sampled).subspan(first, std::min<size_t>(kChunkViews, sampled.size() - first)));
+    sort(&sampled[first], std::min<size_t>(kChunkViews, sampled.size() - first),
+         hwy::SortAscending());
   }
   return sampled;
 }

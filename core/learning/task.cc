@@ -6,7 +6,8 @@ namespace bocage {
 
 Status TaskContext::ForEachPicture(std::span<const Example> examples, std::span<const int> indices,
                                    const Visitor& visit) const {
-  constexpr size_t kPicturesPerFetch = 32;
+  // A call costs a coordinator as much as a dozen small pictures do.
+  constexpr size_t kPicturesPerFetch = 128;
   while (!indices.empty()) {
     std::vector<std::string> digests;
     std::vector<size_t> places;
@@ -18,10 +19,11 @@ Status TaskContext::ForEachPicture(std::span<const Example> examples, std::span<
       }
       places.push_back(digests.size() - 1);
     }
-    ASSIGN_OR_RETURN(const std::vector<Picture> fetched, pictures(digests));
-    for (size_t i = 0; i < places.size(); ++i) {
-      visit(indices[i], fetched.at(places[i]), i == 0 || places[i] != places[i - 1]);
-    }
+    size_t i = 0;
+    RETURN_IF_ERROR(pictures(digests, [&](const Picture& picture) {
+      for (const size_t first = i; i < places.size() && places[i] == places[first]; ++i)
+        visit(indices[i], picture, i == first);
+    }));
     indices = indices.subspan(places.size());
   }
   return OkStatus();

@@ -40,14 +40,16 @@ using TaskResults = std::map<TaskName, std::string>;
 struct Task {
   TaskName name;
   std::vector<TaskName> needs;  // It starts once these have results. They may be any learner's.
-  int group = 0;        // A learner's tasks of one group share the input that a worker prepares.
-  int trees = 0;        // How many it grows, to show progress.
-  bool urgent = false;  // Other tasks wait for it, so it is leased first.
+  int group = 0;         // A learner's tasks of one group share the input that a worker prepares.
+  int trees = 0;         // How many it grows, to show progress.
+  bool urgent = false;   // Other tasks wait for it, so it is leased first.
+  bool decides = false;  // Its result may add tasks to the plan.
 };
 
-// Fetches the pictures that have these digests. Fails once the task is no longer wanted.
-using PictureSource =
-    std::function<StatusOr<std::vector<Picture>>(std::span<const std::string> digests)>;
+// Fetches the pictures that have these digests, and gives them to `take` one at a time, in order.
+// Fails once the task is no longer wanted.
+using PictureSource = std::function<Status(std::span<const std::string> digests,
+                                           const std::function<void(const Picture&)>& take)>;
 
 // What a running task is given.
 struct TaskContext {
@@ -74,7 +76,7 @@ struct TaskContext {
   }
 
   // For long stretches of work that fetch no picture.
-  Status CheckCancelled() const { return pictures({}).status(); }
+  Status CheckCancelled() const { return pictures({}, nullptr); }
 
   TaskName name;
   std::string_view input;

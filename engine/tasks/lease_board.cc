@@ -116,10 +116,12 @@ int LeaseBoard::CountLeased() const {
       slots_, [](const auto& entry) { return !entry.second.leases.empty(); }));
 }
 
-int LeaseBoard::CountHeldBy(const std::string& worker) const {
-  return static_cast<int>(std::ranges::count_if(slots_, [&](const auto& entry) {
-    return std::ranges::count(entry.second.leases, worker, &Lease::worker) > 0;
-  }));
+std::map<std::string, int> LeaseBoard::CountByWorker() const {
+  std::map<std::string, int> counts;
+  for (const auto& [number, slot] : slots_) {
+    for (const Lease& lease : slot.leases) ++counts[lease.worker];
+  }
+  return counts;
 }
 
 }  // namespace bocage::engine

@@ -55,7 +55,8 @@ class LeaseBoard {
   bool HasFailedOnAll(int task, const Names& workers) const;
 
   int CountLeased() const;
-  int CountHeldBy(const std::string& worker) const;
+  // How many tasks each worker holds, for those that hold any.
+  std::map<std::string, int> CountByWorker() const;
 
  private:
   struct Lease {

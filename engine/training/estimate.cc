@@ -63,8 +63,10 @@ Estimate MakeEstimate(const store::RunInput& input, const TrainingReport& report
     const int label = labels[i];
     const std::vector<float>& confidences = report.held_out_confidences[i];
     const int answer = ArgMax(confidences);
-    metrics.Add(input.labels(label), input.labels(answer), confidences[answer]);
-    if (answer != label) {
+    const bool is_of_whole_model = i < report.held_out.size() - report.held_out_by_forest;
+    if (is_of_whole_model)
+      metrics.Add(input.labels(label), input.labels(answer), confidences[answer]);
+    if (is_of_whole_model && answer != label) {
       std::vector<std::string>& ids = confused[{input.labels(label), input.labels(answer)}];
       if (ids.size() < kMaxIdsOfConfusion) ids.push_back(input.image_ids(example));
     }

@@ -5,6 +5,7 @@
 #include <optional>
 #include <shared_mutex>
 #include <string>
+#include <vector>
 
 #include "core/base/digest.h"
 #include "core/learning/model_plan.h"
@@ -18,9 +19,9 @@ struct LiveRun {
   LiveRun(store::RunId run_id, store::RunInput run_input, store::RunRecord stored_summary,
           TaskResults stored_results, LeaseBoard::Clock::duration lease_time);
 
-  // Plans again from the results so far: puts the tasks that have what they need on the board, and
-  // counts tasks and trees in the summary. Returns whether the board got any.
-  bool Advance();
+  // Takes a task's result, and puts the tasks that then have what they need on the board. Returns
+  // whether there were any.
+  bool Advance(const Task& task, std::string result);
   bool HasEveryResult() const { return summary.completed_tasks() == summary.total_tasks(); }
   // A task's number on the board, if it is there and the run still wants its result.
   std::optional<int> FindOpen(const TaskName& task) const;
@@ -40,6 +41,14 @@ struct LiveRun {
   bool ending = false;  // It then takes no more results.
   // Shared while a result is stored, and held alone while the run ends. Taken before the mutex.
   std::shared_mutex storing;
+
+ private:
+  // Asks the plan for its tasks, and counts them in the summary.
+  void Replan();
+  void CountCompleted(const Task& task);
+  bool OpenReadyTasks();
+
+  std::vector<Task> waiting_;  // Planned, and not yet on the board.
 };
 
 }  // namespace bocage::engine

@@ -104,11 +104,12 @@ StatusOr<RunRecord> Trainer::Describe(const RunId& id) {
       RunRecord run = live->summary;
       run.set_state(RunRecord::STATE_RUNNING);
       run.set_leased_tasks(live->board.CountLeased());
+      std::map<std::string, int> held_by = live->board.CountByWorker();
       for (const auto& [name, threads, remote] : workers) {
         RunRecord::Worker& worker = *run.add_workers();
         worker.set_name(name);
         worker.set_threads(threads);
-        worker.set_leased_tasks(live->board.CountHeldBy(name));
+        worker.set_leased_tasks(held_by[name]);
         worker.set_completed_tasks(live->completed_by[name]);
       }
       return run;

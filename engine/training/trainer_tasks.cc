@@ -135,9 +135,8 @@ Status Trainer::Finish(const std::string& worker, const TaskId& id, StatusOr<std
   lock.lock();
   bool has_new_tasks = false;
   if (stored.ok()) {
-    run->results[task.name] = *std::move(result);
     ++run->completed_by[worker];
-    has_new_tasks = run->Advance();
+    has_new_tasks = run->Advance(task, *std::move(result));
     advanced_.notify_all();
   }
   const bool ends = !stored.ok() || run->HasEveryResult();

@@ -34,11 +34,10 @@ class EngineAlone : public WithEngine {
     request.options.set_trees(5);
     Ok(engine_->trainer().Start(*collection_, request, NeverCancelled));
     const store::ImageStore images = collection_->images();
-    const auto fetch = [&](std::span<const std::string> digests) {
-      std::vector<Picture> pictures;
+    const PictureSource fetch = [&](auto digests, const auto& take) {
       for (const std::string& digest : digests)
-        pictures.push_back(Ok(imaging::UnpackPicture(Ok(images.GetPicture(digest)))));
-      return pictures;
+        take(Ok(imaging::UnpackPicture(Ok(images.GetPicture(digest)))));
+      return OkStatus();
     };
     InputCache cache;
     while (!collection_->models().ActiveNumber().ok()) {

@@ -28,7 +28,7 @@ TEST_F(Board, LendsEachTaskOnce) {
   EXPECT_EQ(board_.Add(), 1);
   EXPECT_EQ(Lease("b"), 1);
   EXPECT_EQ(board_.CountLeased(), 1);
-  EXPECT_EQ(board_.CountHeldBy("a"), 0);
+  EXPECT_FALSE(board_.CountByWorker().contains("a"));
 }
 
 TEST_F(Board, KeepsEachWorkerToAGroupOfItsOwnWhileItCan) {

@@ -123,10 +123,9 @@ struct FisherResults {
     for (int i = 0; i < kExamples; ++i)
       data.examples.push_back(
           {.digest = {static_cast<char>(i % 2 * kClasses + i / 2)}, .label = i / 2});
-    const PictureSource pictures = [](std::span<const std::string> digests) {
-      std::vector<Picture> fetched;
-      for (const std::string& digest : digests) fetched.push_back(Parts().greys[digest[0]]);
-      return fetched;
+    const PictureSource pictures = [](auto digests, const auto& take) {
+      for (const std::string& digest : digests) take(Parts().greys[digest[0]]);
+      return OkStatus();
     };
     InputCache cache;
     const std::string input = Encode(data);

@@ -5,6 +5,7 @@
 #include "core/learners/anchored/grove_trainer.h"
 #include "core/learners/anchored/learner.h"
 #include "core/learners/anchored/tasks.h"
+#include "core/learners/backbone/learner.h"
 #include "core/learners/detector/learner.h"
 #include "core/learners/detector/tasks.h"
 #include "core/learners/fisher/plan.h"
@@ -34,14 +35,14 @@ Dataset MadeUp(int images, int classes, int trees = 0, int preset = anchored::kP
   return data;
 }
 
-StatusOr<std::vector<Picture>> DrawShapes(std::span<const std::string> digests) {
-  std::vector<Picture> pictures;
+Status DrawShapes(std::span<const std::string> digests,
+                  const std::function<void(const Picture&)>& take) {
   for (const std::string& digest : digests) {
     const auto [label, index] = ByteReader(digest).Get<std::array<int32_t, 2>>();
     Random random = Seeded(index);
-    pictures.push_back(Shape(kShapes[label], 32, random));
+    take(Shape(kShapes[label], 32, random));
   }
-  return pictures;
+  return OkStatus();
 }
 
 TEST(Plans, SettingsFollowTheSizeOfTheSet) {
@@ -73,13 +74,12 @@ TEST(Plans, AGroveLearnsWithTheSettingsOfAHugeSetFromMoreThanOneChunkOfViews) {
 
   const anchored::InputSpec spec = anchored::Settings::For(data.summary).spec;
   auto input = Ok(Decode<anchored::GroveInput>(plan.Input(tasks[1]), "task", spec));
-  EXPECT_EQ(input.views.examples.size(), 80'000);
+  EXPECT_EQ(input.views.size(), 80'000);
+  EXPECT_EQ(input.data.examples.size(), 40'000);
   EXPECT_EQ(input.held_out.size(), 8000);
   // The first chunk is whole, and the views after it stand in for the other seven.
-  input.views.examples.resize(2 * kChunkViews);
-  for (int i = 0; i < 1000; ++i)
-    input.views.examples[kChunkViews + i] = input.views.examples[kChunkViews + 10 * i];
-  input.views.examples.resize(kChunkViews + 1000);
+  for (int i = 0; i < 1000; ++i) input.views[kChunkViews + i] = input.views[kChunkViews + 10 * i];
+  input.views.resize(kChunkViews + 1000);
   input.held_out.resize(200);
   const auto result = Ok(Decode<anchored::GroveResult>(
       Ok(RunTask({tasks[1].name, Encode(input), {codes}, DrawShapes, cache})), "result", spec, 4));
@@ -182,6 +182,35 @@ TEST(Plans, AWorkerSaysWhichKindOfTaskItDoesNotKnow) {
   InputCache cache;
   EXPECT_TRUE(Fails(RunTask({.name = {"future.task"}, .cache = cache}), Code::kUnimplemented,
                     "'future.task'"));
+}
+
+TEST(Plans, ExamplesThatABackbonesRidgeLeavesOutStayHeldOutToShowWrongLabels) {
+  constexpr int kImages = 3100;
+  Dataset data = MadeUp(kImages, 2, /*trees=*/5);
+  data.backbone = "digest";
+  TrainingReport report;
+  for (int i = 0; i < kImages; ++i) {
+    const auto label = static_cast<float>(data.examples[i].label);
+    report.held_out.push_back(i);
+    report.held_out_confidences.push_back({0.8F - 0.6F * label, 0.2F + 0.6F * label});
+  }
+  TaskResults results = backbone::ResultsFromVectors(data, [&](int example) {
+    const auto noise = static_cast<float>(Seeded(example).Uniform(-0.2, 0.2));
+    return PooledVector::Of(std::vector{report.held_out_confidences[example][0], noise, 1.0F});
+  });
+  const auto plan = backbone::MakeLearner().plan(data);
+  const Task ridge = plan->Tasks(results).back();
+  std::vector<std::string_view> needed;
+  needed.reserve(ridge.needs.size());
+  for (const TaskName& need : ridge.needs) needed.emplace_back(results.at(need));
+  InputCache cache;
+  results[ridge.name] = Ok(RunTask({ridge.name, plan->Input(ridge), needed, DrawShapes, cache}));
+
+  Ok(plan->Assemble(results, report));
+  EXPECT_EQ(report.held_out_by_forest, 100);
+  ASSERT_EQ(std::set(report.held_out.begin(), report.held_out.end()).size(), kImages);
+  for (int i = 0; i < kImages; ++i)
+    EXPECT_EQ(ArgMax(report.held_out_confidences[i]), data.examples[report.held_out[i]].label);
 }
 
 }  // namespace

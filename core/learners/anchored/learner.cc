@@ -62,7 +62,8 @@ class AnchoredPlan final : public Plan {
       tasks.push_back({.name = {kGroveTask, grove},
                        .needs = {{kCodesTask}},
                        .group = grove / kFolds,
-                       .trees = TreesOf(grove)});
+                       .trees = TreesOf(grove),
+                       .decides = grove < kFolds});
     }
     if (needs_more && settings_.fisher) fisher_.AddTasks(tasks);
     return tasks;
@@ -71,15 +72,7 @@ class AnchoredPlan final : public Plan {
   std::string Input(const Task& task) const override {
     if (fisher::Plan::Has(task)) return fisher_.Input(task);
     if (task.name.kind == kCodesTask) return Encode(data_.SubsetForCodes());
-    const int grove = task.name.number;
-    const int round = grove / kFolds;
-    const std::vector<int> views = SampleViews(
-        labels_, classes_, round == 0 ? settings_.views : settings_.later_views, seed_, round);
-    GroveInput input{data_.Subset(views), task.trees, Candidates::Draw(settings_, seed_, grove)};
-    for (size_t i = 0; i < views.size(); ++i) input.views.examples[i].fold = folds_[views[i]];
-    for (const int place : HeldOutBy(grove))
-      input.held_out.push_back(data_.examples[held_out_[place]]);
-    return Encode(input);
+    return Encode(InputOf(task.name.number));
   }
 
   Status Check(const Task& task, std::string_view result) const override {
@@ -118,6 +111,28 @@ class AnchoredPlan final : public Plan {
 
  private:
   int TreesOf(int grove) const { return grove_sizes_.empty() ? kMaxTrees : grove_sizes_[grove]; }
+
+  GroveInput InputOf(int grove) const {
+    const int round = grove / kFolds;
+    GroveInput input{
+        .data = data_.Subset({}),
+        .views = SampleViews(labels_, classes_,
+                             round == 0 ? settings_.views : settings_.later_views, seed_, round),
+        .trees = TreesOf(grove),
+        .candidates = Candidates::Draw(settings_, seed_, grove)};
+    // An example is sent once, however many views it has.
+    std::vector<int> sent_as(labels_.size(), -1);
+    for (int& example : input.views) {
+      if (sent_as[example] < 0) {
+        sent_as[example] = static_cast<int>(input.data.examples.size());
+        input.data.examples.emplace_back(data_.examples[example]).fold = folds_[example];
+      }
+      example = sent_as[example];
+    }
+    for (const int place : HeldOutBy(grove))
+      input.held_out.push_back(data_.examples[held_out_[place]]);
+    return input;
+  }
 
   // Whether the first round is done, and did not solve the task.
   bool NeedsMore(const TaskResults& results) const {

@@ -15,14 +15,14 @@ struct SharedViews {
   SharedViews(int count, int channel_count)
       : channels(std::make_unique_for_overwrite<Density[]>(count * channel_count)),
         views(count),
-        drawing(count, /*chunk_size=*/250) {}
+        drawing(count, /*chunk_size=*/std::max(250, count / 10)) {}
 
   std::unique_ptr<Density[]> channels;
   std::vector<TrainingView> views;
   SharedWork drawing;
   const int occluder_count = views.size() > 2000 ? 256 : 64;
   std::vector<WarpSource> occluders = std::vector<WarpSource>(occluder_count);
-  SharedWork fetching_occluders{occluder_count, /*chunk_size=*/32};
+  SharedWork fetching_occluders{occluder_count, /*chunk_size=*/64};
 };
 
 class GroveTask {
@@ -99,7 +99,7 @@ class GroveTask {
   const TaskContext& task_;
   const GroveInput& input_;
   const ChannelModel& model_;
-  const Dataset& data_ = input_.views;
+  const Dataset data_ = input_.data.Subset(input_.views);  // An example for each view.
   const int round_ = task_.name.number / kFolds;
   const Settings settings_ = Settings::For(data_.summary);
   const int channel_count_ = channel::Count(model_.spec);
@@ -116,6 +116,14 @@ class GroveTask {
 };
 
 }  // namespace
+
+GroveInput GroveInput::Read(ByteReader& reader, const InputSpec& spec) {
+  GroveInput input = {Dataset::Read(reader), reader.GetVector<int32_t>(), reader.Get<int32_t>(),
+                      Candidates::Read(reader, spec), reader.GetVector<Example>()};
+  for (const int index : input.views)
+    reader.Require(index >= 0 && index < std::ssize(input.data.examples));
+  return input;
+}
 
 StatusOr<std::string> FitCodes(const TaskContext& task) {
   ASSIGN_OR_RETURN(const auto data, Decode<Dataset>(task.input, "task"));

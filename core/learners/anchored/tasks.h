@@ -7,13 +7,11 @@
 namespace bocage::anchored {
 
 struct GroveInput {
-  void Write(ByteWriter& writer) const { writer.Put(views, trees, candidates, held_out); }
-  static GroveInput Read(ByteReader& reader, const InputSpec& spec) {
-    return {Dataset::Read(reader), reader.Get<int32_t>(), Candidates::Read(reader, spec),
-            reader.GetVector<Example>()};
-  }
+  void Write(ByteWriter& writer) const { writer.Put(data, views, trees, candidates, held_out); }
+  static GroveInput Read(ByteReader& reader, const InputSpec& spec);
 
-  Dataset views;  // An example for each view of the grove's round.
+  Dataset data;                // With the examples that the grove's round has views of.
+  std::vector<int32_t> views;  // For each view, the index of its example.
   int32_t trees = 0;
   Candidates candidates;
   std::vector<Example> held_out;  // To be scored by the grove.

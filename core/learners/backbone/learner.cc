@@ -53,7 +53,8 @@ class BackbonePlan final : public Plan {
     return Error(Code::kInvalidArgument, "the result has the wrong number of vectors");
   }
 
-  // The report has the forest's held-out confidences, and is left with the joined ones.
+  // The report has the forest's held-out confidences, which are joined with the ridge's where it
+  // has any.
   StatusOr<PartPointer> Assemble(const TaskResults& results,
                                  TrainingReport& report) const override {
     ASSIGN_OR_RETURN(RidgeResult result, ParseRidge(results.at({kRidgeTask})));
@@ -76,12 +77,18 @@ class BackbonePlan final : public Plan {
     const Fusion fusion = Fusion::Fit(samples, class_sizes);
 
     std::vector<std::vector<float>> confidences;
-    confidences.reserve(samples.size());
+    confidences.reserve(report.held_out.size());
     for (const auto& [label, by_forest, own] : samples) {
       confidences.push_back(fusion.IsSure(by_forest)
                                 ? std::vector(by_forest.begin(), by_forest.end())
                                 : fusion.Join(by_forest, {own.begin(), own.end()}));
     }
+    for (size_t i = 0; i < report.held_out.size(); ++i) {
+      if (scores.contains(report.held_out[i])) continue;
+      held_out.push_back(report.held_out[i]);
+      confidences.push_back(std::move(report.held_out_confidences[i]));
+    }
+    report.held_out_by_forest = held_out.size() - samples.size();
     report.held_out = std::move(held_out);
     report.held_out_confidences = std::move(confidences);
     return std::make_shared<Classifier>(

@@ -31,7 +31,7 @@ StatusOr<std::string> FitCodes(const TaskContext& task) {
 }
 
 struct CodedPool {
-  explicit CodedPool(int size) : examples(size), coding(size, /*chunk_size=*/32) {}
+  explicit CodedPool(int size) : examples(size), coding(size, /*chunk_size=*/64) {}
 
   std::vector<CodedExample> examples;
   SharedWork coding;
