@@ -35,7 +35,8 @@ _SIDE_NAME = re.compile(
 _TEXT_NAME = re.compile(r"\.(json|xml|txt|[ct]sv)\Z", re.IGNORECASE)
 # Systems keep thumbnails and deleted files under these names, and Bocage its drawings.
 _HIDDEN_NAME = re.compile(
-    r"\..*|.*\.explained\.png|.*\.detected\.jpg|(?i:@eadir|[@#]recycle|@recently-snapshot|#snapshot"
+    r"\..*|.*\.explained\.png|.*\.(detected|matched)\.jpg"
+    r"|(?i:@eadir|[@#]recycle|@recently-snapshot|#snapshot"
     r"|\$recycle\.bin|recycler|lost\+found|system volume information|__macosx|(eh)?thumbs\.db"
     r"|desktop\.ini|icon\r|bocage\.db)",
     re.DOTALL,

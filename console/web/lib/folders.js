@@ -36,7 +36,8 @@ const HELD_OUT_NAME =
 
 /** @param {string} name */
 export const isHidden = (name) =>
-  /^\.|\.(explained\.png|detected\.jpg)$/.test(name) || SYSTEM_NAMES.has(name.toLowerCase());
+  /^\.|\.(explained\.png|(detected|matched)\.jpg)$/.test(name) ||
+  SYSTEM_NAMES.has(name.toLowerCase());
 
 /**
  * Why a folder's file is not read, or nothing if it is.
