@@ -51,7 +51,7 @@ bool ImageIndex::HasStemOf(const std::filesystem::path& file) const {
   return by_stem_.contains(Folded(file.stem()));
 }
 
-StatusOr<size_t> ImageIndex::Find(const WrittenScene& scene) const {
+StatusOr<ImageIndex::Match> ImageIndex::Find(const WrittenScene& scene) const {
   namespace fs = std::filesystem;
   const fs::path folder = FullPath(scene.file).parent_path();
   const bool is_beside = scene.has_own_file && folders_.contains(folder);
@@ -81,7 +81,7 @@ StatusOr<size_t> ImageIndex::Find(const WrittenScene& scene) const {
     }
     if (ranked.empty()) continue;
     const auto best = ranked.begin();
-    if (ranked.count(best->first) == 1) return best->second->index;
+    if (ranked.count(best->first) == 1) return Match{best->second->index, std::get<1>(best->first)};
     return Error(Code::kInvalidArgument, "the image could be {} or {}", AsText(best->second->path),
                  AsText(std::next(best)->second->path));
   }

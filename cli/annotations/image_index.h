@@ -21,8 +21,13 @@ class ImageIndex {
 
   bool HasStemOf(const std::filesystem::path& file) const;
 
-  // An index into `images`. Fails if none fits, or several fit equally well.
-  StatusOr<size_t> Find(const WrittenScene& scene) const;
+  struct Match {
+    size_t image;          // An index into `images`.
+    int agreeing_folders;  // How many of the last folders in the written name are the image's.
+  };
+
+  // Fails if none fits, or several fit equally well.
+  StatusOr<Match> Find(const WrittenScene& scene) const;
 
  private:
   struct Entry {

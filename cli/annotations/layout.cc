@@ -26,6 +26,10 @@ Subset SubsetOfName(const fs::path& file) {
   return SubsetOfPath(words);
 }
 
+bool IsTrainvalName(const fs::path& file) {
+  return absl::AsciiStrToLower(file.stem().string()).find("trainval") != std::string::npos;
+}
+
 bool IsImagesName(const std::string& name) {
   const std::string word = absl::AsciiStrToLower(name);
   return word == "images" || word == "jpegimages";

@@ -17,6 +17,9 @@ Subset SubsetOfPath(const std::filesystem::path& path);
 // By the words of a file's name, such as instances_val2017.json.
 Subset SubsetOfName(const std::filesystem::path& file);
 
+// Whether a file is named as holding the training and the validation set together.
+bool IsTrainvalName(const std::filesystem::path& file);
+
 // Whether a folder is called `images` or `JPEGImages`, in any case.
 bool IsImagesName(const std::string& name);
 

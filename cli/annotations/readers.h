@@ -9,6 +9,8 @@
 #include <string_view>
 #include <vector>
 
+#include "cli/annotations/yolo_settings.h"
+
 namespace bocage::cli {
 
 struct WrittenBox {
@@ -53,10 +55,11 @@ bool ReadCoco(const std::filesystem::path& file, WrittenScenes& written);
 bool ReadBoxList(const std::filesystem::path& file, WrittenScenes& written);
 
 // Reads those of the text files that are YOLO's labels, and returns how many they are. Nothing
-// tells an empty or broken one from any other text, but that it is named like an image.
+// tells an empty or broken one from any other text, but that it is named like an image. Without
+// `settings`, each takes the nearest.
 int ReadYolo(const std::filesystem::path& root, std::span<const std::filesystem::path> files,
              const std::function<bool(const std::filesystem::path&)>& is_named_like_image,
-             WrittenScenes& written);
+             WrittenScenes& written, const std::optional<YoloSettings>& settings = std::nullopt);
 
 std::string PlaceIn(const std::filesystem::path& file, int64_t line);
 

@@ -36,8 +36,9 @@ class SceneLister {
   SceneLister(AnnotatedSet set, const BoxRules& rules, Output& output)
       : set_(std::move(set)), rules_(rules), output_(output), scenes_(images().size()) {
     const ImageIndex index(set_.root, images());
-    subsets_ = FindSubsets(set_.root, set_.listing, index);
-    for (const WrittenScene& scene : set_.written.scenes) Assign(scene, index.Find(scene));
+    all_subsets_ = FindSubsets(set_, index);
+    for (const std::set<Subset>& all : all_subsets_) subsets_.push_back(*all.rbegin());
+    AssignScenes(index);
     for (size_t i = 0; i < scenes_.size(); ++i) {
       Folder& folder = folders_[FolderLabel(images()[i], 1)];
       ++folder.images;
@@ -56,7 +57,7 @@ class SceneLister {
       return rules_.purpose == Purpose::kTraining && HasBoxesOnlyForTesting();
     const size_t classes = folders_.size() - folders_.count("");
     for (const auto& [name, folder] : folders_) {
-      if (folder.has_images_folder) return false;
+      if (folder.has_images_folder || IsImagesName(name)) return false;
       if (2 * folder.scenes < folder.images || (name.empty() && folder.scenes == 1)) continue;
       const bool names_another = folder.labels.size() == 1 && *folder.labels.begin() != name &&
                                  folders_.contains(*folder.labels.begin());
@@ -65,14 +66,25 @@ class SceneLister {
     return classes > 0;
   }
 
-  bool HasScenes() const { return std::ranges::count(scenes_, nullptr) < std::ssize(scenes_); }
+  // For a folder that looks like classes.
+  void NoteUnusedAnnotations(const std::string& path) const {
+    if (std::ranges::count(scenes_, nullptr) < std::ssize(scenes_)) {
+      output_.Note(fmt::format(
+          "The folders of {} count as classes; give --boxes to use its annotations instead.",
+          AsText(path)));
+    } else {
+      output_.Note(fmt::format("None of the annotations in {} can be used: {}", AsText(path),
+                               set_.written.faults.front().message));
+    }
+  }
 
   Listing Run() && {
     ChooseSubset();
     for (const AnnotationFault& fault : set_.written.faults) {
-      if (IsWanted(SubsetOfPath(
-              FullPath(fault.file).parent_path().lexically_relative(FullPath(set_.root)))))
-        output_.Fail(fault.message);
+      // A file outside the sets' folders may be of any set.
+      const Subset subset =
+          SubsetOfPath(FullPath(fault.file).parent_path().lexically_relative(FullPath(set_.root)));
+      if (subset == Subset::kNone || IsWanted(subset)) output_.Fail(fault.message);
     }
     const std::set<std::string> classes = FindCutOutFolders();
     std::vector<ImageFile> kept;
@@ -86,7 +98,10 @@ class SceneLister {
         if (classes.contains(FolderLabel(image, 1))) image.label = FolderLabel(image, 1);
         if (!image.annotation && image.label.empty()) unannotated.push_back(image.Name());
       }
-      if (image.annotation || !image.label.empty() || KeepsAllImages()) {
+      if (rules_.purpose == Purpose::kAuditing) {
+        // An image that is in two sets is listed twice, so that it is found as a leak.
+        for (const Subset subset : all_subsets_[i]) kept.emplace_back(image).subset = subset;
+      } else if (image.annotation || !image.label.empty() || KeepsAllImages()) {
         kept.push_back(std::move(image));
       }
     }
@@ -117,17 +132,37 @@ class SceneLister {
     return std::ranges::count(subsets_, Subset::kTraining) > 0;
   }
 
-  void Assign(const WrittenScene& scene, const StatusOr<size_t>& image) {
-    if (!image.ok()) return set_.written.Fault(scene.file, scene.origin, MessageOf(image.status()));
-    if (const WrittenScene* first = scenes_[*image]) {
-      if (scene.file != first->file && !scene.boxes.empty()) overruled_.insert(AsText(scene.file));
-      if (scene.file != first->file) return;
-      return set_.written.Fault(scene.file, scene.origin,
-                                fmt::format("it means the same image as {}", first->origin));
+  // Within a format, an image goes to the scene that names its folders best. Another may be of a
+  // deleted image that had the same name.
+  void AssignScenes(const ImageIndex& index) {
+    std::map<std::filesystem::path, size_t> formats;  // By extension, in order of precedence.
+    std::multimap<std::pair<size_t, int>, std::pair<const WrittenScene*, size_t>> claims;
+    for (const WrittenScene& scene : set_.written.scenes) {
+      const size_t format = formats.emplace(scene.file.extension(), formats.size()).first->second;
+      if (const auto match = index.Find(scene); match.ok()) {
+        claims.insert({{format, -match->agreeing_folders}, {&scene, match->image}});
+      } else {
+        set_.written.Fault(scene.file, scene.origin, MessageOf(match.status()));
+      }
     }
-    scenes_[*image] = &scene;
-    if (subsets_[*image] == Subset::kNone && !scene.has_own_file)
-      subsets_[*image] = SubsetOfName(scene.file);
+    for (const auto& [rank, claim] : claims) Assign(*claim.first, claim.second);
+  }
+
+  void Assign(const WrittenScene& scene, size_t image) {
+    const Subset named = scene.has_own_file ? Subset::kNone : SubsetOfName(scene.file);
+    if (const WrittenScene* first = scenes_[image]) {
+      if (scene.file == first->file) {
+        return set_.written.Fault(scene.file, scene.origin,
+                                  fmt::format("it means the same image as {}", first->origin));
+      }
+      if (!scene.boxes.empty()) overruled_.insert(AsText(scene.file));
+      if (named != Subset::kNone && subsets_[image] != Subset::kNone &&
+          !IsTrainvalName(scene.file) && !IsTrainvalName(first->file))
+        all_subsets_[image].insert(named);
+      return;
+    }
+    scenes_[image] = &scene;
+    if (subsets_[image] == Subset::kNone) all_subsets_[image] = {subsets_[image] = named};
   }
 
   void ChooseSubset() {
@@ -223,6 +258,7 @@ class SceneLister {
   // For each image.
   std::vector<const WrittenScene*> scenes_;
   std::vector<Subset> subsets_;
+  std::vector<std::set<Subset>> all_subsets_;  // It may be named in several, by mistake.
 
   std::map<std::string, Folder> folders_;
   std::set<std::string> overruled_;
@@ -247,19 +283,22 @@ StatusOr<Listing> ListScenes(const std::string& path, const BoxRules& rules, Out
   std::error_code error;
   const bool is_yaml = (folder.extension() == ".yaml" || folder.extension() == ".yml") &&
                        std::filesystem::is_regular_file(folder, error);
-  if (is_yaml) folder = folder.has_parent_path() ? folder.parent_path() : ".";
+  std::optional<YoloSettings> settings;
+  if (is_yaml) {
+    ASSIGN_OR_RETURN(settings, ReadYoloYaml(path));
+    folder = folder.has_parent_path() ? folder.parent_path() : ".";
+  }
+  if (settings && !settings->root.empty() &&
+      std::filesystem::is_directory(folder / settings->root, error))
+    folder = (folder / settings->root).lexically_normal();
   ASSIGN_OR_RETURN(Listing listing, ListPath(folder, output));
   const bool insists = rules.insists || is_yaml;
   if (std::filesystem::is_directory(folder, error)) {
-    AnnotatedSet set = ReadAnnotatedFolder(folder, listing);
+    AnnotatedSet set = ReadAnnotatedFolder(folder, listing, std::move(settings));
     if (!set.written.scenes.empty() || !set.written.faults.empty()) {
       SceneLister lister(std::move(set), {rules.purpose, insists}, output);
       if (!lister.LooksLikeClasses()) return ListAnnotated(path, std::move(lister));
-      if (lister.HasScenes()) {
-        output.Note(fmt::format(
-            "The folders of {} count as classes; give --boxes to use its annotations instead.",
-            AsText(path)));
-      }
+      lister.NoteUnusedAnnotations(path);
     }
   }
   if (!insists) return listing;

@@ -67,8 +67,9 @@ void AddUnlabelledScenes(const Listing& listing, std::span<const std::filesystem
 
 }  // namespace
 
-AnnotatedSet ReadAnnotatedFolder(const std::filesystem::path& folder, Listing listing) {
-  AnnotatedSet set{folder, std::move(listing)};
+AnnotatedSet ReadAnnotatedFolder(const std::filesystem::path& folder, Listing listing,
+                                 std::optional<YoloSettings> settings) {
+  AnnotatedSet set{folder, std::move(listing), std::move(settings)};
   std::vector<std::filesystem::path> files = set.listing.side_files;
   std::ranges::copy(FilesOfSisterFolder(folder), std::back_inserter(files));
   std::map<std::string, std::vector<std::filesystem::path>> by_extension;
@@ -82,7 +83,8 @@ AnnotatedSet ReadAnnotatedFolder(const std::filesystem::path& folder, Listing li
   if (const auto& texts = by_extension[".txt"]; !texts.empty()) {
     const ImageIndex index(folder, set.listing.images);
     labels = ReadYolo(
-        folder, texts, [&](const auto& file) { return index.HasStemOf(file); }, set.written);
+        folder, texts, [&](const auto& file) { return index.HasStemOf(file); }, set.written,
+        set.settings);
   }
   for (const auto& file : files) read += int{ReadFileOfScenes(file, set.written)};
   if (labels > 0) AddUnlabelledScenes(set.listing, by_extension[".txt"], set.written);
@@ -115,6 +117,22 @@ std::optional<AnnotatedSet> ReadAnnotationFile(const std::filesystem::path& file
   for (const auto& [full, path] : images)
     set.listing.images.push_back({.path = path, .relative = path.filename()});
   return set;
+}
+
+std::set<std::filesystem::path> FindAnnotatedImages(const std::filesystem::path& folder) {
+  Remarks ignored;
+  Output quiet(ignored);
+  const AnnotatedSet set = ReadAnnotatedFolder(folder, WalkFolder(folder, quiet));
+  const ImageIndex index(folder, set.listing.images);
+  std::set<std::filesystem::path> annotated;
+  for (const WrittenScene& scene : set.written.scenes) {
+    const StatusOr<ImageIndex::Match> match = index.Find(scene);
+    if (!match.ok()) continue;
+    const std::filesystem::path& image = set.listing.images[match->image].path;
+    // A scene whose file is the image itself stands for a missing file of YOLO labels.
+    if (scene.file != image) annotated.insert(FullPath(image));
+  }
+  return annotated;
 }
 
 }  // namespace bocage::cli

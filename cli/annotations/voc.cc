@@ -121,6 +121,12 @@ bool ReadVoc(const fs::path& file, WrittenScenes& written) {
     return true;
   }
   const xmlNode* root = xmlDocGetRootElement(document.get());
+  if (root != nullptr && StringOf(root->name) == "annotations" &&
+      (ChildOf(root, "image") != nullptr || ChildOf(root, "track") != nullptr)) {
+    written.Fault(file, PlaceIn(file, xmlGetLineNo(root)),
+                  "CVAT's own format is not read; export the task as COCO, Pascal VOC or YOLO");
+    return true;
+  }
   const xmlNode* size = ChildOf(root, "size");
   const std::vector<const xmlNode*> objects = ChildrenOf(root, "object");
   const xmlNode* named = ChildOf(root, "filename");

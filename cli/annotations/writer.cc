@@ -4,12 +4,15 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <functional>
 #include <map>
 #include <nlohmann/json.hpp>
+#include <set>
 #include <utility>
 
 #include "cli/annotations/layout.h"
+#include "cli/annotations/sources.h"
 #include "cli/annotations/yolo_settings.h"
 #include "cli/files.h"
 #include "cli/html.h"
@@ -20,11 +23,24 @@ namespace bocage::cli {
 namespace {
 
 using ClassNumbers = std::map<std::string, int>;
+using ImagePaths = std::set<std::filesystem::path>;  // Full ones.
+
+// Those of the data set that the folder belongs to. A proposal might win over their own boxes.
+ImagePaths AnnotatedAlready(const std::filesystem::path& folder,
+                            std::span<const ImageFile> images) {
+  const std::filesystem::path root = FoldersOfSet(folder, folder).back();
+  const std::string within = FullPath(root) / "";
+  const auto is_within = [&](const ImageFile& image) {
+    return FullPath(image.path).native().starts_with(within);
+  };
+  return std::ranges::any_of(images, is_within) ? FindAnnotatedImages(root) : ImagePaths();
+}
 
 class CocoWriter final : public AnnotationWriter {
  public:
-  CocoWriter(std::filesystem::path file, std::span<const std::string> labels, Output& output)
-      : file_(std::move(file)), output_(output) {
+  CocoWriter(std::filesystem::path file, std::span<const std::string> labels, ImagePaths annotated,
+             Output& output)
+      : file_(std::move(file)), annotated_(std::move(annotated)), output_(output) {
     for (const std::string& label : labels) {
       const int id = static_cast<int>(ids_.size()) + 1;
       ids_[label] = id;
@@ -33,6 +49,10 @@ class CocoWriter final : public AnnotationWriter {
   }
 
   Status Write(const ImageFile& image, const v1::Detections& scene) override {
+    if (annotated_.contains(FullPath(image.path))) {
+      ++kept_;
+      return OkStatus();
+    }
     const size_t id = images_.size() + 1;
     images_.push_back(
         {{"id", id},
@@ -54,6 +74,8 @@ class CocoWriter final : public AnnotationWriter {
   }
 
   Status Finish() override {
+    if (kept_ > 0)
+      output_.Note(fmt::format("Left out {} that had an annotation.", Count(kept_, "image")));
     if (images_.empty()) return OkStatus();
     const Json all = {{"info", {{"description", "Proposed by Bocage"}}},
                       {"images", images_},
@@ -66,6 +88,8 @@ class CocoWriter final : public AnnotationWriter {
 
  private:
   std::filesystem::path file_;
+  ImagePaths annotated_;
+  int kept_ = 0;
   Output& output_;
   ClassNumbers ids_;
   Json images_ = Json::array();
@@ -84,10 +108,11 @@ class FilePerImageWriter final : public AnnotationWriter {
   using Format = std::function<std::string(const ImageFile&, const v1::Detections&)>;
 
   FilePerImageWriter(std::filesystem::path folder, const char* extension, Format format,
-                     Output& output)
+                     ImagePaths annotated, Output& output)
       : folder_(std::move(folder)),
         extension_(extension),
         format_(std::move(format)),
+        annotated_(std::move(annotated)),
         output_(output) {}
 
   Status Write(const ImageFile& image, const v1::Detections& scene) override {
@@ -97,7 +122,9 @@ class FilePerImageWriter final : public AnnotationWriter {
                                image.Name(), AsText(path), first->second));
       return OkStatus();
     }
-    const Status written = WriteNewFile(path, format_(image, scene));
+    const Status written = annotated_.contains(FullPath(image.path))
+                               ? absl::AlreadyExistsError("")
+                               : WriteNewFile(path, format_(image, scene));
     kept_ += int{absl::IsAlreadyExists(written)};
     return absl::IsAlreadyExists(written) ? OkStatus() : written;
   }
@@ -113,6 +140,7 @@ class FilePerImageWriter final : public AnnotationWriter {
   std::filesystem::path folder_;
   const char* extension_;
   Format format_;
+  ImagePaths annotated_;
   Output& output_;
   std::map<std::filesystem::path, std::string> owners_;
   int kept_ = 0;
@@ -205,19 +233,20 @@ StatusOr<std::unique_ptr<AnnotationWriter>> AnnotationWriter::Open(
     AnnotationFormat format, const std::filesystem::path& folder,
     std::span<const std::string> labels, std::span<const ImageFile> images, Output& output) {
   RETURN_IF_ERROR(store::CreateFolders(folder));
+  const ImagePaths annotated = AnnotatedAlready(folder, images);
   if (format == AnnotationFormat::kVoc)
-    return std::make_unique<FilePerImageWriter>(folder, ".xml", AsVoc, output);
+    return std::make_unique<FilePerImageWriter>(folder, ".xml", AsVoc, annotated, output);
   if (format == AnnotationFormat::kYolo) {
     ASSIGN_OR_RETURN(ClassNumbers numbers, NumberYoloClasses(folder, labels, images));
     const auto as_yolo = [numbers](const ImageFile&, const v1::Detections& scene) {
       return AsYolo(numbers, scene);
     };
-    return std::make_unique<FilePerImageWriter>(folder, ".txt", as_yolo, output);
+    return std::make_unique<FilePerImageWriter>(folder, ".txt", as_yolo, annotated, output);
   }
   const std::filesystem::path file = folder / "annotations.json";
   if (store::Exists(file))
     return Error(Code::kAlreadyExists, "{} exists; give --out another folder", AsText(file));
-  return std::make_unique<CocoWriter>(file, labels, output);
+  return std::make_unique<CocoWriter>(file, labels, annotated, output);
 }
 
 }  // namespace bocage::cli

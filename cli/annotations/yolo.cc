@@ -67,8 +67,9 @@ StatusOr<WrittenBox> YoloBox(const std::string& line, const std::optional<YoloSe
 
 class YoloReader {
  public:
-  YoloReader(std::filesystem::path root, WrittenScenes& written)
-      : root_(std::move(root)), written_(written) {}
+  YoloReader(std::filesystem::path root, const std::optional<YoloSettings>& given,
+             WrittenScenes& written)
+      : root_(std::move(root)), given_(given), written_(written) {}
 
   void Read(const std::filesystem::path& file, const std::vector<std::string>& lines) {
     const auto& settings = SettingsFor(file);
@@ -99,11 +100,11 @@ class YoloReader {
  private:
   using Settings = StatusOr<std::optional<YoloSettings>>;
 
-  // The nearest above the file.
+  // Those that were given, or else the nearest above the file.
   const Settings& SettingsFor(const std::filesystem::path& file) {
-    const auto [entry, is_new] = settings_.try_emplace(file.parent_path(), std::nullopt);
+    const auto [entry, is_new] = settings_.try_emplace(file.parent_path(), given_);
     Settings& settings = entry->second;
-    if (!is_new) return settings;
+    if (!is_new || given_) return settings;
     for (const std::filesystem::path& folder : FoldersOfSet(file.parent_path(), root_)) {
       settings = FindYoloSettings(folder);
       if (!settings.ok() || settings->has_value()) break;
@@ -113,6 +114,7 @@ class YoloReader {
   }
 
   std::filesystem::path root_;
+  const std::optional<YoloSettings>& given_;
   WrittenScenes& written_;
   std::map<std::filesystem::path, Settings> settings_;  // By the labels' folder.
 };
@@ -121,8 +123,8 @@ class YoloReader {
 
 int ReadYolo(const std::filesystem::path& root, std::span<const std::filesystem::path> files,
              const std::function<bool(const std::filesystem::path&)>& is_named_like_image,
-             WrittenScenes& written) {
-  YoloReader reader(root, written);
+             WrittenScenes& written, const std::optional<YoloSettings>& settings) {
+  YoloReader reader(root, settings, written);
   const auto has_box = [&](const std::filesystem::path& file) {
     const std::vector<std::string> lines = LinesOf(file);
     // Labels that are all written wrongly must not pass for other text.

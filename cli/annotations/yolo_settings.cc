@@ -39,6 +39,16 @@ std::map<std::string, const yaml_node_t*> YamlEntries(yaml_document_t& document,
   return entries;
 }
 
+YoloSettings ReadClassesFile(const std::filesystem::path& file) {
+  YoloSettings settings{.file = file};
+  for (int number = 0; const std::string& line : LinesOf(file)) {
+    if (!line.empty()) settings.names[number++] = AsText(line);
+  }
+  return settings;
+}
+
+}  // namespace
+
 StatusOr<std::optional<YoloSettings>> ReadYoloYaml(const std::filesystem::path& file) {
   const std::string bytes = ReadFile(file).value_or("");
   yaml_parser_t parser;
@@ -56,7 +66,8 @@ StatusOr<std::optional<YoloSettings>> ReadYoloYaml(const std::filesystem::path& 
   const std::unique_ptr<yaml_document_t, void (*)(yaml_document_t*)> loaded(&document,
                                                                             yaml_document_delete);
   auto top = YamlEntries(document, yaml_document_get_root_node(&document));
-  YoloSettings settings{.file = file, .has_keypoints = top.contains("kpt_shape")};
+  YoloSettings settings{
+      .file = file, .root = YamlText(top["path"]), .has_keypoints = top.contains("kpt_shape")};
   for (const auto& [key, name] : YamlEntries(document, top["names"])) {
     if (int number = 0; absl::SimpleAtoi(key, &number)) settings.names[number] = YamlText(name);
   }
@@ -67,16 +78,6 @@ StatusOr<std::optional<YoloSettings>> ReadYoloYaml(const std::filesystem::path& 
   }
   return settings;
 }
-
-YoloSettings ReadClassesFile(const std::filesystem::path& file) {
-  YoloSettings settings{.file = file};
-  for (int number = 0; const std::string& line : LinesOf(file)) {
-    if (!line.empty()) settings.names[number++] = AsText(line);
-  }
-  return settings;
-}
-
-}  // namespace
 
 StatusOr<std::optional<YoloSettings>> FindYoloSettings(const std::filesystem::path& folder) {
   namespace fs = std::filesystem;

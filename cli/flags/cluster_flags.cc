@@ -123,9 +123,11 @@ void DefinePythonsCommands(Parser& parser) {
   AddArgument(*listing.group(""), "PATH", list.path, "A list, an annotation file or a folder");
   AddChoice<BoxRules::Purpose>(
       listing, "--purpose",
-      {{"add", BoxRules::Purpose::kAdding}, {"train", BoxRules::Purpose::kTraining}},
+      {{"add", BoxRules::Purpose::kAdding},
+       {"train", BoxRules::Purpose::kTraining},
+       {"evaluate", BoxRules::Purpose::kEvaluating}},
       [purpose = &list.purpose](BoxRules::Purpose chosen) { *purpose = chosen; },
-      "Read boxes as this command does: add or train");
+      "Read boxes as this command does: add, train or evaluate");
   listing.add_flag("--boxes", list.boxes, "Read boxes although the folders look like classes");
 }
 

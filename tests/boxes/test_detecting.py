@@ -8,7 +8,7 @@ from html.parser import HTMLParser
 
 import numpy as np
 import pytest
-from layouts import write
+from layouts import NUT, coco, voc, write, yolo
 from pictures import save, save_parts, save_scenes, table
 from pycocotools.coco import COCO
 from pycocotools.cocoeval import COCOeval
@@ -64,6 +64,8 @@ def test_nobodys_labels_are_replaced(trained, scenes):
     write(scenes, theirs)
     assert "annotations.json exists" in detect("coco", status=1)
     assert "Wrote 7 annotations" in detect("voc")
+    for proposal in scenes.glob("[!1].xml"):
+        proposal.unlink()
     assert "no classes.txt says" in detect("yolo", status=1)
     write(scenes, {"classes.txt": "nut\n"})
     assert "lacks the class" in detect("yolo", status=1)
@@ -72,6 +74,30 @@ def test_nobodys_labels_are_replaced(trained, scenes):
     assert "kept 1 that it had" in detect("yolo")
     assert {line[0] for line in (scenes / "2.txt").read_text().splitlines()} <= set("345")
     assert {name: (scenes / name).read_text() for name in theirs} == theirs
+
+
+@pytest.mark.parametrize("format", ["coco", "voc", "yolo"])
+@pytest.mark.parametrize(
+    "theirs", [{"labels/a.txt": yolo(NUT)}, {"result.json": coco({"images/a.jpg": [NUT]})}]
+)
+def test_no_proposal_wins_over_boxes_in_another_file(theirs, format, trained, scenes, bocage):
+    names = f"bolt\nnut\nwasher\n{MARKUP}"
+    folder = bocage.folder / "set"
+    write(folder, {"images/a.jpg": None, "classes.txt": names, **theirs})
+    shutil.copy(scenes / "2.jpg", folder / "images")
+    proposed, _ = trained.json("detect", folder, "--out", folder, "--format", format)
+    bocage("add", "set")
+    assert bocage.stored()["set/images/a.jpg"] == [NUT]
+    assert len(bocage.stored()["set/images/2.jpg"]) == len(proposed["objects"]) > 0
+
+
+def test_a_fault_in_the_test_set_is_named_wherever_its_file_lies(trained, tmp_path):
+    files = {f"JPEGImages/{name}.jpg": None for name in "ab"}
+    files |= {"ImageSets/Main/train.txt": "a", "ImageSets/Main/test.txt": "b"}
+    files |= {"Annotations/a.xml": voc(NUT), "Annotations/b.xml": voc(NUT, ("nut", 1.5, 1, 9, 9))}
+    files["Annotations/b.xml"] = files["Annotations/b.xml"].replace("1.5", "abc")
+    write(tmp_path, files)
+    assert "b.xml, line 5: 'abc'" in trained("evaluate", tmp_path, status=1).stderr
 
 
 def true_boxes_near(proposals, dice):

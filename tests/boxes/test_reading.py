@@ -128,6 +128,12 @@ DIVISIONS = {
         **{"may/labels/a.txt": yolo(NUT), "june/labels/a.txt": yolo(BOLT)},
         "data.yaml": "train: [/old/may/images]\nval: ./june\nnames: [bolt, nut]",
     },
+    "the lists of data.yaml": {
+        **{"images/a.jpg": None, "images/b.jpg": None},
+        **{"labels/a.txt": yolo(NUT), "labels/b.txt": yolo(BOLT)},
+        **{"autosplit_train.txt": "./images/a.jpg", "autosplit_val.txt": "./images/b.jpg"},
+        "data.yaml": "train: autosplit_train.txt\nval: autosplit_val.txt\nnames: [bolt, nut]",
+    },
     "ImageSets": {
         **{"JPEGImages/a.jpg": None, "JPEGImages/b.jpg": None},
         **{"Annotations/a.xml": voc(NUT), "Annotations/b.xml": voc(BOLT)},
@@ -155,6 +161,17 @@ def test_held_out_scenes_are_not_given_their_boxes(division, bocage, tmp_path):
     assert "1 held-out scene" in bocage("add", "set").stderr
     training, held_out = list(files)[:2]
     assert bocage.stored() == {f"set/{training}": [NUT], f"set/{held_out}": ""}
+
+
+def test_a_yaml_file_that_is_named_gives_the_folder_the_sets_and_the_classes(bocage, tmp_path):
+    write(tmp_path / "set", DIVISIONS["data.yaml"])
+    fold = "path: ../set\ntrain: june/images\nval: may/images\nnames: [screw, nut]"
+    write(tmp_path / "folds", {"1.yaml": "names: [a, b]", "2.yaml": fold})
+    bocage("add", "folds/2.yaml")
+    assert bocage.stored() == {
+        "set/june/images/a.jpg": [("screw", *BOLT[1:])],
+        "set/may/images/a.jpg": "",
+    }
 
 
 @pytest.mark.parametrize("orientation", [5, 6, 7, 8])
@@ -238,6 +255,7 @@ FAULTS = {
         "",
     ),
     "listed": ({"c.json": coco({"gone.jpg": []})}, "line 2, image 0: the image gone.jpg is mi", ""),
+    "CVAT": ({"a.xml": '<annotations><image name="b.jpg"/></annotations>'}, "line 1: CVAT's", ""),
     "Latin-1": ({"l.csv": b"path,label,x,y,w,h\nb.jpg,\xe9,1,1,9,9"}, "l.csv, line 2: this is", ""),
     "cell": ({"l.csv": 'path,x,y,w,h\nb.jpg,"1,234",1,9,9'}, "l.csv, line 2: '1,234' is not", ""),
 }
@@ -249,6 +267,31 @@ def test_a_fault_is_named_with_file_and_line_and_the_rest_goes_on(fault, bocage,
     write(tmp_path / "set", {"good.jpg": None, "good.xml": voc(NUT), "b.jpg": None, **files})
     assert message in bocage("add", "set", status=1).stderr
     assert bocage.stored() == {"set/good.jpg": [NUT], "set/b.jpg": boxes}
+
+
+@pytest.mark.parametrize("fault", ["JSON", "Latin-1", "CVAT"])
+def test_a_fault_is_named_although_no_annotation_is_left(fault, bocage, tmp_path):
+    files, message, _ = FAULTS[fault]
+    write(tmp_path / "set", {"images/b.jpg": None, **files})
+    assert message in bocage("train", "set", status=1).stderr
+    assert message in bocage("add", "set", status=1).stderr
+    assert bocage.stored() == {"set/images/b.jpg": ""}
+
+    (tmp_path / "set/images").rename(tmp_path / "set/photos")
+    assert message in bocage("add", "set").stderr
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        {**NAMES, "labels/day1/1.txt": yolo(BOLT), "labels/day2/1.txt": yolo(NUT)},
+        {"all.json": coco({"day1/1.jpg": [BOLT], "day2/1.jpg": [NUT]})},
+    ],
+)
+def test_the_annotation_of_a_deleted_image_does_not_displace_its_namesakes(files, bocage, tmp_path):
+    write(tmp_path / "set", {"images/day2/1.jpg": None, **files})
+    bocage("add", "set", status=int("all.json" in files))
+    assert bocage.stored() == {"set/images/day2/1.jpg": [NUT]}
 
 
 def test_empty_boxes_are_counted_and_left_out(bocage, tmp_path):

@@ -106,6 +106,26 @@ def test_scenes_are_checked_by_their_boxes(bocage):
 
 
 @pytest.mark.parametrize(
+    "lists, leaks",
+    [
+        ({"train.txt": "0\n1", "test.txt": "1"}, 1),
+        ({"trainval.txt": "0\n1", "val.txt": "1"}, 0),
+        ({"train.csv": "image,x,y,w,h\n0.jpg\n1.jpg", "test.csv": "image,x,y,w,h\n1.jpg"}, 1),
+    ],
+)
+def test_a_scene_that_two_sets_name_is_a_leak(bocage, lists, leaks):
+    folder = save_scenes(bocage.folder / "d", range(2))
+    if "train.csv" in lists:
+        (folder / "boxes.csv").unlink()
+    for name, content in lists.items():
+        (folder / name).write_text(content)
+
+    (audit,) = bocage.json("audit", "d")
+
+    assert found(audit, "leak") == [["d/1.jpg", "d/1.jpg"]] * leaks
+
+
+@pytest.mark.parametrize(
     "places",
     [
         ["train/red/a.jpg", "val/red/b.jpg"],

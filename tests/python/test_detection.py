@@ -3,7 +3,7 @@ import io
 import numpy
 import pytest
 from PIL import Image
-from pictures import PARTS, save, save_parts, table
+from pictures import PARTS, save, save_parts, save_scenes, table
 
 import bocage
 
@@ -39,6 +39,9 @@ def test_a_model_with_backgrounds_finds_objects(client, tmp_path):
     scenes = [bocage.NewImage(scene, boxes=found.boxes[:1]), bocage.NewImage(table(0), boxes=[])]
     scored = client.evaluate(scenes)
     assert (scored.scenes, scored.objects, scored.map50) == (2, 1, 1)
+    save_scenes(tmp_path / "set/train", range(2))
+    save_scenes(tmp_path / "set/test", [2])
+    assert client.evaluate([tmp_path / "set"]).scenes == 1
     assert client.train(trees=5, detector=False).detector is None
 
 

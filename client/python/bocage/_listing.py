@@ -13,7 +13,7 @@ from bocage._folders import Folder
 from bocage._results import Failure
 from bocage.v1.images_pb2 import NewImage
 
-Purpose = Literal["add", "train"] | None
+Purpose = Literal["add", "train", "evaluate"]
 
 _SUFFIXES = {".csv", ".tsv", ".tab", ".txt", ".xlsx", ".xls", ".ods", ".json", ".yaml", ".yml"}
 
@@ -36,7 +36,7 @@ def may_have_boxes(folder: Folder) -> bool:
     return folder.has_text_files or any(name.lower().endswith("images") for name in names)
 
 
-def read(path: Path, purpose: Purpose, insists_on_boxes: bool) -> list[Entry | Failure]:
+def read(path: Path, purpose: Purpose | None, insists_on_boxes: bool) -> list[Entry | Failure]:
     """Empty for a folder that has no boxes. With no `purpose`, none are read."""
     options = _program.flags(purpose=purpose, boxes=insists_on_boxes)
     outcome = _program.run(["list-images", *options, "--", path])

@@ -75,8 +75,8 @@ class RecognitionMethods(BaseClient):
     ) -> Detections:
         """Finds and names the objects in a scene. The model needs boxes or backgrounds.
 
-        `min_size` is the longer side of the smallest object to look for, in pixels; zero means 64,
-        or a 32nd of the image's longer side if that is more. `draw` also draws the boxes.
+        `min_size` is the longer side of the smallest object to look for, in pixels; zero leaves it
+        to the model. `draw` also draws the boxes.
         """
         content = _sources.read(image, self._encoding())
         request = recognition_pb2.DetectRequest(
@@ -131,7 +131,7 @@ class RecognitionMethods(BaseClient):
             names: dict[str, str] = {}
             if (path := _sources.path_of(images)) is None:
                 path = Path(scratch, "images.csv")
-                labelling = Labelling(label_depth, boxes or None, required=True)
+                labelling = Labelling(label_depth, boxes or None, purpose="evaluate")
                 examples = _sources.find_examples(images, labelling, set())
                 names = _evaluation.write_list(examples, self._encoding(), path)
             if report is None and _pictures.is_in_notebook():

@@ -112,7 +112,7 @@ class Labelling:
 
     depth: int | None
     boxes: bool | None = None
-    required: bool = False
+    purpose: _listing.Purpose = "add"
 
     def __post_init__(self) -> None:
         if self.depth is not None and self.depth < 1:
@@ -124,7 +124,7 @@ class Labelling:
         """Zero if its sub-folders give no labels."""
         if self.depth is not None or not folder.holds_sets():
             return self.depth or folder.guess_label_depth()
-        if self.required:
+        if self.purpose != "add":
             raise InvalidArgumentError(
                 f"{folder.root} holds sets such as train/ and test/, not classes; give one of "
                 "these, or label_depth=1 if they are classes"
@@ -190,9 +190,7 @@ def _read_by_program(
     path: Path, given: NewImage, labelling: Labelling | None
 ) -> list[Source | Failure]:
     """The images of a list, or of a data set with boxes."""
-    purpose: _listing.Purpose = None
-    if labelling and labelling.boxes is not False:
-        purpose = "train" if labelling.required else "add"
+    purpose = labelling.purpose if labelling and labelling.boxes is not False else None
     found: list[Source | Failure] = []
     for entry in _listing.read(path, purpose, bool(labelling and labelling.boxes)):
         if isinstance(entry, Failure):

@@ -101,7 +101,7 @@ class TrainingMethods(BaseClient):
             background_ids = {each.file_id for each in scenes if isinstance(each, Source)} - {None}
         examples: Iterable[Source | Failure] = _sources.find_examples(
             [] if images is None else images,
-            Labelling(label_depth, boxes, required=True),
+            Labelling(label_depth, boxes, purpose="train"),
             background_ids,
         )
         if isinstance(scenes, list) and not isinstance(images, Iterator):
