@@ -93,7 +93,8 @@ def test_a_generator_may_outgrow_a_request_and_reuse_its_buffer(client):
             frame[0, :2] = divmod(number, 256)
             yield frame
 
-    assert len(client.add(frames()).added) == 1100
+    with pytest.warns(bocage.BlankImageWarning, match=r"^[^,]*(,[^,]*){9} and \d+ more$"):
+        assert len(client.add(frames()).added) == 1100
     assert len(labels(client)) == 1100
 
 

@@ -12,6 +12,7 @@ from bocage._sources import Source, read_in_batches
 from bocage.v1.images_pb2 import AddImageResult, BatchAddImagesResponse, NewImage
 
 _MAX_OFFERS = 1000
+_MAX_NAMED = 10
 
 
 @dataclass
@@ -37,8 +38,10 @@ class Adder:
             for (source, _), image, result in zip(read, images, self._send(images), strict=True):
                 if not self._note_stored(image, result):
                     self.report.failed.append(Failure(source.name, from_proto(result.error)))
-        if self.report.blank:
-            warn("blank pictures: " + ", ".join(self.report.blank), BlankImageWarning)
+        if blank := self.report.blank:
+            # A dark video has thousands, and the report lists them all.
+            rest = f" and {len(blank) - _MAX_NAMED} more" if len(blank) > _MAX_NAMED else ""
+            warn("blank pictures: " + ", ".join(blank[:_MAX_NAMED]) + rest, BlankImageWarning)
         return self.report
 
     def _send(self, images: list[NewImage]) -> Sequence[AddImageResult]:
