@@ -284,7 +284,11 @@ def test_a_fault_is_named_although_no_annotation_is_left(fault, bocage, tmp_path
 @pytest.mark.parametrize(
     "files",
     [
-        {**NAMES, "labels/day1/1.txt": yolo(BOLT), "labels/day2/1.txt": yolo(NUT)},
+        {
+            "classes.txt": "bolt\nnut",
+            "labels/day1/1.txt": yolo(BOLT),
+            "labels/day2/1.txt": yolo(NUT),
+        },
         {"all.json": coco({"day1/1.jpg": [BOLT], "day2/1.jpg": [NUT]})},
     ],
 )

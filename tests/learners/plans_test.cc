@@ -97,7 +97,8 @@ TEST(Plans, KeepATasksInputBoundedAsTheSetGrows) {
       const ModelPlan plan(MadeUp(images, 10, /*trees=*/20, preset));
       return static_cast<double>(plan.Input(plan.Tasks({})[1]).size());
     };
-    EXPECT_NEAR(input_size(400'000) / input_size(100'000), 1, 0.01) << preset;
+    // Both sets have more images than a round has views.
+    EXPECT_NEAR(input_size(400'000) / input_size(150'000), 1, 0.01) << preset;
   }
 }
 

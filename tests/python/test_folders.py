@@ -38,7 +38,7 @@ def test_a_folder_gives_its_images_and_labels_and_names_what_is_left_out(case, t
     assert sorted(named) == sorted(case.get("left_out", []) + case.get("empty_classes", []))
     if "sets" in case:
         with pytest.raises(bocage.InvalidArgumentError, match="holds sets"):
-            list(_sources.find_examples(tmp_path, _sources.Labelling(None, required=True), set()))
+            list(_sources.find_examples(tmp_path, _sources.Labelling(None, purpose="train"), set()))
 
 
 def test_a_path_gives_its_id(tmp_path):
