@@ -137,6 +137,8 @@ class BoxListReader {
       extent_ = std::max(extent_, *number);
     }
     Enclose(headings_.CornersOf(numbers), box);
+    const std::string crowd = Cell(row, Column({"iscrowd", "isgroupof"}));
+    box.is_crowd = Number(crowd) == 1 || absl::AsciiStrToLower(crowd) == "true";
     scene.boxes.push_back(std::move(box));
     return OkStatus();
   }

@@ -74,6 +74,13 @@ LAYOUTS = {
             "b.jpg\r\na.jpg;bolt;100;50;50;40\r\n"
         },
     ),
+    "CSV with a crowd": (
+        ".",
+        {
+            "boxes.csv": "image,label,x,y,w,h,is_crowd\na,nut,20,10,40,30,0\nb\n"
+            "a,nut,0,0,90,90,1.0\na,nut,5,5,90,90,True\na,bolt,100,50,50,40,False\n"
+        },
+    ),
     "CSV in fractions": (
         ".",
         {

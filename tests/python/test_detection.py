@@ -42,6 +42,11 @@ def test_a_model_with_backgrounds_finds_objects(client, tmp_path):
     save_scenes(tmp_path / "set/train", range(2))
     save_scenes(tmp_path / "set/test", [2])
     assert client.evaluate([tmp_path / "set"]).scenes == 1
+    save(scene, tmp_path / "heap.png")
+    rows = ["path,label,x,y,w,h,iscrowd", "heap.png,nut,9,9,50,50,0"]
+    rows.append(f"heap.png,washer,{x},{y},{width},{height},1")
+    (heap := tmp_path / "heap.csv").write_text("\n".join(rows))
+    assert client.evaluate([heap]) == client.evaluate(heap)
     assert client.train(trees=5, detector=False).detector is None
 
 

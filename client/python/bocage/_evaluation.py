@@ -179,14 +179,16 @@ def write_list(
                 labels.append([file.name, source.label])
                 continue
             rows = [
-                [file.name, it.label, it.x, it.y, it.width, it.height] for it in annotation.boxes
+                [file.name, it.label, it.x, it.y, it.width, it.height, is_crowd]
+                for is_crowd, group in [(False, annotation.boxes), (True, annotation.crowds)]
+                for it in group
             ]
             boxes.extend(rows or [[file.name]])
     if bool(labels) == bool(boxes):
         cause = f"; {failures[0]}" if failures else ""
         raise InvalidArgumentError(f"give either images with labels, or scenes with boxes{cause}")
     warn_of(failures)
-    header = ["path", "label", *(["x", "y", "width", "height"] if boxes else [])]
+    header = ["path", "label", *(["x", "y", "width", "height", "iscrowd"] if boxes else [])]
     with listing.open("w", encoding="utf-8", newline="") as file_of_list:
         csv.writer(file_of_list, quoting=csv.QUOTE_NONNUMERIC).writerows([header, *labels, *boxes])
     return names
