@@ -67,15 +67,14 @@ class SceneLister {
   }
 
   // For a folder that looks like classes.
-  void NoteUnusedAnnotations(const std::string& path) const {
+  std::string WhyAnnotationsAreUnused(const std::string& path) const {
     if (std::ranges::count(scenes_, nullptr) < std::ssize(scenes_)) {
-      output_.Note(fmt::format(
+      return fmt::format(
           "The folders of {} count as classes; give --boxes to use its annotations instead.",
-          AsText(path)));
-    } else {
-      output_.Note(fmt::format("None of the annotations in {} can be used: {}", AsText(path),
-                               set_.written.faults.front().message));
+          AsText(path));
     }
+    return fmt::format("None of the annotations in {} can be used: {}", AsText(path),
+                       set_.written.faults.front().message);
   }
 
   Listing Run() && {
@@ -298,7 +297,8 @@ StatusOr<Listing> ListScenes(const std::string& path, const BoxRules& rules, Out
     if (!set.written.scenes.empty() || !set.written.faults.empty()) {
       SceneLister lister(std::move(set), {rules.purpose, insists}, output);
       if (!lister.LooksLikeClasses()) return ListAnnotated(path, std::move(lister));
-      lister.NoteUnusedAnnotations(path);
+      listing.why_no_boxes = lister.WhyAnnotationsAreUnused(path);
+      output.Note(listing.why_no_boxes);
     }
   }
   if (!insists) return listing;

@@ -18,7 +18,8 @@ Status ListImageFiles(const ListImageFilesOptions& options, const Common& /*comm
                        : ListPath(options.path, output));
   if (std::error_code error;
       !listing.has_boxes && std::filesystem::is_directory(options.path, error)) {
-    output.PrintJson({{"folder", true}});  // Python walks it, as it can without this program.
+    // Python walks it, as it can without this program.
+    output.PrintJson({{"folder", true}, {"why_no_boxes", listing.why_no_boxes}});
     return OkStatus();
   }
   for (const ImageFile& file : listing.images) {

@@ -42,9 +42,10 @@ struct Listing {
   // that was reported as unreadable.
   std::map<std::filesystem::path, bool> folders;
   std::vector<std::filesystem::path> side_files;  // Text, XML and the like, which count as skipped.
-  bool has_boxes = false;  // Annotations, and no folders, say what the images show.
-  int skipped = 0;         // Files that were left out, other than hidden ones.
-  int failed = 0;          // Paths that could not be read.
+  bool has_boxes = false;    // Annotations, and no folders, say what the images show.
+  std::string why_no_boxes;  // If it has annotations that go unused.
+  int skipped = 0;           // Files that were left out, other than hidden ones.
+  int failed = 0;            // Paths that could not be read.
 };
 
 }  // namespace bocage::cli

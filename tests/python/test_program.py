@@ -81,6 +81,16 @@ def test_boxes_may_be_declined_or_insisted_on(client, photos, tmp_path):
         client.train(photos, boxes=True)
 
 
+def test_annotations_that_lose_to_class_folders_are_told_of(client, tmp_path, caplog):
+    rows = [f"{save(table(day), tmp_path / f'day{day}/0.jpg')},crack,9,9,50,50" for day in (1, 2)]
+    (tmp_path / "boxes.csv").write_text("\n".join(["path,label,x,y,w,h", *rows]))
+
+    client.add(tmp_path)
+
+    assert [it.label for it in client.images()] == ["day1", "day2"]
+    assert "count as classes; give boxes=True" in caplog.text
+
+
 def test_crowds_and_faults_of_an_annotation_come_through(client, collection, tmp_path):
     save(table(0), tmp_path / "0.jpg")
     boxes = [([9, 9, 50, 50], 0), ([99, 9, 50, 50], 1), ([900, 900, 50, 50], 0)]

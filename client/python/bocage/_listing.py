@@ -1,6 +1,7 @@
 """Has the program read lists and annotations. cli/commands/list_images.cc is its other half."""
 
 import base64
+import logging
 import os
 from dataclasses import dataclass
 from pathlib import Path
@@ -42,10 +43,12 @@ def read(path: Path, purpose: Purpose | None, insists_on_boxes: bool) -> list[En
     outcome = _program.run(["list-images", *options, "--", path])
     if outcome.was_misused:
         raise ProgramNotFoundError(f"{_program.find()} is older than this package")
-    if outcome.lines == [{"folder": True}]:
-        return []
     if not outcome.lines:
         return [Failure(as_text(path), InvalidArgumentError(outcome.error()))]
+    if "folder" in outcome.lines[0]:
+        if why := outcome.lines[0]["why_no_boxes"]:
+            logging.getLogger("bocage").warning("%s", why.replace("--boxes", "boxes=True"))
+        return []
     outcome.log_notes()
     found: list[Entry | Failure] = [
         Failure(as_text(path), InvalidArgumentError(failure)) for failure in outcome.failures
