@@ -79,12 +79,7 @@ class SceneLister {
 
   Listing Run() && {
     ChooseSubset();
-    for (const AnnotationFault& fault : set_.written.faults) {
-      // A file outside the sets' folders may be of any set.
-      const Subset subset =
-          SubsetOfPath(FullPath(fault.file).parent_path().lexically_relative(FullPath(set_.root)));
-      if (subset == Subset::kNone || IsWanted(subset)) output_.Fail(fault.message);
-    }
+    ReportFaults();
     const std::set<std::string> classes = FindCutOutFolders();
     std::vector<ImageFile> kept;
     std::vector<std::string> unannotated;
@@ -162,6 +157,15 @@ class SceneLister {
     }
     scenes_[image] = &scene;
     if (subsets_[image] == Subset::kNone) all_subsets_[image] = {subsets_[image] = named};
+  }
+
+  void ReportFaults() const {
+    for (const AnnotationFault& fault : set_.written.faults) {
+      // A file outside the sets' folders may be of any set.
+      const Subset subset =
+          SubsetOfPath(FullPath(fault.file).parent_path().lexically_relative(FullPath(set_.root)));
+      if (subset == Subset::kNone || IsWanted(subset)) output_.Fail(fault.message);
+    }
   }
 
   void ChooseSubset() {
