@@ -57,10 +57,23 @@ float Logit(float probability) {
   return static_cast<float>(portable::Log(bounded / (1 - bounded)));
 }
 
-std::vector<Detection> SuppressNonMaxima(std::vector<Detection> detections, float cell,
-                                         const Suppresses& suppresses) {
+Detection Maximum::Voted() const {
+  constexpr float kMinIoU = 0.4F;
+  Detection voted = kept;
+  float total = kept.confidence;
+  for (const auto& [label, confidence, box] : suppressed) {
+    if (label != kept.label || confidence <= 0 || IoU(box, kept.box) < kMinIoU) continue;
+    total += confidence;
+    for (const auto side : {&Box::x, &Box::y, &Box::width, &Box::height})
+      voted.box.*side += (box.*side - voted.box.*side) * confidence / total;
+  }
+  return voted;
+}
+
+std::vector<Maximum> SuppressNonMaxima(std::vector<Detection> detections, float cell,
+                                       const Suppresses& suppresses) {
   std::ranges::stable_sort(detections, std::greater(), &Detection::confidence);
-  std::vector<Detection> kept;
+  std::vector<Maximum> maxima;
   absl::flat_hash_map<std::pair<int, int>, std::vector<size_t>> kept_in_cell;
   const auto cell_of = [&](float place) { return static_cast<int>(place / cell); };
   std::vector<std::pair<int, int>> cells;
@@ -70,15 +83,20 @@ std::vector<Detection> SuppressNonMaxima(std::vector<Detection> detections, floa
     for (int y = cell_of(box.top()); y <= cell_of(box.bottom()); ++y) {
       for (int x = cell_of(box.left()); x <= cell_of(box.right()); ++x) cells.emplace_back(x, y);
     }
-    const auto has_stronger = [&](const std::pair<int, int>& place) {
-      return std::ranges::any_of(kept_in_cell[place],
-                                 [&](size_t i) { return suppresses(kept[i], detection); });
-    };
-    if (std::ranges::any_of(cells, has_stronger)) continue;
-    for (const auto& place : cells) kept_in_cell[place].push_back(kept.size());
-    kept.push_back(detection);
+    size_t strongest = maxima.size();
+    for (const auto& place : cells) {
+      for (const size_t i : kept_in_cell[place]) {
+        if (i < strongest && suppresses(maxima[i].kept, detection)) strongest = i;
+      }
+    }
+    if (strongest < maxima.size()) {
+      maxima[strongest].suppressed.push_back(detection);
+      continue;
+    }
+    for (const auto& place : cells) kept_in_cell[place].push_back(maxima.size());
+    maxima.push_back({detection});
   }
-  return kept;
+  return maxima;
 }
 
 }  // namespace bocage::rcnn

@@ -41,10 +41,20 @@ inline float Bounded(float value, float limit) {
 float Sigmoid(float logit);
 float Logit(float probability);
 
-// Non-maximum suppression. Sorts by falling confidence, and drops each detection that a kept one
-// `suppresses`. Only those that share a square of side `cell` are compared, so time is linear.
+// A detection that non-maximum suppression keeps, and those that it drops for that one's sake.
+struct Maximum {
+  // Gidaris and Komodakis's box voting: the box becomes the mean, by confidence, of its own and
+  // those of its label that overlap it well.
+  Detection Voted() const;
+
+  Detection kept;
+  std::vector<Detection> suppressed;
+};
+
+// By falling confidence. A detection is dropped for the strongest kept one that `suppresses` it.
+// Only those that share a square of side `cell` are compared, so time is linear.
 using Suppresses = std::function<bool(const Detection& stronger, const Detection& weaker)>;
-std::vector<Detection> SuppressNonMaxima(std::vector<Detection> detections, float cell,
-                                         const Suppresses& suppresses);
+std::vector<Maximum> SuppressNonMaxima(std::vector<Detection> detections, float cell,
+                                       const Suppresses& suppresses);
 
 }  // namespace bocage::rcnn

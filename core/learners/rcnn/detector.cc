@@ -53,9 +53,10 @@ StatusOr<std::vector<Detection>> Detector::Detect(const Picture& picture, SizeRa
         parts_.sizes.has_boxes() ? 1 : std::max(1.0F, places / kSyntheticPlaces));
     return detection;
   };
+  const Effort effort = parts_.sizes.has_boxes() ? Effort::kUsual : Effort::kThorough;
   if (!parts_.rescorer) {
     std::vector<Detection> found =
-        Search(parts_.proposer, parts_.verifiers, class_count, planes, sizes);
+        Search(parts_.proposer, parts_.verifiers, class_count, planes, sizes, effort);
     std::ranges::transform(found, found.begin(), calibrated);
     std::ranges::stable_sort(found, std::greater(), &Detection::confidence);
     return found;
@@ -70,7 +71,7 @@ StatusOr<std::vector<Detection>> Detector::Detect(const Picture& picture, SizeRa
     return calibrated(rescored.value_or(verified));
   };
   std::vector<Detection> found =
-      Search(parts_.proposer, parts_.verifiers, class_count, planes, sizes, rescore);
+      Search(parts_.proposer, parts_.verifiers, class_count, planes, sizes, effort, rescore);
   RETURN_IF_ERROR(status);
   return found;
 }

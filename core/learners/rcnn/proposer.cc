@@ -70,7 +70,10 @@ Box Proposer::AnchorAt(int column, int row) {
 
 float Proposer::Objectness(const float* outputs) { return Sigmoid(*outputs + kPriorLogit); }
 
-std::vector<Detection> Proposer::Propose(const Planes& scene, const SizeRange& sizes) const {
+std::vector<Detection> Proposer::Propose(const Planes& scene, const SizeRange& sizes,
+                                         bool is_dense) const {
+  const float next_level =
+      is_dense ? std::sqrt(kLevelSizes.smallest * kLevelSizes.largest) : kLevelSizes.largest;
   std::vector<Detection> proposals;
   const auto longer_side = static_cast<float>(std::max(scene[0].width(), scene[0].height()));
   float size = std::min(sizes.smallest, longer_side);
@@ -88,12 +91,16 @@ std::vector<Detection> Proposer::Propose(const Planes& scene, const SizeRange& s
         ProposeInTile(network, scene, step, tile, proposals);
       }
     }
-    size = step * kLevelSizes.largest;
+    size = step * next_level;
   } while (size < std::min(sizes.largest, longer_side));
-  return SuppressNonMaxima(std::move(proposals), 4 * sizes.smallest,
-                           [](const Detection& stronger, const Detection& weaker) {
-                             return IoU(stronger.box, weaker.box) > kMaxProposalIoU;
-                           });
+  const std::vector<Maximum> maxima =
+      SuppressNonMaxima(std::move(proposals), 4 * sizes.smallest,
+                        [](const Detection& stronger, const Detection& weaker) {
+                          return IoU(stronger.box, weaker.box) > kMaxProposalIoU;
+                        });
+  std::vector<Detection> kept(maxima.size());
+  std::ranges::transform(maxima, kept.begin(), &Maximum::kept);
+  return kept;
 }
 
 }  // namespace bocage::rcnn

@@ -21,8 +21,10 @@ struct Proposer {
   static Box AnchorAt(int column, int row);
   static float Objectness(const float* outputs);
 
-  // Boxes within the scene, by falling objectness, which is their confidence.
-  std::vector<Detection> Propose(const Planes& scene, const SizeRange& sizes) const;
+  // Boxes within the scene, by falling objectness, which is their confidence. A dense pyramid has a
+  // further level between each two.
+  std::vector<Detection> Propose(const Planes& scene, const SizeRange& sizes,
+                                 bool is_dense = false) const;
 
   void Write(ByteWriter& writer) const { writer.Put(network); }
   static Proposer Read(ByteReader& reader) {

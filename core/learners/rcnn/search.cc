@@ -57,8 +57,9 @@ Detection Verify(std::span<const Verifier> verifiers, int class_count, const Pla
 
 std::vector<Detection> Search(const Proposer& proposer, std::span<const Verifier> verifiers,
                               int class_count, const Planes& scene, const SizeRange& sizes,
-                              const Rescore& rescore) {
-  const std::vector<Detection> proposals = proposer.Propose(scene, sizes);
+                              Effort effort, const Rescore& rescore) {
+  const bool is_thorough = effort == Effort::kThorough;
+  const std::vector<Detection> proposals = proposer.Propose(scene, sizes, is_thorough);
   const float capacity = static_cast<float>(scene[0].width()) / sizes.smallest *
                          static_cast<float>(scene[0].height()) / sizes.smallest;
   const float patience = std::max(kMinPatience, capacity / kCapacityPerPatience);
@@ -78,7 +79,11 @@ std::vector<Detection> Search(const Proposer& proposer, std::span<const Verifier
                    : std::max(0.0F, unlikely - kPatienceRegained);
     if (unlikely >= patience) break;
   }
-  return SuppressNonMaxima(std::move(found), 4 * sizes.smallest, IsSameObject);
+  std::vector<Detection> kept;
+  for (const Maximum& maximum :
+       SuppressNonMaxima(std::move(found), 4 * sizes.smallest, IsSameObject))
+    kept.push_back(is_thorough ? maximum.Voted() : maximum.kept);
+  return kept;
 }
 
 }  // namespace bocage::rcnn

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <functional>
 #include <span>
 #include <vector>
@@ -13,9 +14,13 @@ namespace bocage::rcnn {
 using VerifyBox = std::function<Detection(const Box&)>;
 using Rescore = std::function<Detection(const Detection&, const VerifyBox&)>;
 
+// Networks that have seen only pasted objects are unsure of real ones' boxes. A thorough search
+// makes up for some of that, with a dense pyramid and box voting.
+enum class Effort : uint8_t { kUsual, kThorough };
+
 // Runs both stages on a scene. Detections come by falling confidence, which is not yet calibrated.
 std::vector<Detection> Search(const Proposer& proposer, std::span<const Verifier> verifiers,
                               int class_count, const Planes& scene, const SizeRange& sizes,
-                              const Rescore& rescore = nullptr);
+                              Effort effort, const Rescore& rescore = nullptr);
 
 }  // namespace bocage::rcnn

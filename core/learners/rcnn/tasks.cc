@@ -63,6 +63,7 @@ StatusOr<Validation> Validate(const TaskContext& task, const Proposer& proposer,
     const size_t first = samples.size();
     for (const auto& [label, confidence, box] :
          Search(proposer, {&verifier, 1}, class_count, scene.planes, scene.sizes,
+                scene.is_synthetic ? Effort::kThorough : Effort::kUsual,
                 rescore ? std::bind_front(rescore, std::cref(scene)) : Rescore())) {
       found.push_back({label, confidence, box});
       samples.push_back({confidence, true});
